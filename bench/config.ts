@@ -2,7 +2,7 @@ import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { BINARY } from "../scripts/compile.ts";
-import { type Cell, table } from "../src/system/table.ts";
+import { type Cell, table } from "../src/system/terminal/table.ts";
 import { lineClient } from "./support/line-client.ts";
 import { median, memoryOf, rounded, temporaryFolder } from "./support/measure.ts";
 

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { BINARY, compile, NATIVE_FLAGS } from "../scripts/compile.ts";
-import { table } from "../src/system/table.ts";
+import { table } from "../src/system/terminal/table.ts";
 import { HANDSHAKE } from "./support/line-client.ts";
 import { median, memoryOf, rounded, temporaryFolder, timed } from "./support/measure.ts";
 

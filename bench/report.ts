@@ -2,8 +2,8 @@ import { closeSync, openSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY } from "../scripts/compile.ts";
 import { catalogTools } from "../src/catalog/source.ts";
-import { type Cell, table } from "../src/system/table.ts";
-import { print } from "../src/system/terminal.ts";
+import { print } from "../src/system/terminal/print.ts";
+import { type Cell, table } from "../src/system/terminal/table.ts";
 import { median, memoryOf, rounded, temporaryFolder } from "./support/measure.ts";
 
 const EVENTS = 1_000_000;

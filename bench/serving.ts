@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY, compile, NATIVE_FLAGS, ROOT } from "../scripts/compile.ts";
-import { table } from "../src/system/table.ts";
+import { table } from "../src/system/terminal/table.ts";
 import { lineClient } from "./support/line-client.ts";
 import { median, memoryOf, rounded, temporaryFolder, timed } from "./support/measure.ts";
 

@@ -1,7 +1,7 @@
 import { connect } from "../src/connect/connect.ts";
 import type { StdioEntry } from "../src/connect/entry.ts";
-import { table } from "../src/system/table.ts";
-import { print } from "../src/system/terminal.ts";
+import { print } from "../src/system/terminal/print.ts";
+import { table } from "../src/system/terminal/table.ts";
 import { BINARY, cleanEnv } from "../test/support/binary.ts";
 import { referenceServer } from "../test/support/real-servers.ts";
 import { removeScratch, scratch, scratchFile } from "../test/support/scratch.ts";

@@ -4,16 +4,17 @@ import { dirname, join, relative, sep } from "node:path";
 
 const LAYERS = [
   ["main.ts", "index.ts", "cli"],
-  ["probe", "install"],
+  ["probe", "install", "doctor"],
   ["rig"],
   ["catalog", "mock", "upstream", "agent", "modes", "server", "report", "clients", "model"],
   ["toolset", "search", "events", "match", "connect"],
+  ["data"],
   ["system"],
 ];
 
 /** The only imports between two folders of one layer. */
 const SIDEWAYS = new Set([
-  ...["main.ts>cli", "probe>install", "mock>catalog", "upstream>mock"],
+  ...["main.ts>cli", "probe>install", "doctor>install", "install>doctor", "mock>catalog", "upstream>mock"],
   ...["toolset>events", "connect>toolset", "connect>events"],
 ]);
 

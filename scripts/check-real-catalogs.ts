@@ -7,7 +7,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { sampleOf } from "../src/mock/sample.ts";
 import { isObject, type JsonObject } from "../src/system/json.ts";
-import { table } from "../src/system/table.ts";
+import { table } from "../src/system/terminal/table.ts";
 import { messageOf } from "../src/system/user-error.ts";
 import type { ToolDefinition } from "../src/toolset/types.ts";
 import { removeScratch, scratchFile } from "../test/support/scratch.ts";

@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, w
 import { join } from "node:path";
 import { Argument, Command } from "commander";
 import { VERSION } from "../src/system/self.ts";
-import { table } from "../src/system/table.ts";
+import { table } from "../src/system/terminal/table.ts";
 import { ROOT } from "./compile.ts";
 import { installScript } from "./release/install-script.ts";
 import { packBundle } from "./release/mcpb.ts";

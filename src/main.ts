@@ -1,5 +1,5 @@
 import { run } from "./cli/run.ts";
-import { exit, handleSignals } from "./system/exit.ts";
+import { exit, handleSignals } from "./system/process/exit.ts";
 
 handleSignals();
 void run(process.argv.slice(2)).then(exit);

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { normalize } from "../../src/search/vector-math.ts";
 import { rowOf } from "../../src/search/word-vectors.ts";
-import { print, showProgress } from "../../src/system/terminal.ts";
+import { print, showProgress } from "../../src/system/terminal/print.ts";
 import { ROOT } from "../compile.ts";
 import { type Corpus, corpusOf } from "./corpus.ts";
 import { keywordLessons, spokenCounts } from "./keywords.ts";

@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from "node:path";
 import lockfile from "proper-lockfile";
 import * as z from "zod";
-import { readDataFile } from "../system/data-file.ts";
-import { isAlive } from "../system/process-tree.ts";
+import { readDataFile } from "../data/data-file.ts";
+import { writeFileSafely } from "../system/fs/write-file.ts";
+import { isAlive } from "../system/process/process-tree.ts";
 import { hashOf } from "../system/random.ts";
 import { codeOf, messageOf, reasonOf, UserError } from "../system/user-error.ts";
-import { writeFileSafely } from "../system/write-file.ts";
 import type { Given } from "./inputs.ts";
 import type { AgentSettings } from "./settings.ts";
 import { type AgentState, stateSchema } from "./state.ts";

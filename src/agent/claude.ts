@@ -1,7 +1,7 @@
 import { hideSecrets, keepSecret } from "../events/redact.ts";
-import { describeExit, type Exit, startChild } from "../system/child-process.ts";
-import { type Environment, findProgram } from "../system/environment.ts";
 import { splitLines } from "../system/lines.ts";
+import { describeExit, type Exit, startChild } from "../system/process/child-process.ts";
+import { type Environment, findProgram } from "../system/process/environment.ts";
 import { sleep } from "../system/time.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { clip, count } from "../system/words.ts";

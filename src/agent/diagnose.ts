@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync } from "node:fs";
-import { describeExit, runChild } from "../system/child-process.ts";
 import type { JsonObject } from "../system/json.ts";
+import { describeExit, runChild } from "../system/process/child-process.ts";
 import { UserError } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
 import { agentFolder } from "./agent-folder.ts";
@@ -10,7 +10,7 @@ import type { Residence } from "./residence.ts";
 import { loadSecrets } from "./secrets.ts";
 import type { AgentSettings } from "./settings.ts";
 import { TIMEOUTS } from "./timeouts.ts";
-import { workingDirectoryFault } from "./working-directory.ts";
+import { workingDirectoryIssue } from "./working-directory.ts";
 
 /** The agent, the CLI and the files as they are now. It calls no model and starts no server. */
 export async function diagnose(
@@ -36,7 +36,7 @@ export async function diagnose(
     const fault = server && ("error" in server ? server.error : server.warning);
     if (fault) problems.add(`${name}: ${fault}`);
   }
-  const gone = state && workingDirectoryFault(state.workingDirectory);
+  const gone = state && workingDirectoryIssue(state.workingDirectory);
   if (gone) problems.add(gone);
   return {
     hasAgent: state !== undefined,

@@ -1,8 +1,8 @@
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
+import { writeFileSafely } from "../system/fs/write-file.ts";
 import type { JsonObject } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
-import { writeFileSafely } from "../system/write-file.ts";
 import { jsonResult } from "../toolset/results.ts";
 import type { CallContext, ToolResult } from "../toolset/types.ts";
 import { askServers } from "./capabilities.ts";

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { HttpEntry, ServerEntry } from "../connect/entry.ts";
 import { fillEntry } from "../connect/variables.ts";
 import { hideSecrets, isSecretName, keepSecret, REDACTED } from "../events/redact.ts";
-import { findProgram, minimalEnvironment } from "../system/environment.ts";
+import { findProgram, minimalEnvironment } from "../system/process/environment.ts";
 import { selfCommand } from "../system/self.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";

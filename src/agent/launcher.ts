@@ -1,13 +1,13 @@
 import * as z from "zod";
+import { readDataFile } from "../data/data-file.ts";
 import { hideSecrets, keepSecret } from "../events/redact.ts";
-import { describeExit, startChild } from "../system/child-process.ts";
-import { readDataFile } from "../system/data-file.ts";
-import { onInterrupt } from "../system/exit.ts";
+import { writeFileSafely } from "../system/fs/write-file.ts";
 import { isObject } from "../system/json.ts";
 import { splitLines } from "../system/lines.ts";
+import { describeExit, startChild } from "../system/process/child-process.ts";
+import { onInterrupt } from "../system/process/exit.ts";
 import { within } from "../system/time.ts";
 import { messageOf } from "../system/user-error.ts";
-import { writeFileSafely } from "../system/write-file.ts";
 
 const launchFile = z.object({
   env: z.record(z.string(), z.string()),

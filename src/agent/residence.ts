@@ -1,4 +1,4 @@
-import { isAlive } from "../system/process-tree.ts";
+import { isAlive } from "../system/process/process-tree.ts";
 import { sleep } from "../system/time.ts";
 import { UserError } from "../system/user-error.ts";
 import { type AgentFolder, agentFolder, existingFolders } from "./agent-folder.ts";

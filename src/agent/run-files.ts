@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { writeFileSafely } from "../system/fs/write-file.ts";
 import { hashOf } from "../system/random.ts";
 import { selfCommand } from "../system/self.ts";
-import { writeFileSafely } from "../system/write-file.ts";
 import type { Launchable } from "./launch-entry.ts";
 import type { LaunchFile } from "./launcher.ts";
 

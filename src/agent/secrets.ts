@@ -1,7 +1,7 @@
+import { parseDataText } from "../data/data-file.ts";
 import { isSecretName, keepSecret } from "../events/redact.ts";
-import { parseDataText } from "../system/data-file.ts";
+import { readText } from "../system/fs/read-file.ts";
 import { isObject } from "../system/json.ts";
-import { readText } from "../system/read-file.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 
 /** Values by name. One that is for a single server stands under `server:NAME`. */

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { hideSecrets } from "../events/redact.ts";
+import { writeFileSafely } from "../system/fs/write-file.ts";
 import type { JsonObject } from "../system/json.ts";
 import { sleep, within } from "../system/time.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
-import { writeFileSafely } from "../system/write-file.ts";
 import { findClaude, Stop } from "./claude.ts";
 import { installServers } from "./install.ts";
 import { type Agent, busyError, openResidence, POLL_MS, type Residence } from "./residence.ts";

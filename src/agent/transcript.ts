@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
+import { readDataFile } from "../data/data-file.ts";
 import { hideSecrets } from "../events/redact.ts";
-import { readDataFile } from "../system/data-file.ts";
+import { writeFileSafely } from "../system/fs/write-file.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
-import { writeFileSafely } from "../system/write-file.ts";
 import type { AgentState } from "./state.ts";
 import { resultText, type StreamEvent } from "./stream.ts";
 

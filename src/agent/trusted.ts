@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type * as z from "zod";
 import { entrySchema, isDisabled, type ServerEntry } from "../connect/entry.ts";
-import { type DataPath, examine } from "../system/data-faults.ts";
-import { type DataFile, openDataFile } from "../system/data-file.ts";
+import { type DataFile, openDataFile } from "../data/data-file.ts";
+import { type DataPath, examine } from "../data/issues.ts";
+import { readText } from "../system/fs/read-file.ts";
 import { isObject } from "../system/json.ts";
-import { readText } from "../system/read-file.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
@@ -124,7 +124,7 @@ async function configOf({ path, value }: Entry, file: DataFile): Promise<ServerJ
   const check = async <T>(at: DataPath, data: unknown, schema: z.ZodType<T>): Promise<T> => {
     const result = examine(data, schema);
     if ("data" in result) return result.data;
-    throw await file.errorFor(result.faults.map((fault) => ({ ...fault, path: [...at, ...fault.path] })));
+    throw await file.errorFor(result.issues.map((issue) => ({ ...issue, path: [...at, ...issue.path] })));
   };
   if (!isObject(value) || !("packages" in value || "remotes" in value)) {
     const isPlain = typeof path.at(-1) === "string" && path.length === 2 && path[1] !== "server";

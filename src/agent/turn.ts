@@ -17,7 +17,7 @@ import {
   textMessage,
   writeTranscript,
 } from "./transcript.ts";
-import { workingDirectoryFault } from "./working-directory.ts";
+import { workingDirectoryIssue } from "./working-directory.ts";
 
 export interface TurnRequest {
   prompt: string;
@@ -43,7 +43,7 @@ export async function prepareTurn(
   request: TurnRequest,
 ): Promise<Turn> {
   findClaude(settings);
-  const gone = workingDirectoryFault(state.workingDirectory);
+  const gone = workingDirectoryIssue(state.workingDirectory);
   if (gone) throw new UserError(gone);
   const resolver =
     state.installedServers.length > 0 ? await openResolver(settings, await folder.readGiven()) : undefined;

@@ -1,5 +1,5 @@
 import { text } from "node:stream/consumers";
-import { type Child, killTree, startChild } from "../system/child-process.ts";
+import { type Child, killTree, startChild } from "../system/process/child-process.ts";
 import { selfCommand } from "../system/self.ts";
 
 /**

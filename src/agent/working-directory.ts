@@ -17,7 +17,7 @@ export function makeWorkingDirectory(settings: AgentSettings, folder: AgentFolde
 }
 
 /** The cause and the fix, if an agent's working directory has been removed since. */
-export function workingDirectoryFault(path: string): string | undefined {
+export function workingDirectoryIssue(path: string): string | undefined {
   return existsSync(path) ? undefined : `The working directory ${path} is gone. Make it again, or call init_agent.`;
 }
 

@@ -7,8 +7,8 @@ import { type Flags, readSettings, resolveSettings, servingVariables } from "../
 import { checkSourceFiles } from "../rig/source.ts";
 import { handshakeProtocolsOf } from "../server/protocols.ts";
 import { selfCommand, stateFolder } from "../system/self.ts";
-import { type Cell, table } from "../system/table.ts";
-import { paint, print, printJson, showProgress, warn } from "../system/terminal.ts";
+import { paint, print, printJson, showProgress, warn } from "../system/terminal/print.ts";
+import { type Cell, table } from "../system/terminal/table.ts";
 import { examples } from "./examples.ts";
 import { addServingOptions } from "./serving-options.ts";
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { configTarget } from "../clients/config/known.ts";
-import { diagnose } from "../install/doctor/diagnose.ts";
-import { printDiagnosis } from "../install/doctor/print.ts";
-import { printJson } from "../system/terminal.ts";
+import { diagnose } from "../doctor/diagnose.ts";
+import { printDiagnosis } from "../doctor/print.ts";
+import { printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { addClientOptions, type ClientFlags } from "./client-options.ts";
 import { examples } from "./examples.ts";

@@ -14,7 +14,7 @@ import {
 } from "../install/entries.ts";
 import { install, planInstall } from "../install/install.ts";
 import { preflight } from "../install/preflight.ts";
-import { print, printJson } from "../system/terminal.ts";
+import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { addAgentOptions } from "./agent-options.ts";
 import { addClientOptions, type ClientFlags, modesOption } from "./client-options.ts";

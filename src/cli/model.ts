@@ -1,11 +1,11 @@
 import type { Command } from "commander";
+import { readDataFile } from "../data/data-file.ts";
 import { logFileSink } from "../events/log-file.ts";
 import { describeReply, describeRequest } from "../model/describe.ts";
 import { playScript, scriptSchema } from "../model/script.ts";
 import { startModel } from "../model/server.ts";
-import { readDataFile } from "../system/data-file.ts";
-import { onInterrupt } from "../system/exit.ts";
-import { plain, print } from "../system/terminal.ts";
+import { onInterrupt } from "../system/process/exit.ts";
+import { plain, print } from "../system/terminal/print.ts";
 import { examples } from "./examples.ts";
 import { wholeNumber } from "./whole-number.ts";
 

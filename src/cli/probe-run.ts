@@ -10,13 +10,13 @@ import type { Transport } from "../probe/stage.ts";
 import { chooseSubjects } from "../probe/subject.ts";
 import { type Flags, readSettings, resolveSettings } from "../rig/settings.ts";
 import { handshakeProtocolsOf } from "../server/protocols.ts";
-import type { Environment } from "../system/environment.ts";
-import { onInterrupt } from "../system/exit.ts";
+import { writeFileSafely } from "../system/fs/write-file.ts";
 import { pending } from "../system/pending.ts";
-import { table } from "../system/table.ts";
-import { print, printJson, showProgress, warn } from "../system/terminal.ts";
+import type { Environment } from "../system/process/environment.ts";
+import { onInterrupt } from "../system/process/exit.ts";
+import { print, printJson, showProgress, warn } from "../system/terminal/print.ts";
+import { table } from "../system/terminal/table.ts";
 import { UserError } from "../system/user-error.ts";
-import { writeFileSafely } from "../system/write-file.ts";
 
 export interface ProbeFlags extends Flags {
   client?: string[];

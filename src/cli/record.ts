@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { ServerEntry } from "../connect/entry.ts";
 import { hideSecrets } from "../events/redact.ts";
 import type { JsonObject } from "../system/json.ts";
-import { plain, print, printJson, warn } from "../system/terminal.ts";
+import { plain, print, printJson, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { plural, series } from "../system/words.ts";
 import { readRecording, whileLocked, writeRecording } from "../upstream/recording-file.ts";

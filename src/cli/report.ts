@@ -7,11 +7,11 @@ import { liveView } from "../report/live.ts";
 import { sinceTime } from "../report/selection.ts";
 import { reportText } from "../report/terminal.ts";
 import type { Report } from "../report/types.ts";
-import { onInterrupt } from "../system/exit.ts";
-import { plain, print, printJson, warn } from "../system/terminal.ts";
+import { writeFileSafely } from "../system/fs/write-file.ts";
+import { onInterrupt } from "../system/process/exit.ts";
+import { plain, print, printJson, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { count } from "../system/words.ts";
-import { writeFileSafely } from "../system/write-file.ts";
 import { examples } from "./examples.ts";
 import { refuseNonLogs, refuseOverwrite } from "./log-input.ts";
 

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../system/self.ts";
 import { didYouMean } from "../system/suggest.ts";
-import { warn } from "../system/terminal.ts";
+import { warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { COMMANDS } from "./commands.ts";
 import { examples } from "./examples.ts";

@@ -4,7 +4,7 @@ import { serve } from "../rig/serve.ts";
 import { SETTING_NAMES } from "../rig/setting-table.ts";
 import { type Flags, resolveSettings } from "../rig/settings.ts";
 import { type MakeSource, namesSource, sourceOfConfig } from "../rig/source.ts";
-import { printJson } from "../system/terminal.ts";
+import { printJson } from "../system/terminal/print.ts";
 import { examples } from "./examples.ts";
 import { addServingOptions } from "./serving-options.ts";
 

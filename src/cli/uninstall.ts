@@ -6,7 +6,7 @@ import { modesNamed } from "../install/entries.ts";
 import { planUninstall, uninstall } from "../install/install.ts";
 import { AGENT_ENTRY, entryName, isOurName } from "../install/ours.ts";
 import { readReceipt } from "../install/receipts.ts";
-import { print, printJson } from "../system/terminal.ts";
+import { print, printJson } from "../system/terminal/print.ts";
 import { addClientOptions, type ClientFlags, modesOption } from "./client-options.ts";
 import { examples } from "./examples.ts";
 

@@ -1,13 +1,13 @@
 import { type Command, Option } from "commander";
+import { readDataFile } from "../data/data-file.ts";
 import { readLogs } from "../events/reader.ts";
 import { sinceTime } from "../report/selection.ts";
 import { type Expectation, expectationsOf, expectationsSchema } from "../report/verify/expectations.ts";
 import { startJudge } from "../report/verify/judge.ts";
 import { junitXml, verdictText } from "../report/verify/output.ts";
-import { readDataFile } from "../system/data-file.ts";
-import { print, printJson } from "../system/terminal.ts";
+import { writeFileSafely } from "../system/fs/write-file.ts";
+import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
-import { writeFileSafely } from "../system/write-file.ts";
 import { examples } from "./examples.ts";
 import { refuseNonLogs, refuseOverwrite } from "./log-input.ts";
 

@@ -1,9 +1,9 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import type { Launch } from "../system/child-process.ts";
-import { type Environment, findProgram, minimalEnvironment } from "../system/environment.ts";
-import { onInterrupt } from "../system/exit.ts";
+import type { Launch } from "../system/process/child-process.ts";
+import { type Environment, findProgram, minimalEnvironment } from "../system/process/environment.ts";
+import { onInterrupt } from "../system/process/exit.ts";
 import type { Invocation } from "./types.ts";
 
 const homes = new Set<string>();

@@ -1,4 +1,4 @@
-import type { Environment } from "../system/environment.ts";
+import type { Environment } from "../system/process/environment.ts";
 
 /** An MCP server, as a client is told of it. */
 export type ServerAddress = { command: string; args: readonly string[] } | { url: string };

@@ -26,7 +26,7 @@ export async function* walkPages(
   options?: RequestOptions,
 ): AsyncGenerator<JsonObject[]> {
   const method = METHODS[kind];
-  const fault = (text: string): ConnectError => new ConnectError("refused", `The server's ${method} ${text}.`);
+  const issue = (text: string): ConnectError => new ConnectError("refused", `The server's ${method} ${text}.`);
   const cursors = new Set<string>();
   const names = new Set<unknown>();
   let total = 0;
@@ -34,20 +34,20 @@ export async function* walkPages(
   for (let cursor: string | undefined; ; ) {
     const result = await server.request(method, cursor === undefined ? undefined : { cursor }, options);
     const page: unknown = result[kind];
-    if (!Array.isArray(page)) throw fault(`result has no "${kind}" array`);
+    if (!Array.isArray(page)) throw issue(`result has no "${kind}" array`);
     total += page.length;
-    if (total > LIMITS.tools) throw fault(`goes past the limit of ${count(LIMITS.tools)} entries`);
+    if (total > LIMITS.tools) throw issue(`goes past the limit of ${count(LIMITS.tools)} entries`);
     const definitions = page.filter(isObject);
     yield definitions;
 
     // Servers that cannot leave a field out end with an empty cursor, and asking for it would start the listing again.
     const next = result.nextCursor;
     if (typeof next !== "string" || next === "") return;
-    if (cursors.has(next)) throw fault(`loops: the cursor ${JSON.stringify(clip(next, 80))} came twice`);
+    if (cursors.has(next)) throw issue(`loops: the cursor ${JSON.stringify(clip(next, 80))} came twice`);
     const known = names.size;
     for (const { name, uri } of definitions) names.add(uri ?? name);
     idlePages = names.size > known ? 0 : idlePages + 1;
-    if (idlePages >= MOST_IDLE_PAGES) throw fault(`gave ${count(MOST_IDLE_PAGES)} pages in a row with nothing new`);
+    if (idlePages >= MOST_IDLE_PAGES) throw issue(`gave ${count(MOST_IDLE_PAGES)} pages in a row with nothing new`);
     cursors.add(next);
     cursor = next;
   }

@@ -1,9 +1,9 @@
 import type { JSONRPCMessage } from "@modelcontextprotocol/client";
-import { type Child, describeExit, startChild } from "../system/child-process.ts";
-import { minimalEnvironment } from "../system/environment.ts";
 import { isObject, nestsTooDeep } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
 import { splitLines } from "../system/lines.ts";
+import { type Child, describeExit, startChild } from "../system/process/child-process.ts";
+import { minimalEnvironment } from "../system/process/environment.ts";
 import { within } from "../system/time.ts";
 import { awaitedReplies } from "./awaited-replies.ts";
 import type { StdioEntry } from "./entry.ts";
@@ -39,8 +39,8 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
   }
 
   /** Fails the request that the message answers. When its start does not show which, it may have been any. */
-  function refuse(start: string, fault: string): void {
-    const error = new Error(`sent a message that ${fault}`);
+  function refuse(start: string, issue: string): void {
+    const error = new Error(`sent a message that ${issue}`);
     const id = LEADING_ID.exec(start)?.[1];
     if (LEADING_METHOD.test(start) || !start.trimStart().startsWith("{")) transport.onerror?.(error);
     else if (id === undefined) replies.loseAll(error);

@@ -1,4 +1,4 @@
-import { paint, plain, type Style } from "../system/terminal.ts";
+import { paint, plain, type Style } from "../system/terminal/print.ts";
 import { clip, count, plural } from "../system/words.ts";
 import type { LogEvent } from "./log-event.ts";
 import type { Outcome } from "./schema.ts";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { basename } from "node:path";
+import { encodingOf } from "../system/fs/read-file.ts";
 import { type LineHandlers, type LineSplitter, splitLines } from "../system/lines.ts";
-import { encodingOf } from "../system/read-file.ts";
 import type { LogEvent } from "./log-event.ts";
 import { afterTear, lineParser, type Skip } from "./parse-line.ts";
 

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, mkdirSync, openSync, readSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import { warn } from "../system/terminal.ts";
+import { warn } from "../system/terminal/print.ts";
 import { codeOf, reasonOf, UserError } from "../system/user-error.ts";
 import type { Sink } from "./writer.ts";
 

@@ -1,4 +1,4 @@
-import { outletOf } from "../system/outlet.ts";
+import { stdioWriter } from "../system/terminal/stdio-writer.ts";
 import type { Sink } from "./writer.ts";
 
 const BATCH_MS = 10;
@@ -21,7 +21,7 @@ export function stderrSink(): Sink {
     if (batch === "") return;
     const { length } = batch;
     unread += length;
-    outletOf("stderr").write(batch, () => {
+    stdioWriter("stderr").write(batch, () => {
       unread -= length;
     });
     batch = "";

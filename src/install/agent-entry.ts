@@ -6,7 +6,7 @@ import type { StdioEntry } from "../connect/entry.ts";
 import { listAll } from "../connect/pages.ts";
 import { flagOf, SETTING_NAMES, type SettingName } from "../rig/setting-table.ts";
 import { readSettings, servingArguments } from "../rig/settings.ts";
-import { readBytes } from "../system/read-file.ts";
+import { readBytes } from "../system/fs/read-file.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { plural } from "../system/words.ts";
 import { type Candidate, defaultLogFile, type Health, type ModeFlags, rigEntry } from "./entries.ts";

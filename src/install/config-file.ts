@@ -2,10 +2,10 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, lstatSync, readlinkSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { ConfigTarget } from "../clients/config/known.ts";
-import { decodeText, encodingOf, readBytes } from "../system/read-file.ts";
+import { decodeText, encodingOf, readBytes } from "../system/fs/read-file.ts";
+import { writeFileSafely } from "../system/fs/write-file.ts";
 import { stateFolder } from "../system/self.ts";
 import { reasonOf, UserError } from "../system/user-error.ts";
-import { writeFileSafely } from "../system/write-file.ts";
 import { type ConfigText, parseConfig } from "./config-text.ts";
 
 /** A config as it is on disk. */

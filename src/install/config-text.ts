@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ConfigTarget } from "../clients/config/known.ts";
-import type { DataPath } from "../system/data-faults.ts";
-import type { Locate } from "../system/data-syntax.ts";
+import type { DataPath } from "../data/issues.ts";
+import type { Locate } from "../data/syntax.ts";
 import { isObject, type JsonObject, own } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
 import type { Format } from "./formats/format.ts";

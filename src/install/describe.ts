@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { isSecretName, REDACTED } from "../events/redact.ts";
-import { paint, plain, print, type Style, warn } from "../system/terminal.ts";
+import { paint, plain, print, type Style, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 import { type Change, changedServers, changesAnything } from "./change.ts";

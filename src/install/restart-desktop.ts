@@ -1,8 +1,8 @@
 import type { ConfigTarget } from "../clients/config/known.ts";
 import type { Host } from "../clients/config/types.ts";
 import { onOff } from "../rig/setting-kinds.ts";
-import { runChild } from "../system/child-process.ts";
-import { minimalEnvironment } from "../system/environment.ts";
+import { runChild } from "../system/process/child-process.ts";
+import { minimalEnvironment } from "../system/process/environment.ts";
 import { sleep } from "../system/time.ts";
 
 const QUIT_MS = 20_000;

@@ -1,6 +1,6 @@
 import { type ConfigTarget, clientConfigNamed } from "../clients/config/known.ts";
-import { onInterrupt } from "../system/exit.ts";
-import { warn } from "../system/terminal.ts";
+import { onInterrupt } from "../system/process/exit.ts";
+import { warn } from "../system/terminal/print.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { type Change, withBackup, writeChange } from "./change.ts";
 import { firstMissingFolder, readConfigFile } from "./config-file.ts";

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { pathText } from "../system/data-faults.ts";
+import { pathText } from "../data/issues.ts";
 import { isObject } from "../system/json.ts";
 import { clip, plural } from "../system/words.ts";
 import { type Mismatch, mismatches } from "./match.ts";

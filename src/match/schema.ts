@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type DataFault, type DataPath, valueText } from "../system/data-faults.ts";
+import { type DataIssue, type DataPath, valueText } from "../data/issues.ts";
 import { isObject } from "../system/json.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { messageOf } from "../system/user-error.ts";
@@ -38,17 +38,17 @@ export const matcherSchema = z
   .check(({ value, issues }) => {
     if (!isObject(value)) issues.push({ code: "invalid_type", expected: "object", input: value });
     else
-      for (const { path, message } of faultsIn(value, []))
+      for (const { path, message } of issuesIn(value, []))
         issues.push({ code: "custom", path: [...path], message, input: value });
   })
   .meta({ type: "object", description: `Arguments to match, as a nested subset. Operators: ${OPERATORS.join(", ")}.` });
 
-function faultsIn(matcher: unknown, above: DataPath): DataFault[] {
-  if (Array.isArray(matcher)) return matcher.flatMap((item, at) => faultsIn(item, [...above, at]));
+function issuesIn(matcher: unknown, above: DataPath): DataIssue[] {
+  if (Array.isArray(matcher)) return matcher.flatMap((item, at) => issuesIn(item, [...above, at]));
   if (!isObject(matcher)) return [];
   return Object.entries(matcher).flatMap(([key, operand]) => {
     const path = [...above, key];
-    if (!isOperator(key)) return faultsIn(operand, path);
+    if (!isOperator(key)) return issuesIn(operand, path);
     const [wanted, fits] = OPERANDS[key] ?? [];
     if (!fits) {
       const fix = didYouMean(key, OPERATORS) || ` Use ${series(OPERATORS, "or")}.`;
@@ -58,12 +58,12 @@ function faultsIn(matcher: unknown, above: DataPath): DataFault[] {
     }
     if (!fits(operand)) return [{ path, message: `must be ${wanted}, not ${valueText(operand)}.` }];
     if (key === "$options" && !("$regex" in matcher)) return [{ path, message: "needs a $regex beside it." }];
-    if (key === "$regex") return regexFaults(matcher, path);
-    return key === "$in" || key === "$not" || key === "$contains" ? faultsIn(operand, path) : [];
+    if (key === "$regex") return regexIssues(matcher, path);
+    return key === "$in" || key === "$not" || key === "$contains" ? issuesIn(operand, path) : [];
   });
 }
 
-function regexFaults(matcher: Matcher, path: DataPath): DataFault[] {
+function regexIssues(matcher: Matcher, path: DataPath): DataIssue[] {
   try {
     regexOf(matcher);
     return [];

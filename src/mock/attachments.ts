@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { extname, isAbsolute, relative, resolve, sep } from "node:path";
+import { readBytes } from "../system/fs/read-file.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
-import { readBytes } from "../system/read-file.ts";
 
 /** A file that a config names. */
 export interface Attachment {

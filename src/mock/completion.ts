@@ -1,17 +1,17 @@
 import type { CompleteRequestParams, CompleteResult } from "@modelcontextprotocol/server";
 import { clip } from "../system/words.ts";
 import { INVALID_PARAMS, RpcError } from "../toolset/errors.ts";
-import type { Session } from "./session.ts";
+import type { MockState } from "./state.ts";
 
 /** The protocol's limit for one reply. */
 const MOST_VALUES = 100;
 
 /** The declared values that start with what was typed, in any case. */
-export function complete(session: Session, { ref, argument }: CompleteRequestParams): CompleteResult["completion"] {
+export function complete(state: MockState, { ref, argument }: CompleteRequestParams): CompleteResult["completion"] {
   const [kind, key, entry] =
     ref.type === "ref/prompt"
-      ? ["prompt", ref.name, session.prompts.find(ref.name)]
-      : ["resource", ref.uri, session.templates.find(ref.uri) ?? session.resources.find(ref.uri)];
+      ? ["prompt", ref.name, state.prompts.find(ref.name)]
+      : ["resource", ref.uri, state.templates.find(ref.uri) ?? state.resources.find(ref.uri)];
   if (!entry) throw new RpcError(INVALID_PARAMS, `Unknown ${kind}: ${clip(key, 300)}`);
   const offered = new Map(Object.entries(entry.script.complete ?? {})).get(argument.name) ?? [];
   const typed = argument.value.toLowerCase();

@@ -3,7 +3,7 @@ import { clip } from "../system/words.ts";
 import type { CallContext } from "../toolset/types.ts";
 import { bodyOf } from "./schema/content.ts";
 import type { Effects } from "./schema/response.ts";
-import type { Session } from "./session.ts";
+import type { MockState } from "./state.ts";
 import type { Filler } from "./template.ts";
 
 const LISTS = [
@@ -17,7 +17,7 @@ export async function carryOut(
   effects: Effects,
   fill: Filler,
   cause: string,
-  session: Session,
+  state: MockState,
   context: CallContext,
 ): Promise<void> {
   const { logs, progress, delayMs, updateResources } = effects;
@@ -26,18 +26,18 @@ export async function carryOut(
   for (const [list, add, remove] of LISTS) {
     const [added, removed] = [effects[add], effects[remove]];
     if (!added && !removed) continue;
-    session[list].change(added, removed);
-    if (list === "resources") session.templates.change(added, removed);
+    state[list].change(added, removed);
+    if (list === "resources") state.templates.change(added, removed);
     const orders = [added && `${add} [${added.join(", ")}]`, removed && `${remove} [${removed.join(", ")}]`];
-    await session.connection.notify({ list, reason: clip(`${cause}: ${orders.filter(Boolean).join(", ")}`, 500) });
+    await state.connection.notify({ list, reason: clip(`${cause}: ${orders.filter(Boolean).join(", ")}`, 500) });
   }
 
   for (const { uri: written, json, file, ...rest } of updateResources ?? []) {
     const uri = fill.text(written);
     const body = fill.text(file ? bodyOf({ ...rest, file }) : rest);
-    if (json !== undefined) session.updated.set(uri, { ...body, json: fill.json(json) });
-    else if (Object.keys(body).length > 0) session.updated.set(uri, body);
-    await session.connection.notify({ resourceUpdated: uri });
+    if (json !== undefined) state.updated.set(uri, { ...body, json: fill.json(json) });
+    else if (Object.keys(body).length > 0) state.updated.set(uri, body);
+    await state.connection.notify({ resourceUpdated: uri });
   }
 }
 

@@ -1,4 +1,4 @@
-import type { DataPath } from "../system/data-faults.ts";
+import type { DataPath } from "../data/issues.ts";
 import { isObject, own } from "../system/json.ts";
 
 /** A config taken out of what it was saved in, and the way back for the paths of its faults. */

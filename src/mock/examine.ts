@@ -1,11 +1,11 @@
 import type * as z from "zod";
-import { type DataFault, examine, MOST_FAULTS_SHOWN } from "../system/data-faults.ts";
+import { type DataIssue, examine, MOST_ISSUES_SHOWN } from "../data/issues.ts";
 import { isObject } from "../system/json.ts";
 import { count } from "../system/words.ts";
 import { type ConfigSchema, configSchema, keysUsedIn } from "./schema/config.ts";
 import { once, type Surroundings } from "./schema/fields.ts";
 
-type Examined = { data: z.output<ConfigSchema> } | { faults: DataFault[] };
+type Examined = { data: z.output<ConfigSchema> } | { issues: DataIssue[] };
 
 const TOOLS_AT_ONCE = 1000;
 
@@ -16,34 +16,34 @@ export function examineConfig(config: unknown, around: Surroundings): Examined {
   const lean = configSchema({ ...around, keys: keysUsedIn(config) });
   const whole = once(() => configSchema(around));
 
-  /** Tries the schema of only the keys in use. The whole schema words the faults. */
+  /** Tries the schema of only the keys in use. The whole schema words the issues. */
   function examinePart(part: unknown): Examined {
     try {
       // Compiling a schema pays only when it runs many times.
       const result = lean.safeParse(part, { jitless: !isLong });
       if (result.success) return result;
     } catch {
-      // Too many faults for zod's stack, which `examine` copes with.
+      // Too many issues for zod's stack, which `examine` copes with.
     }
     return examine(part, whole());
   }
 
   if (!isLong || !isObject(config)) return examinePart(config);
   const rest = examinePart({ ...config, tools: [] });
-  let faults = "faults" in rest ? rest.faults : [];
+  let issues = "issues" in rest ? rest.issues : [];
   const checked: NonNullable<z.output<ConfigSchema>["tools"]> = [];
   for (let from = 0; from < tools.length; from += TOOLS_AT_ONCE) {
-    if (faults.length > MOST_FAULTS_SHOWN) {
+    if (issues.length > MOST_ISSUES_SHOWN) {
       const message = `has so many faults that only its first ${count(from)} tools were checked.`;
-      return { faults: [{ path: [], message }, ...faults] };
+      return { issues: [{ path: [], message }, ...issues] };
     }
     const batch = examinePart({ tools: tools.slice(from, from + TOOLS_AT_ONCE) });
     if ("data" in batch) checked.push(...(batch.data.tools ?? []));
-    else faults = faults.concat(batch.faults.map((fault) => shifted(fault, from)));
+    else issues = issues.concat(batch.issues.map((issue) => shifted(issue, from)));
   }
-  return "data" in rest && faults.length === 0 ? { data: { ...rest.data, tools: checked } } : { faults };
+  return "data" in rest && issues.length === 0 ? { data: { ...rest.data, tools: checked } } : { issues };
 }
 
-function shifted(fault: DataFault, by: number): DataFault {
-  return { ...fault, path: fault.path.map((step, at) => (at === 1 && typeof step === "number" ? step + by : step)) };
+function shifted(issue: DataIssue, by: number): DataIssue {
+  return { ...issue, path: issue.path.map((step, at) => (at === 1 && typeof step === "number" ? step + by : step)) };
 }

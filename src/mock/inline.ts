@@ -1,5 +1,5 @@
+import type { DataPath } from "../data/issues.ts";
 import { isEqual } from "../match/match.ts";
-import type { DataPath } from "../system/data-faults.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import type { Unwrapped } from "./envelope.ts";
 

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { catalogTools } from "../catalog/source.ts";
-import { type DataFault, type DataPath, faultsError, pathText } from "../system/data-faults.ts";
-import { openDataFile } from "../system/data-file.ts";
+import { openDataFile } from "../data/data-file.ts";
+import { type DataIssue, type DataPath, issuesError, pathText } from "../data/issues.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
 import { count } from "../system/words.ts";
@@ -18,7 +18,7 @@ export { DEFAULT_CONFIG } from "./default-config.ts";
 
 const WHAT = "the config";
 
-/** Reads and checks a config file. Throws a `UserError` with every fault, each behind `file:line:column`. */
+/** Reads and checks a config file. Throws a `UserError` with every issue, each behind `file:line:column`. */
 export async function loadConfig(path: string): Promise<MockConfig> {
   const file = await openDataFile(path, WHAT);
   const { value } = file;
@@ -31,25 +31,25 @@ export async function loadConfig(path: string): Promise<MockConfig> {
 }
 
 /**
- * Checks a config that was built in code or sent over the wire. Throws a `UserError` with every fault.
+ * Checks a config that was built in code or sent over the wire. Throws a `UserError` with every issue.
  * It may name files only if it is given a folder to find them in.
  */
 export function parseConfig(value: unknown, folder?: string): MockConfig {
   const result = check(plainCopy(value, WHAT), folder);
-  if (Array.isArray(result)) throw faultsError(result, WHAT);
+  if (Array.isArray(result)) throw issuesError(result, WHAT);
   return result;
 }
 
-function check(value: unknown, folder: string | undefined): MockConfig | DataFault[] {
+function check(value: unknown, folder: string | undefined): MockConfig | DataIssue[] {
   const { config, pathInFile } = withInlineEntries(unwrap(value));
-  const inFile = (faults: DataFault[]): DataFault[] =>
-    faults.map((fault) => ({ ...fault, path: pathInFile(fault.path) }));
+  const inFile = (issues: DataIssue[]): DataIssue[] =>
+    issues.map((issue) => ({ ...issue, path: pathInFile(issue.path) }));
   const written = isObject(config) ? config : {};
   if ("mcpServers" in written) {
     return [{ path: ["mcpServers"], message: "lists real servers, not tools. Pass this file to --upstream." }];
   }
 
-  const duplicates: DataFault[] = [];
+  const duplicates: DataIssue[] = [];
   const declared: Record<ListName, Set<string>> = {
     tools: namesIn(written, ["tools"], ["name"], duplicates, pathInFile),
     prompts: namesIn(written, ["prompts"], ["name"], duplicates, pathInFile),
@@ -65,7 +65,7 @@ function check(value: unknown, folder: string | undefined): MockConfig | DataFau
 
   const around: Surroundings = { readAttachment: attachmentsIn(folder), declared: (list) => declared[list] };
   const result = examineConfig(config, around);
-  if ("faults" in result) return inFile(result.faults.concat(duplicates));
+  if ("issues" in result) return inFile(result.issues.concat(duplicates));
   return duplicates.length > 0 ? inFile(duplicates) : buildConfig(result.data);
 }
 
@@ -74,7 +74,7 @@ function namesIn(
   config: JsonObject,
   lists: readonly string[],
   keys: readonly string[],
-  duplicates: DataFault[],
+  duplicates: DataIssue[],
   pathInFile: (path: DataPath) => DataPath,
 ): Set<string> {
   const first = new Map<string, DataPath>();

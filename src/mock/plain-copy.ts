@@ -1,5 +1,5 @@
-import { faultsError } from "../system/data-faults.ts";
-import { TOO_DEEP } from "../system/data-syntax.ts";
+import { issuesError } from "../data/issues.ts";
+import { TOO_DEEP } from "../data/syntax.ts";
 import { isObject } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
 import { UserError } from "../system/user-error.ts";
@@ -22,7 +22,7 @@ export function plainCopy(original: unknown, what: string): unknown {
     if (typeof value !== "object" || value instanceof Map || value instanceof Set) {
       const kind =
         typeof value === "number" ? value : `a ${typeof value === "object" ? value.constructor.name : typeof value}`;
-      throw faultsError([{ path, message: `is ${kind}, which JSON cannot hold.` }], what);
+      throw issuesError([{ path, message: `is ${kind}, which JSON cannot hold.` }], what);
     }
     if (path.length >= LIMITS.nesting) throw new UserError(`Cannot use ${what}. ${TOO_DEEP} Does it hold itself?`);
     if (value instanceof RegExp) return { $regex: value.source, $options: value.flags.replace(/[dgy]/g, "") };

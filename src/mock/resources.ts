@@ -5,24 +5,24 @@ import type { MockResource, MockTemplate } from "./config.ts";
 import { respond } from "./respond.ts";
 import { bodyOf } from "./schema/content.ts";
 import type { ResourceBody } from "./schema/response.ts";
-import type { Session } from "./session.ts";
+import type { MockState } from "./state.ts";
 import { AS_WRITTEN, type Filler } from "./template.ts";
 
 /** Matching a template can take time that grows faster than the URI's length. */
 const LONGEST_TEMPLATED_URI = 8192;
 
-export function resourcesOf(session: Session): Resources {
+export function resourcesOf(state: MockState): Resources {
   return {
-    list: () => session.resources.list(),
-    templates: () => session.templates.list(),
+    list: () => state.resources.list(),
+    templates: () => state.templates.list(),
     async read(uri, context) {
-      const found = find(session, uri);
+      const found = find(state, uri);
       if (!found) return undefined;
       const { entry, variables } = found;
       const { mimeType } = entry.listed;
-      const updated = session.updated.get(uri);
+      const updated = state.updated.get(uri);
       if (updated) return resultOf(uri, { mimeType, ...updated }, AS_WRITTEN);
-      const { response = {}, fill } = await respond(entry, variables, session, context);
+      const { response = {}, fill } = await respond(entry, variables, state, context);
       if (response.result) return response.result;
       const { text, json, blob, file, contents } = response;
       if ((text ?? json ?? blob ?? file ?? contents) !== undefined)
@@ -33,14 +33,14 @@ export function resourcesOf(session: Session): Resources {
 }
 
 function find(
-  session: Session,
+  state: MockState,
   uri: string,
 ): { entry: MockResource | MockTemplate; variables: JsonObject } | undefined {
-  const resource = session.resources.find(uri);
+  const resource = state.resources.find(uri);
   if (resource) return { entry: resource, variables: {} };
   if (uri.length > LONGEST_TEMPLATED_URI) return undefined;
-  for (const { uriTemplate } of session.templates.list()) {
-    const entry = session.templates.find(uriTemplate);
+  for (const { uriTemplate } of state.templates.list()) {
+    const entry = state.templates.find(uriTemplate);
     const variables = variablesOf(uriTemplate, uri);
     if (entry && variables) return { entry, variables };
   }

@@ -8,7 +8,7 @@ import { withAnswers } from "./ask.ts";
 import type { Entry, Script, Turns } from "./config.ts";
 import { carryOut } from "./effects.ts";
 import type { Effects } from "./schema/response.ts";
-import type { Session } from "./session.ts";
+import type { MockState } from "./state.ts";
 import { AS_WRITTEN, type Filler, fillerFor } from "./template.ts";
 
 const MOST_DIFFERENCES_SHOWN = 20;
@@ -20,37 +20,37 @@ const MOST_DIFFERENCES_SHOWN = 20;
 export async function respond<Response extends Effects>(
   { key, script }: Entry<unknown, Response>,
   args: JsonObject,
-  session: Session,
+  state: MockState,
   context: CallContext,
 ): Promise<{ response?: Response; fill: Filler }> {
-  const entryIsLiteral = script.literal ?? session.config.literal;
+  const entryIsLiteral = script.literal ?? state.config.literal;
   const known = withAnswers(script.ask, entryIsLiteral, args, context);
   const matched = script.cases?.find(({ when }) => when === undefined || matches(when, known));
-  if (!matched && missIsError(script, session)) throw missError(key, script, known);
+  if (!matched && missIsError(script, state)) throw missError(key, script, known);
 
-  const response = takeTurn(matched ?? script, session, context);
+  const response = takeTurn(matched ?? script, state, context);
   if (!response) return { fill: AS_WRITTEN };
   const isLiteral = response.literal ?? matched?.literal ?? entryIsLiteral;
   const values = withAnswers(response.ask, isLiteral, known, context);
   const fill = isLiteral ? AS_WRITTEN : fillerFor(values);
-  await carryOut(response, fill, key, session, context);
+  await carryOut(response, fill, key, state, context);
   const { error } = response;
   if (error) throw new RpcError(error.code, fill.text(error.message), fill.json(error.data));
   return { response, fill };
 }
 
 /** An entry's own `unmatched` always holds. The config's holds where the entry has no response to fall back on. */
-function missIsError({ unmatched, response, responses }: Script<unknown>, { config }: Session): boolean {
+function missIsError({ unmatched, response, responses }: Script<unknown>, { config }: MockState): boolean {
   return (unmatched ?? (response || responses ? "default" : config.unmatched)) === "error";
 }
 
-function takeTurn<Response>(turns: Turns<Response>, session: Session, context: CallContext): Response | undefined {
+function takeTurn<Response>(turns: Turns<Response>, state: MockState, context: CallContext): Response | undefined {
   const { response, responses, cycle } = turns;
   if (!responses) return response;
   // A request that asks the client runs again with the answer, and must keep its turn.
   const turn = context.once("turn", () => {
-    const taken = session.turns.get(turns) ?? 0;
-    session.turns.set(turns, taken + 1);
+    const taken = state.turns.get(turns) ?? 0;
+    state.turns.set(turns, taken + 1);
     return taken;
   });
   return responses[cycle ? turn % responses.length : Math.min(turn, responses.length - 1)];

@@ -2,7 +2,7 @@ import { type GenerateOptions, generateSync, type JsonSchema } from "json-schema
 import { isObject, type JsonObject } from "../system/json.ts";
 import { hashOf } from "../system/random.ts";
 import { enforceable } from "../toolset/enforceable.ts";
-import { schemaFaults } from "../toolset/validate.ts";
+import { schemaIssues } from "../toolset/validate.ts";
 
 const MOST_VALUES = 100_000;
 const ROUNDS = 10;
@@ -51,7 +51,7 @@ export function sampleOf(schema: JsonObject, seed: string): { data: unknown } | 
           },
         });
         const data = respelt(made, /"\\u0000/g, '"');
-        if (schemaFaults(schema, data).length === 0) return { data };
+        if (schemaIssues(schema, data).length === 0) return { data };
       } catch {
         // The generator gave up on this schema or this seed. Another try may do.
       }

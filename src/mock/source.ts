@@ -1,19 +1,19 @@
 import type { Source } from "../toolset/types.ts";
 import { complete } from "./completion.ts";
 import type { MockConfig, Script, Turns } from "./config.ts";
+import { liveListMaker } from "./live-list.ts";
 import { promptsOf } from "./prompts.ts";
 import { resourcesOf } from "./resources.ts";
-import { rosterMaker } from "./roster.ts";
 import type { Effects } from "./schema/response.ts";
-import type { Session } from "./session.ts";
+import type { MockState } from "./state.ts";
 import { callTool } from "./tools.ts";
 
 /** Serves a config. Each client gets its own sequences and its own changes to the lists. */
 export function mockSource(config: MockConfig): Source {
-  const tools = rosterMaker(config.tools);
-  const prompts = rosterMaker(config.prompts);
-  const resources = rosterMaker(config.resources);
-  const templates = rosterMaker(config.templates);
+  const tools = liveListMaker(config.tools);
+  const prompts = liveListMaker(config.prompts);
+  const resources = liveListMaker(config.resources);
+  const templates = liveListMaker(config.templates);
   const hasResources = config.resources.length + config.templates.length > 0;
   const hasPrompts = config.prompts.length > 0;
   const ticking = config.resources.filter(({ updateEveryMs }) => updateEveryMs !== undefined);
@@ -28,7 +28,7 @@ export function mockSource(config: MockConfig): Source {
     ),
     size: () => tools().list().length,
     open(connection) {
-      const session: Session = {
+      const state: MockState = {
         config,
         connection,
         tools: tools(),
@@ -40,16 +40,16 @@ export function mockSource(config: MockConfig): Source {
       };
       const timers = ticking.map(({ key, updateEveryMs }) =>
         setInterval(
-          () => session.resources.find(key) && connection.notify({ resourceUpdated: key }),
+          () => state.resources.find(key) && connection.notify({ resourceUpdated: key }),
           updateEveryMs,
         ).unref(),
       );
       return {
-        list: () => session.tools.list(),
-        call: (name, args, context) => callTool(session, name, args, context),
-        ...(hasResources && { resources: resourcesOf(session) }),
-        ...(hasPrompts && { prompts: promptsOf(session) }),
-        ...((hasResources || hasPrompts) && { complete: async (params) => complete(session, params) }),
+        list: () => state.tools.list(),
+        call: (name, args, context) => callTool(state, name, args, context),
+        ...(hasResources && { resources: resourcesOf(state) }),
+        ...(hasPrompts && { prompts: promptsOf(state) }),
+        ...((hasResources || hasPrompts) && { complete: async (params) => complete(state, params) }),
         close: () => timers.forEach(clearInterval),
       };
     },

@@ -122,17 +122,17 @@ export function entryFor(definition: JsonObject, keys: EntryKeys): JsonObject {
 
 export function toolEntry(definition: JsonObject): JsonObject {
   const { inputSchema } = definition;
-  const isPlain = isObject(inputSchema) && inputSchema.type === "object" && inputSchemaFaults(inputSchema).length === 0;
+  const isPlain = isObject(inputSchema) && inputSchema.type === "object" && inputSchemaIssues(inputSchema).length === 0;
   return isPlain ? entryFor(definition, TOOL_KEYS) : { definition };
 }
 
 /** The slips in an input schema that make a client refuse the whole listing, by key. */
-export function inputSchemaFaults({ type, properties, required }: JsonObject): [key: string, wanted: string][] {
-  const faults: [string, string][] = [];
-  if ((type ?? "object") !== "object") faults.push(["type", '"object"']);
-  if (!isObject(properties ?? {})) faults.push(["properties", "an object"]);
+export function inputSchemaIssues({ type, properties, required }: JsonObject): [key: string, wanted: string][] {
+  const issues: [string, string][] = [];
+  if ((type ?? "object") !== "object") issues.push(["type", '"object"']);
+  if (!isObject(properties ?? {})) issues.push(["properties", "an object"]);
   const names = required ?? [];
   if (!Array.isArray(names) || names.some((name) => typeof name !== "string"))
-    faults.push(["required", "a list of names"]);
-  return faults;
+    issues.push(["required", "a list of names"]);
+  return issues;
 }

@@ -6,28 +6,28 @@ import { checkArguments } from "../toolset/validate.ts";
 import type { MockTool } from "./config.ts";
 import { respond } from "./respond.ts";
 import type { ToolResponse } from "./schema/response.ts";
-import type { Session } from "./session.ts";
+import type { MockState } from "./state.ts";
 import type { Filler } from "./template.ts";
 
 const FILLER_LINE = "\nThis line is only here to make the result larger.";
 
 export async function callTool(
-  session: Session,
+  state: MockState,
   name: string,
   args: JsonObject,
   context: CallContext,
 ): Promise<ToolResult> {
-  const tool = session.tools.find(name);
+  const tool = state.tools.find(name);
   if (!tool) throw new UnknownToolError(name);
   const { definition } = tool.listed;
-  const isChecked = (tool.script.validate ?? session.config.validate) !== false && isObject(definition.inputSchema);
+  const isChecked = (tool.script.validate ?? state.config.validate) !== false && isObject(definition.inputSchema);
   if (isChecked) checkArguments(definition, args);
 
-  const { response = {}, fill } = await respond(tool, args, session, context);
+  const { response = {}, fill } = await respond(tool, args, state, context);
   if (response.result) return response.result;
   const { text, json, content, isError = false, _meta, padTo } = response;
   const hasBody = (text ?? json ?? content) !== undefined;
-  const body = hasBody ? writtenBody(tool, response, fill) : await defaultBody(tool, args, isError, session, context);
+  const body = hasBody ? writtenBody(tool, response, fill) : await defaultBody(tool, args, isError, state, context);
   const result: ToolResult = { ...body, isError, ...(_meta && { _meta: fill.text(_meta) }) };
   return padTo === undefined ? result : padded(result, padTo, (text ?? content) === undefined);
 }
@@ -44,7 +44,7 @@ async function defaultBody(
   tool: MockTool,
   args: JsonObject,
   isError: boolean,
-  { config }: Session,
+  { config }: MockState,
   { calledAs }: CallContext,
 ): Promise<ToolResult> {
   const { outputSchema } = tool.listed.definition;

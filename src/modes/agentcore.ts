@@ -1,4 +1,4 @@
-import { type ArgumentFault, InvalidArgumentsError, RpcError } from "../toolset/errors.ts";
+import { type ArgumentIssue, InvalidArgumentsError, RpcError } from "../toolset/errors.ts";
 import { findTool, perListing } from "../toolset/listing.ts";
 import type { Tool, ToolResult, Toolset } from "../toolset/types.ts";
 import { checkArguments } from "../toolset/validate.ts";
@@ -60,7 +60,7 @@ export function agentcore({ searchQuota, searchedAt, isDenied, lambdaTargets }: 
             // A client refuses a result without the structure that its tool promised.
             return lambdaTargets && name !== searchToolName && !definition?.outputSchema ? asLambda(result) : result;
           } catch (error) {
-            if (error instanceof InvalidArgumentsError) error.message = validationText(error.faults);
+            if (error instanceof InvalidArgumentsError) error.message = validationText(error.issues);
             throw error;
           }
         },
@@ -78,7 +78,7 @@ function asLambda({ structuredContent, ...result }: ToolResult): ToolResult {
   };
 }
 
-function validationText(faults: readonly ArgumentFault[]): string {
+function validationText(faults: readonly ArgumentIssue[]): string {
   const lines = faults.map(({ kind, path, message, actual, expected }) => {
     if (kind === "missing") return `- Missing required field(s): '${path.join("/")}'`;
     if (kind === "type") return `- Field '/${path.join("/")}' has invalid type: ${actual} found, ${expected} expected`;

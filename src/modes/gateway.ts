@@ -27,7 +27,7 @@ export const gateway: Mode = (options) => {
         try {
           return await toolset.call(source, args, { ...context, calledAs: name });
         } catch (error) {
-          throw error instanceof InvalidArgumentsError ? new InvalidArgumentsError(name, error.faults) : error;
+          throw error instanceof InvalidArgumentsError ? new InvalidArgumentsError(name, error.issues) : error;
         }
       },
     };

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { readDataFile } from "../system/data-file.ts";
+import { readDataFile } from "../data/data-file.ts";
 import type { JsonObject } from "../system/json.ts";
 import { describeChange, diffJson, type JsonChange } from "./json-diff.ts";
 import type { ClientResults } from "./run-scenarios.ts";

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Launch, startChild } from "../system/child-process.ts";
+import { type Launch, startChild } from "../system/process/child-process.ts";
 import { within } from "../system/time.ts";
 
 /**

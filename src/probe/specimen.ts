@@ -3,7 +3,7 @@ import { toolEntry } from "../mock/tool-entry.ts";
 import type { Settings } from "../rig/settings.ts";
 import { openSource } from "../rig/source.ts";
 import { isObject } from "../system/json.ts";
-import { warn } from "../system/terminal.ts";
+import { warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import type { Tool } from "../toolset/types.ts";
 import type { ServerPlan } from "./stage.ts";

@@ -7,8 +7,8 @@ import type { EventName } from "../events/schema.ts";
 import { parseConfig } from "../mock/load.ts";
 import type { Chosen } from "../rig/setting-table.ts";
 import { servingArguments } from "../rig/settings.ts";
-import { startChild } from "../system/child-process.ts";
 import type { JsonObject } from "../system/json.ts";
+import { startChild } from "../system/process/child-process.ts";
 import { selfCommand } from "../system/self.ts";
 import { sleep } from "../system/time.ts";
 

@@ -5,7 +5,7 @@ import type { LogEvent } from "../events/log-event.ts";
 import { type Conversation, converse } from "../model/conversation.ts";
 import { startModel } from "../model/server.ts";
 import type { Call, ModelRequest, SeenResult } from "../model/types.ts";
-import { type Child, describeExit, type Exit, startChild } from "../system/child-process.ts";
+import { type Child, describeExit, type Exit, startChild } from "../system/process/child-process.ts";
 import { within } from "../system/time.ts";
 import { messageOf } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";

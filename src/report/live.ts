@@ -1,6 +1,6 @@
 import { eventLine } from "../events/describe.ts";
 import { clientKey, type LogEvent, troubledMethod } from "../events/log-event.ts";
-import { print } from "../system/terminal.ts";
+import { print } from "../system/terminal/print.ts";
 import { stoppedPaging } from "./findings.ts";
 import { observationLines } from "./terminal.ts";
 

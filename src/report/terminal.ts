@@ -1,6 +1,6 @@
 import { duration, TONE_STYLES } from "../events/describe.ts";
-import { type Cell, table } from "../system/table.ts";
-import { paint, plain, type Style } from "../system/terminal.ts";
+import { paint, plain, type Style } from "../system/terminal/print.ts";
+import { type Cell, table } from "../system/terminal/table.ts";
 import { clip, count, plural } from "../system/words.ts";
 import * as phrase from "./phrases.ts";
 import type { Level, Observation, Report, RunReport, Step } from "./types.ts";

@@ -40,7 +40,7 @@ export async function serveRigOverHttp(
         events.clear();
       },
       replace: async (text) => {
-        const { parseDataText } = await import("../system/data-file.ts");
+        const { parseDataText } = await import("../data/data-file.ts");
         await rig.replace(await sourceOfConfig((await parseDataText(text, "the request body", "the config")).value));
       },
     },

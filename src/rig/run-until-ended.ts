@@ -1,5 +1,5 @@
 import type { Serving } from "../server/stdio.ts";
-import { onInterrupt } from "../system/exit.ts";
+import { onInterrupt } from "../system/process/exit.ts";
 
 /**
  * Waits for a server to end or for a signal, then closes it and calls `finish`, once either way.

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { examine, MOST_FAULTS_SHOWN, pathText } from "../system/data-faults.ts";
+import { examine, MOST_ISSUES_SHOWN, pathText } from "../data/issues.ts";
+import { readText } from "../system/fs/read-file.ts";
 import { isObject, nestsTooDeep } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
-import { readText } from "../system/read-file.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 
 const WHAT = "the labelled queries";
@@ -23,26 +23,26 @@ const labelledQuery = z.object({
 export type LabelledQuery = z.infer<typeof labelledQuery>;
 
 /** A value, or why there is none, with its place in the file. */
-type Entry = { place: string } & ({ value: unknown } | { fault: string });
+type Entry = { place: string } & ({ value: unknown } | { issue: string });
 
-/** Reads `{query, relevant}` objects: one a line, or as one JSON array. Throws a `UserError` with every fault. */
+/** Reads `{query, relevant}` objects: one a line, or as one JSON array. Throws a `UserError` with every issue. */
 export function readLabelledQueries(path: string): LabelledQuery[] {
   const queries: LabelledQuery[] = [];
-  const faults: string[] = [];
+  const issues: string[] = [];
   for (const entry of entriesOf(readText(path, WHAT), path)) {
-    if (faults.length >= MOST_FAULTS_SHOWN) break;
-    if ("fault" in entry) faults.push(`${entry.place}: ${entry.fault}`);
-    else if (!isObject(entry.value)) faults.push(`${entry.place}: expected an object with "query" and "relevant".`);
+    if (issues.length >= MOST_ISSUES_SHOWN) break;
+    if ("issue" in entry) issues.push(`${entry.place}: ${entry.issue}`);
+    else if (!isObject(entry.value)) issues.push(`${entry.place}: expected an object with "query" and "relevant".`);
     else {
       const result = examine(entry.value, labelledQuery);
       if ("data" in result) queries.push(result.data);
       else
-        faults.push(
-          ...result.faults.map(({ path, message }) => `${entry.place}: ${pathText(path) || "it"} ${message}`),
+        issues.push(
+          ...result.issues.map(({ path, message }) => `${entry.place}: ${pathText(path) || "it"} ${message}`),
         );
     }
   }
-  if (faults.length > 0) throw new UserError(faults.join("\n"));
+  if (issues.length > 0) throw new UserError(issues.join("\n"));
   if (queries.length === 0) throw new UserError(`Cannot read ${WHAT} ${path}: there are none in it.`);
   return queries;
 }
@@ -52,7 +52,7 @@ function* entriesOf(saved: string, path: string): Generator<Entry> {
   const lines = saved.split(/\r\n?|\n/).map((line) => line.replaceAll("\x1a", "").replaceAll("\0", "").trim());
   if (lines.find(Boolean)?.startsWith("[")) {
     const whole = parse(lines.join("\n"), path);
-    if ("fault" in whole || !Array.isArray(whole.value)) yield whole;
+    if ("issue" in whole || !Array.isArray(whole.value)) yield whole;
     else for (const [at, value] of whole.value.entries()) yield { place: `${path}: query ${at + 1}`, value };
     return;
   }
@@ -60,10 +60,10 @@ function* entriesOf(saved: string, path: string): Generator<Entry> {
 }
 
 function parse(text: string, place: string): Entry {
-  if (nestsTooDeep(text)) return { place, fault: `it nests deeper than the limit of ${LIMITS.nesting} levels.` };
+  if (nestsTooDeep(text)) return { place, issue: `it nests deeper than the limit of ${LIMITS.nesting} levels.` };
   try {
     return { place, value: JSON.parse(text) };
   } catch (error) {
-    return { place, fault: `it is not JSON (${messageOf(error)}). Write one {"query", "relevant"} object a line.` };
+    return { place, issue: `it is not JSON (${messageOf(error)}). Write one {"query", "relevant"} object a line.` };
   }
 }

@@ -69,7 +69,7 @@ export function checkEnvelope(value: unknown): JSONRPCMessage | Refusal {
   } catch {
     // The id of a broken reply is one of ours: echoing it would seem to answer a request of the client's.
     const id = isObject(value) && !("result" in value || "error" in value) ? asId(value.id) : null;
-    return new Refusal(INVALID_REQUEST, `Invalid request: ${envelopeFault(value)}`, id);
+    return new Refusal(INVALID_REQUEST, `Invalid request: ${envelopeIssue(value)}`, id);
   }
 }
 
@@ -95,7 +95,7 @@ function isPlainRequest(value: unknown): value is JSONRPCRequest {
   return hasId && isObject(value.params) && value.params._meta === undefined && Object.keys(value).length === 4;
 }
 
-function envelopeFault(value: unknown): string {
+function envelopeIssue(value: unknown): string {
   if (Array.isArray(value))
     return value.length === 0 ? "the batch is empty" : "send one message at a time, not a batch";
   if (!isObject(value)) return "a message must be a JSON object";

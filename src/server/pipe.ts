@@ -1,4 +1,4 @@
-import { NATIVE_STDIO, outletOf } from "../system/outlet.ts";
+import { NATIVE_STDIO, stdioWriter } from "../system/terminal/stdio-writer.ts";
 import { stayAwakeInBursts } from "./stay-awake.ts";
 
 /** The two ends of a byte stream to one client: the process's stdio, or a pair in memory. */
@@ -15,12 +15,12 @@ export interface Pipe {
 type Input = Pick<Pipe, "pause" | "resume"> & { read(onData: (chunk: Buffer) => void): Promise<unknown> };
 
 export function writeStderr(text: string): Promise<void> {
-  return new Promise((resolve) => outletOf("stderr").write(text, () => resolve()));
+  return new Promise((resolve) => stdioWriter("stderr").write(text, () => resolve()));
 }
 
 export function processPipe(): Pipe {
   const { read, pause, resume } = NATIVE_STDIO ? nativeInput() : streamInput();
-  const stdout = outletOf("stdout");
+  const stdout = stdioWriter("stdout");
   let onBroken = (): void => {};
   return {
     read(onData, onEnd) {

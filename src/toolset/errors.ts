@@ -25,7 +25,7 @@ export class UnknownToolError extends RpcError {
 }
 
 /** One way in which arguments break a schema. */
-export interface ArgumentFault {
+export interface ArgumentIssue {
   kind: "missing" | "type" | "extra" | "other";
   /** The field, from the top: `["items", "0", "sku"]`. */
   path: readonly string[];
@@ -38,12 +38,12 @@ export interface ArgumentFault {
 /** The client gets it as a result with `isError: true`, so that the model can mend its call. */
 export class InvalidArgumentsError extends Error {
   override name = "InvalidArgumentsError";
-  readonly faults: readonly ArgumentFault[];
+  readonly issues: readonly ArgumentIssue[];
 
-  constructor(tool: string, faults: readonly ArgumentFault[]) {
-    const lines = faults.map(({ path, message }) => `- ${path.join(".") || "arguments"}: ${message}`);
+  constructor(tool: string, issues: readonly ArgumentIssue[]) {
+    const lines = issues.map(({ path, message }) => `- ${path.join(".") || "arguments"}: ${message}`);
     super([`Invalid arguments for ${tool}:`, ...lines].join("\n"));
-    this.faults = faults;
+    this.issues = issues;
   }
 }
 

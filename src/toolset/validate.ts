@@ -2,7 +2,7 @@ import { type OutputUnit, validate } from "@cfworker/json-schema";
 import type { JsonObject } from "../system/json.ts";
 import { clip } from "../system/words.ts";
 import { type Enforceable, enforceable } from "./enforceable.ts";
-import { type ArgumentFault, InvalidArgumentsError } from "./errors.ts";
+import { type ArgumentIssue, InvalidArgumentsError } from "./errors.ts";
 import type { ToolDefinition } from "./types.ts";
 
 const prepared = new WeakMap<JsonObject, Enforceable>();
@@ -15,12 +15,12 @@ const WRAPPERS = new Set([
 
 /** Throws `InvalidArgumentsError`, naming every faulty field, unless the arguments fit the tool's schema. */
 export function checkArguments(definition: ToolDefinition, args: unknown): void {
-  const faults = schemaFaults(definition.inputSchema, args);
-  if (faults.length > 0) throw new InvalidArgumentsError(definition.name, faults);
+  const issues = schemaIssues(definition.inputSchema, args);
+  if (issues.length > 0) throw new InvalidArgumentsError(definition.name, issues);
 }
 
 /** Every way in which a value breaks a JSON Schema. The schema is prepared on first use, and never changed. */
-export function schemaFaults(schema: JsonObject, value: unknown): ArgumentFault[] {
+export function schemaIssues(schema: JsonObject, value: unknown): ArgumentIssue[] {
   const errors =
     errorsOf(schema, value, false) ??
     // Gathering very many errors overflows the validator's stack, while finding the first does not.
@@ -43,23 +43,23 @@ function errorsOf(schema: JsonObject, value: unknown, firstOnly: boolean): Outpu
   }
 }
 
-function explain(errors: readonly OutputUnit[]): ArgumentFault[] {
-  const faults: ArgumentFault[] = [];
+function explain(errors: readonly OutputUnit[]): ArgumentIssue[] {
+  const issues: ArgumentIssue[] = [];
   for (let at = 0; at < errors.length; at++) {
     const error = errors[at];
     if (!error || WRAPPERS.has(error.keyword)) continue;
-    const fault = faultOf(error);
+    const issue = describeError(error);
     if (error.keyword === "anyOf" || error.keyword === "oneOf") {
       const from = at + 1;
       while (isInside(errors[at + 1], error)) at++;
       const reasons = explain(errors.slice(from, at + 1)).map(({ path, message }) =>
-        `${path.slice(fault.path.length).join(".")} ${message}`.trim(),
+        `${path.slice(issue.path.length).join(".")} ${message}`.trim(),
       );
-      if (reasons.length > 0) fault.message = clip(`fits none of its alternatives (${reasons.join("; ")})`, 1000);
+      if (reasons.length > 0) issue.message = clip(`fits none of its alternatives (${reasons.join("; ")})`, 1000);
     }
-    faults.push(fault);
+    issues.push(issue);
   }
-  return faults;
+  return issues;
 }
 
 function isInside(error: OutputUnit | undefined, parent: OutputUnit): boolean {
@@ -67,7 +67,7 @@ function isInside(error: OutputUnit | undefined, parent: OutputUnit): boolean {
   return error.keyword === "false" || error.keywordLocation.startsWith(`${parent.keywordLocation}/`);
 }
 
-function faultOf({ keyword, instanceLocation, error }: OutputUnit): ArgumentFault {
+function describeError({ keyword, instanceLocation, error }: OutputUnit): ArgumentIssue {
   const path = instanceLocation
     .split("/")
     .slice(1)

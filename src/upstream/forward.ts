@@ -5,8 +5,8 @@ import type { JsonObject } from "../system/json.ts";
 import { within } from "../system/time.ts";
 import { INTERNAL_ERROR, RpcError } from "../toolset/errors.ts";
 import type { CallContext } from "../toolset/types.ts";
-import { withoutEnvelope } from "./answer.ts";
 import type { Deadlines } from "./deadlines.ts";
+import { withoutEnvelope } from "./reply.ts";
 import type { Supervised } from "./supervisor.ts";
 
 /** The real server gave no answer of its own. */

@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { isEqual } from "../match/match.ts";
 import type { JsonObject } from "../system/json.ts";
-import { warn } from "../system/terminal.ts";
+import { warn } from "../system/terminal/print.ts";
 import { messageOf } from "../system/user-error.ts";
-import type { Answer } from "./answer.ts";
 import { addExchanges, addListings, breaksSchema, canonical, type Exchange } from "./recording.ts";
 import { readRecording, whileLocked, writeRecording } from "./recording-file.ts";
+import type { UpstreamReply } from "./reply.ts";
 import type { Routes } from "./routes.ts";
 import { redactArguments } from "./secrets.ts";
 
@@ -13,7 +13,7 @@ import { redactArguments } from "./secrets.ts";
 export interface Recorder {
   listed(routes: Routes): Promise<void>;
   /** Settles when the answer is in the file, unless that is large and was saved a moment ago. */
-  answered(list: Exchange["list"], name: string, args: JsonObject, answer: Answer): Promise<void>;
+  answered(list: Exchange["list"], name: string, args: JsonObject, answer: UpstreamReply): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -1,12 +1,12 @@
 import { accessSync, constants, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { lock } from "proper-lockfile";
-import { parseDataText } from "../system/data-file.ts";
+import { parseDataText } from "../data/data-file.ts";
+import { readText } from "../system/fs/read-file.ts";
+import { writeFileSafely } from "../system/fs/write-file.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
-import { readText } from "../system/read-file.ts";
 import { reasonOf, UserError } from "../system/user-error.ts";
-import { writeFileSafely } from "../system/write-file.ts";
 
 const WHAT = "the recording";
 const LOCKING = {

@@ -4,12 +4,12 @@ import { isEqual, type Matcher } from "../match/match.ts";
 import { variablesOf } from "../mock/resources.ts";
 import { entryFor, PROMPT_KEYS, RESOURCE_KEYS, TOOL_KEYS, toolEntry } from "../mock/tool-entry.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
-import { schemaFaults } from "../toolset/validate.ts";
-import type { Answer } from "./answer.ts";
-import { LIST_KINDS } from "./offer.ts";
+import { schemaIssues } from "../toolset/validate.ts";
+import { LIST_KINDS } from "./listings.ts";
+import type { UpstreamReply } from "./reply.ts";
 import { matcherFor, scrubAnswer, scrubDefinition } from "./scrub.ts";
 
-export type Listings = Partial<Record<ListKind, readonly JsonObject[]>>;
+export type ListingsToRecord = Partial<Record<ListKind, readonly JsonObject[]>>;
 
 /** One request, and what the real server answered each time that it was made. */
 export interface Exchange {
@@ -20,7 +20,7 @@ export interface Exchange {
   args: JsonObject;
   /** Whether the arguments break the tool's own schema, so that a replay must not check them. */
   isOffSchema?: boolean;
-  answers: Answer[];
+  answers: UpstreamReply[];
   /** The `when` that it was last saved under. It changes if a text in it turns out to be a secret. */
   savedAs?: string;
 }
@@ -34,7 +34,7 @@ const BODIES = ["response", "responses", "text", "json", "blob", "file", "conten
  * Puts definitions into a mock config. An entry that was there keeps its cases and whatever else tells the mock how to
  * behave. With `dropOthers`, entries that are no longer listed go, unless they have cases.
  */
-export function addListings(recording: JsonObject, listings: Listings, { dropOthers = false } = {}): void {
+export function addListings(recording: JsonObject, listings: ListingsToRecord, { dropOthers = false } = {}): void {
   for (const list of LIST_KINDS) {
     const before = entriesOf(recording, list);
     const after = new Map([...before].filter(([, entry]) => !dropOthers || "cases" in entry));
@@ -91,7 +91,7 @@ export function addExchanges(recording: JsonObject, exchanges: Iterable<Exchange
 /** Whether a replay that checks arguments would refuse these. */
 export function breaksSchema(definition: JsonObject, args: JsonObject): boolean {
   const { inputSchema } = scrubDefinition(definition);
-  return isObject(inputSchema) && schemaFaults(inputSchema, args).length > 0;
+  return isObject(inputSchema) && schemaIssues(inputSchema, args).length > 0;
 }
 
 /** JSON that is the same for equal values, in any order of keys. */
@@ -101,7 +101,7 @@ export function canonical(value: unknown): string {
   return JSON.stringify(value ?? null, sorted);
 }
 
-function turnsOf(answers: readonly Answer[]): JsonObject {
+function turnsOf(answers: readonly UpstreamReply[]): JsonObject {
   // The last response repeats by itself.
   const changing = answers.findLastIndex((answer) => !isEqual(answer, answers.at(-1)));
   const responses = answers

@@ -39,9 +39,9 @@ export function routesOf(upstreams: readonly Upstream[]): Routes {
       ),
     );
   const isUp = ([, { upstream }]: [string, Route<unknown>]): boolean => upstream.server.client() !== undefined;
-  const toolRoutes = named((server) => server.offer().tools);
-  const promptRoutes = named((server) => server.offer().prompts);
-  const offers = upstreams.flatMap(({ server }) => (server.client() ? server.offer() : []));
+  const toolRoutes = named((server) => server.listings().tools);
+  const promptRoutes = named((server) => server.listings().prompts);
+  const allListings = upstreams.flatMap(({ server }) => (server.client() ? server.listings() : []));
   return {
     toolRoutes,
     promptRoutes,
@@ -50,11 +50,11 @@ export function routesOf(upstreams: readonly Upstream[]): Routes {
       .map(([name, { definition, prefix }]) => ({ definition: { ...definition, name }, target: prefix })),
     prompts: [...promptRoutes].filter(isUp).map(([name, { definition }]) => ({ ...definition, name })),
     resources: firstOfEach(
-      offers.flatMap((offer) => offer.resources),
+      allListings.flatMap((listings) => listings.resources),
       ({ uri }) => uri,
     ),
     resourceTemplates: firstOfEach(
-      offers.flatMap((offer) => offer.resourceTemplates),
+      allListings.flatMap((listings) => listings.resourceTemplates),
       ({ uriTemplate }) => uriTemplate,
     ),
   };
@@ -66,8 +66,10 @@ export function routesOf(upstreams: readonly Upstream[]): Routes {
  */
 export function holdersOf(uri: string, upstreams: readonly Upstream[]): readonly Upstream[] {
   const holder =
-    upstreams.find(({ server }) => server.offer().resources.some((resource) => resource.uri === uri)) ??
-    upstreams.find(({ server }) => server.offer().resourceTemplates.some(({ uriTemplate }) => fits(uri, uriTemplate)));
+    upstreams.find(({ server }) => server.listings().resources.some((resource) => resource.uri === uri)) ??
+    upstreams.find(({ server }) =>
+      server.listings().resourceTemplates.some(({ uriTemplate }) => fits(uri, uriTemplate)),
+    );
   return holder ? [holder] : upstreams.filter(({ server }) => server.client()?.capabilities.resources);
 }
 

@@ -1,9 +1,9 @@
 import { dirname, resolve } from "node:path";
 import { addressOf } from "../connect/address.ts";
 import { entrySchema, isDisabled, type ServerEntry } from "../connect/entry.ts";
+import { type DataFile, openDataFile } from "../data/data-file.ts";
+import { type DataIssue, examine } from "../data/issues.ts";
 import { hideSecrets } from "../events/redact.ts";
-import { type DataFault, examine } from "../system/data-faults.ts";
-import { type DataFile, openDataFile } from "../system/data-file.ts";
 import { isObject, own } from "../system/json.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
@@ -32,7 +32,7 @@ const CONTAINERS = [["mcpServers"], ["servers"], ["mcp", "servers"]];
 
 /**
  * Reads a client's own config. A faulty entry costs only itself, as it would in the client;
- * the result is a `UserError` only when faults leave nothing to serve.
+ * the result is a `UserError` only when issues leave nothing to serve.
  */
 export async function readServers({ file, env = process.env, ownPort }: UpstreamFile): Promise<Servers> {
   const data = await openDataFile(file, WHAT);
@@ -40,33 +40,33 @@ export async function readServers({ file, env = process.env, ownPort }: Upstream
   const variables = { workspaceFolder: workspaceOf(file), ...env };
   const { path, entries } = await containerIn(data, file);
   const servers: Servers = { usable: [], leftOut: [] };
-  const faults: DataFault[] = [];
+  const issues: DataIssue[] = [];
 
   for (const [key, written] of entries) {
     const skip = (reason: string): unknown => servers.leftOut.push({ server: key, state: "skipped", reason });
     const read = isDisabled(written) ? undefined : readEntry(written, variables);
     if (!read) skip("It is disabled.");
-    else if ("faults" in read) {
-      const placed = read.faults.map((fault) => ({ ...fault, path: [...path, key, ...fault.path] }));
-      faults.push(...placed);
+    else if ("issues" in read) {
+      const placed = read.issues.map((issue) => ({ ...issue, path: [...path, key, ...issue.path] }));
+      issues.push(...placed);
       servers.leftOut.push({ server: key, state: "failed", reason: (await data.errorFor(placed)).message });
     } else if (fronts.leadsBack(read.data)) skip(SAME_FRONT);
     else servers.usable.push({ key, entry: fronts.mark(read.data) });
   }
-  if (servers.usable.length === 0 && faults.length > 0) throw await data.errorFor(faults);
+  if (servers.usable.length === 0 && issues.length > 0) throw await data.errorFor(issues);
   return servers;
 }
 
-function readEntry(written: unknown, env: NodeJS.ProcessEnv): { data: ServerEntry } | { faults: DataFault[] } {
+function readEntry(written: unknown, env: NodeJS.ProcessEnv): { data: ServerEntry } | { issues: DataIssue[] } {
   const checked = examine(written, entrySchema);
   try {
-    if ("faults" in checked) return checked;
+    if ("issues" in checked) return checked;
     const entry = fillAndKeepSecrets(checked.data, env);
     if ("url" in entry) addressOf(entry);
     return { data: entry };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { faults: [{ path: [], message: `cannot be used: ${hideSecrets(error.message)}` }] };
+    return { issues: [{ path: [], message: `cannot be used: ${hideSecrets(error.message)}` }] };
   }
 }
 

@@ -5,9 +5,9 @@ import { hideSecrets } from "../events/redact.ts";
 import type { JsonObject } from "../system/json.ts";
 import { limitText } from "../system/limits.ts";
 import { RpcError } from "../toolset/errors.ts";
-import { errorAnswer, withoutEnvelope } from "./answer.ts";
-import { fetchOffer, LIST_KINDS, NO_OFFER, type Offer } from "./offer.ts";
+import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS } from "./listings.ts";
 import { addExchanges, addListings, type Exchange } from "./recording.ts";
+import { errorReply, withoutEnvelope } from "./reply.ts";
 
 export interface SnapshotOptions {
   timeoutMs: number;
@@ -38,8 +38,8 @@ export async function takeSnapshot(
 ): Promise<Snapshot & { addTo(recording: JsonObject): void }> {
   const client = await connect(entry, { sdk: "v2", prefer: "handshake", timeoutMs: options.timeoutMs });
   try {
-    const offer = { ...NO_OFFER, ...(await fetchOffer(client, LIST_KINDS, options.note)) };
-    const exchanges = options.contents ? await readContents(client, offer, options.note) : [];
+    const listings = { ...NO_LISTINGS, ...(await fetchListings(client, LIST_KINDS, options.note)) };
+    const exchanges = options.contents ? await readContents(client, listings, options.note) : [];
     const { server, instructions, protocol } = client;
     const about = hideSecrets({ name: server?.name, version: server?.version, instructions });
     return {
@@ -48,26 +48,26 @@ export async function takeSnapshot(
           if (value) recording[key] = value;
           else delete recording[key];
         }
-        addListings(recording, offer, { dropOthers: true });
+        addListings(recording, listings, { dropOthers: true });
         addExchanges(recording, exchanges);
       },
       server: about.name || null,
       protocol,
-      tools: offer.tools.length,
-      resources: offer.resources.length,
-      resource_templates: offer.resourceTemplates.length,
-      prompts: offer.prompts.length,
+      tools: listings.tools.length,
+      resources: listings.resources.length,
+      resource_templates: listings.resourceTemplates.length,
+      prompts: listings.prompts.length,
     };
   } finally {
     await client.close();
   }
 }
 
-async function readContents(client: Connected, offer: Offer, note: SnapshotOptions["note"]): Promise<Exchange[]> {
-  const needsNoArgument = offer.prompts.filter((prompt) => !prompt.arguments?.some(({ required }) => required));
+async function readContents(client: Connected, listings: Listings, note: SnapshotOptions["note"]): Promise<Exchange[]> {
+  const needsNoArgument = listings.prompts.filter((prompt) => !prompt.arguments?.some(({ required }) => required));
   const exchanges = [
     ...needsNoArgument.map(({ name }): Exchange => ({ list: "prompts", name, args: {}, answers: [] })),
-    ...offer.resources.map(({ uri }): Exchange => ({ list: "resources", name: uri, args: {}, answers: [] })),
+    ...listings.resources.map(({ uri }): Exchange => ({ list: "resources", name: uri, args: {}, answers: [] })),
   ];
   const unread = exchanges.values();
   let bytes = 0;
@@ -82,7 +82,7 @@ async function readContents(client: Connected, offer: Offer, note: SnapshotOptio
       bytes += JSON.stringify(result).length;
       if (bytes > MOST_CONTENT_BYTES) stoppedBecause ??= `They are over the limit of ${limitText(MOST_CONTENT_BYTES)}.`;
     } catch (error) {
-      if (error instanceof RpcError) answers.push(errorAnswer(error));
+      if (error instanceof RpcError) answers.push(errorReply(error));
       else if (!(error instanceof ConnectError)) throw error;
       else if (error.kind === "refused") note(`${name} is saved without its contents. ${error.reason}`);
       else stoppedBecause ??= error.reason;

@@ -8,14 +8,14 @@ import { sleep, within } from "../system/time.ts";
 import { messageOf } from "../system/user-error.ts";
 import { RpcError } from "../toolset/errors.ts";
 import type { Deadlines } from "./deadlines.ts";
-import { fetchOffer, LIST_KINDS, NO_OFFER, type Offer } from "./offer.ts";
+import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS } from "./listings.ts";
 import { SAME_FRONT, stoppedAsNested } from "./same-front.ts";
 
 /** One real server, kept running. */
 export interface Supervised {
   readonly key: string;
   /** What it listed last, even if it is down now. */
-  offer(): Offer;
+  listings(): Listings;
   /** Its client, while it is up. */
   client(): Connected | undefined;
   /** Why it is not up. */
@@ -63,7 +63,7 @@ export function supervise({ key, entry, env, deadlines, emit, onChange }: Superv
   const closing = new AbortController();
   const stale = new Set<ListKind>();
   const leaving = new Set<Promise<void>>();
-  let offer = NO_OFFER;
+  let listings = NO_LISTINGS;
   let live: Connected | undefined;
   /** The client of the start in progress, or `live`. */
   let newest: Connected | undefined;
@@ -94,7 +94,7 @@ export function supervise({ key, entry, env, deadlines, emit, onChange }: Superv
       newest = client;
       closing.signal.throwIfAborted();
       stale.clear();
-      offer = { ...NO_OFFER, ...(await fetchOffer(client, LIST_KINDS, (loss) => losses.push(loss))) };
+      listings = { ...NO_LISTINGS, ...(await fetchListings(client, LIST_KINDS, (loss) => losses.push(loss))) };
       closing.signal.throwIfAborted();
     } catch (error) {
       goDown("failed", error, client);
@@ -114,7 +114,7 @@ export function supervise({ key, entry, env, deadlines, emit, onChange }: Superv
   function reportReady({ protocol, pid }: Connected, losses: readonly string[]): void {
     const more = losses.length > MOST_LOSSES_SHOWN ? [`And ${losses.length - MOST_LOSSES_SHOWN} more.`] : [];
     const reason = [...losses.slice(0, MOST_LOSSES_SHOWN), ...more].join(" ") || undefined;
-    report({ state: "ready", tool_count: offer.tools.length, protocol, server_pid: pid, reason });
+    report({ state: "ready", tool_count: listings.tools.length, protocol, server_pid: pid, reason });
   }
 
   function release(client: Connected | undefined): Promise<void> {
@@ -165,14 +165,14 @@ export function supervise({ key, entry, env, deadlines, emit, onChange }: Superv
     const kinds = [...stale];
     stale.clear();
     const losses: string[] = [];
-    const fetched = await fetchOffer(client, kinds, (loss) => losses.push(loss)).catch((error: unknown) => {
+    const fetched = await fetchListings(client, kinds, (loss) => losses.push(loss)).catch((error: unknown) => {
       losses.push(`Its changed tools cannot be listed, so the earlier ones stay: ${messageOf(error)}`);
       return {};
     });
     if (live !== client) return true;
-    const next = { ...offer, ...fetched };
-    const isChanged = !isEqual(next, offer);
-    offer = next;
+    const next = { ...listings, ...fetched };
+    const isChanged = !isEqual(next, listings);
+    listings = next;
     if (losses.length > 0) reportReady(client, losses);
     if (isChanged) onChange(`${key} changed its listing`);
     return isChanged;
@@ -189,7 +189,7 @@ export function supervise({ key, entry, env, deadlines, emit, onChange }: Superv
 
   return {
     key,
-    offer: () => offer,
+    listings: () => listings,
     client: () => live,
     trouble: () => trouble,
     started: () => starting,

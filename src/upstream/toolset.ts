@@ -3,10 +3,10 @@ import type { JsonObject } from "../system/json.ts";
 import { RpcError, UnknownToolError } from "../toolset/errors.ts";
 import { errorResult } from "../toolset/results.ts";
 import type { CallContext, ToolResult, Toolset } from "../toolset/types.ts";
-import { errorAnswer } from "./answer.ts";
 import { NoAnswerError } from "./forward.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Exchange } from "./recording.ts";
+import { errorReply } from "./reply.ts";
 import { holdersOf, type Route, type Routes, type Upstream } from "./routes.ts";
 import { redactArguments } from "./secrets.ts";
 
@@ -32,7 +32,7 @@ export function forwardingToolset(
       return result;
     } catch (error) {
       if (error instanceof RpcError && !(error instanceof NoAnswerError)) {
-        await recorder?.answered(list, name, args, errorAnswer(error));
+        await recorder?.answered(list, name, args, errorReply(error));
       }
       throw error;
     }

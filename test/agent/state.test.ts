@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { isAlive } from "../../src/system/process-tree.ts";
+import { isAlive } from "../../src/system/process/process-tree.ts";
 import { agentFiles, agentServer, filesBelow, localServer, SECRET } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";
 

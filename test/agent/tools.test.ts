@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { connect } from "../../src/connect/connect.ts";
-import { isAlive, livingTree } from "../../src/system/process-tree.ts";
+import { isAlive, livingTree } from "../../src/system/process/process-tree.ts";
 import { agentFiles, agentServer, filesBelow, localServer, SECRET, tellingServer } from "../support/agent.ts";
 import { ROOT, rig } from "../support/binary.ts";
 import { scratch } from "../support/scratch.ts";

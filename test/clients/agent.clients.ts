@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { callByName } from "../../src/model/calls.ts";
-import { isAlive, livingTree } from "../../src/system/process-tree.ts";
+import { isAlive, livingTree } from "../../src/system/process/process-tree.ts";
 import { agentFiles, agentServer, filesBelow, localServer, SECRET, tellingServer } from "../support/agent.ts";
 import { jsonLines, ROOT } from "../support/binary.ts";
 import { clientLaunch, scriptedModel } from "../support/clients.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { runChild } from "../../src/system/child-process.ts";
+import { runChild } from "../../src/system/process/child-process.ts";
 import { obedientModel, startGuided } from "../probe/guided-run.ts";
 import { clientLaunch } from "../support/clients.ts";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { connect } from "../../src/connect/connect.ts";
 import { listAll } from "../../src/connect/pages.ts";
-import { isAlive } from "../../src/system/process-tree.ts";
+import { isAlive } from "../../src/system/process/process-tree.ts";
 import { httpServer, modernServer, rawServer } from "../support/real-servers.ts";
 
 const call = async (server, name, args = {}, options = {}) =>

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { entrySchema, isDisabled } from "../../src/connect/entry.ts";
 import { fillEntry } from "../../src/connect/variables.ts";
-import { checkData } from "../../src/system/data-faults.ts";
+import { checkData } from "../../src/data/issues.ts";
 
 const url = "http://127.0.0.1/mcp";
 

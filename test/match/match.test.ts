@@ -1,9 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { checkData } from "../../src/data/issues.ts";
 import { distanceFrom, explain, nearest } from "../../src/match/explain.ts";
 import { exactly, isEqual, matches } from "../../src/match/match.ts";
 import { matcherSchema, OPERATORS } from "../../src/match/schema.ts";
-import { checkData } from "../../src/system/data-faults.ts";
 import { awkwardName, FUZZ_TIMEOUT, fuzz, jsonObject, jsonValue } from "../support/fuzz.ts";
 
 test.each([

@@ -2,9 +2,9 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SCHEMA_FILE } from "../../scripts/config-schema.ts";
+import { openDataFile, parseDataText } from "../../src/data/data-file.ts";
 import { parseConfig } from "../../src/mock/load.ts";
-import { openDataFile, parseDataText } from "../../src/system/data-file.ts";
-import { schemaFaults } from "../../src/toolset/validate.ts";
+import { schemaIssues } from "../../src/toolset/validate.ts";
 import { ROOT } from "../support/binary.ts";
 import { scratch } from "../support/scratch.ts";
 import { rawServer, sdkServer } from "../support/server.ts";
@@ -14,7 +14,7 @@ const example = (name) => join(ROOT, "examples", name);
 
 test.each(["weather.json", "flaky.yaml", "support-story.yaml"])("%s fits the JSON Schema", async (name) => {
   const { value } = await openDataFile(example(name), "the example");
-  expect(schemaFaults(JSON.parse(readFileSync(SCHEMA_FILE, "utf8")), value)).toEqual([]);
+  expect(schemaIssues(JSON.parse(readFileSync(SCHEMA_FILE, "utf8")), value)).toEqual([]);
 });
 
 test("every config in docs/mock.md loads", async () => {

@@ -9,7 +9,7 @@ import { mockSource } from "../../src/mock/source.ts";
 import { toolEntry } from "../../src/mock/tool-entry.ts";
 import { UserError } from "../../src/system/user-error.ts";
 import { InvalidArgumentsError, RpcError } from "../../src/toolset/errors.ts";
-import { schemaFaults } from "../../src/toolset/validate.ts";
+import { schemaIssues } from "../../src/toolset/validate.ts";
 import { rig } from "../support/binary.ts";
 import { awkwardName, FUZZ_TIMEOUT, fuzz, jsonObject, jsonValue } from "../support/fuzz.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
@@ -298,9 +298,9 @@ describe("the JSON Schema", () => {
   });
 
   test("accepts what loads, and refuses a misspelt key", () => {
-    for (const config of [DEFAULT_CONFIG, EVERYTHING]) expect(schemaFaults(published, config)).toEqual([]);
+    for (const config of [DEFAULT_CONFIG, EVERYTHING]) expect(schemaIssues(published, config)).toEqual([]);
     for (const response of [{ txt: "a" }, { delayMs: "a" }, 5]) {
-      expect(schemaFaults(published, responding(response))).not.toEqual([]);
+      expect(schemaIssues(published, responding(response))).not.toEqual([]);
     }
   });
 });

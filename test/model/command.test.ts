@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { startChild } from "../../src/system/child-process.ts";
+import { startChild } from "../../src/system/process/child-process.ts";
 import { BINARY, cleanEnv, jsonLines, ROOT, rig } from "../support/binary.ts";
 import { scriptedModel } from "../support/clients.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";

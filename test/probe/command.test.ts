@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { splitCommand } from "../../src/clients/own-agent.ts";
 import { SDK_VERSIONS } from "../../src/clients/sdk-sessions.ts";
-import { isAlive } from "../../src/system/process-tree.ts";
+import { isAlive } from "../../src/system/process/process-tree.ts";
 import { BINARY, cleanEnv, ROOT, rig } from "../support/binary.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { probe, quirky } from "./support.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { isAlive } from "../../src/system/process-tree.ts";
+import { isAlive } from "../../src/system/process/process-tree.ts";
 import { BINARY, jsonLines, rig } from "../support/binary.ts";
 import { dataOf, front, serversFile, startRunning } from "../support/front.ts";
 import { httpServer as rigOverHttp } from "../support/http.ts";

@@ -4,7 +4,7 @@ import { isolated } from "../../src/clients/isolation.ts";
 import { CLIENTS } from "../../src/clients/known.ts";
 import { playScript } from "../../src/model/script.ts";
 import { answerRequest } from "../../src/model/server.ts";
-import { runChild } from "../../src/system/child-process.ts";
+import { runChild } from "../../src/system/process/child-process.ts";
 import { scratch } from "./scratch.ts";
 
 /** A folder to use as PATH. It holds the four pinned clients and `node`, and nothing else. */

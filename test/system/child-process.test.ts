@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { once } from "node:events";
-import { runChild, startChild } from "../../src/system/child-process.ts";
-import { isAlive } from "../../src/system/process-tree.ts";
+import { runChild, startChild } from "../../src/system/process/child-process.ts";
+import { isAlive } from "../../src/system/process/process-tree.ts";
 
 const script = (code, ...args) => ({ command: process.execPath, args: ["-e", code, ...args], env: {} });
 const STUBBORN = 'process.on("SIGTERM", () => {}); setInterval(() => {}, 1000); console.log(process.pid)';

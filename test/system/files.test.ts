@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { readText } from "../../src/system/read-file.ts";
-import { writeFileSafely } from "../../src/system/write-file.ts";
+import { readText } from "../../src/system/fs/read-file.ts";
+import { writeFileSafely } from "../../src/system/fs/write-file.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
 const TEXT = '{"a":"café €"}';

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { table } from "../../src/system/table.ts";
+import { table } from "../../src/system/terminal/table.ts";
 
 test("a table aligns wide characters and numbers, and spells out control characters", () => {
   expect(

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
-import { schemaFaults } from "../../src/toolset/validate.ts";
+import { schemaIssues } from "../../src/toolset/validate.ts";
 
 const faults = (schema, value) =>
-  schemaFaults(schema, value).map(({ path, message }) => `${path.join(".")}: ${message}`);
+  schemaIssues(schema, value).map(({ path, message }) => `${path.join(".")}: ${message}`);
 const field = (schema, value, rest = {}) =>
   faults({ type: "object", properties: { a: schema }, ...rest }, { a: value });
 

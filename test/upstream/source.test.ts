@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isAlive } from "../../src/system/process-tree.ts";
+import { isAlive } from "../../src/system/process/process-tree.ts";
 import { BINARY, rig } from "../support/binary.ts";
 import { dataOf, front, namesOf, serversFile, startRunning, textOf, toolsOf } from "../support/front.ts";
 import { httpServer, modernServer, rawServer as quirkyServer } from "../support/real-servers.ts";

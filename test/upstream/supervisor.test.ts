@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isAlive } from "../../src/system/process-tree.ts";
+import { isAlive } from "../../src/system/process/process-tree.ts";
 import { backOffMs } from "../../src/upstream/supervisor.ts";
 import { rig } from "../support/binary.ts";
 import { dataOf, front, namesOf, serversFile, startRunning, textOf } from "../support/front.ts";

@@ -17,12 +17,12 @@ export const claudeCode: ClientConfig = {
   rejects: ["comment", "trailing comma"],
   expands: ["${NAME}"],
   reload: "Quit Claude Code and reopen it.",
-  entryFault: (_name, { url, type }) =>
+  entryIssue: (_name, { url, type }) =>
     url !== undefined && type === undefined
       ? 'Claude Code skips a server that has a "url" and no "type". Add "type": "http".'
       : undefined,
   modelName,
-  toolNameFault: (server, tool) =>
+  toolNameIssue: (server, tool) =>
     modelName(server, tool).length > 128
       ? "it silently drops a tool whose name, with mcp__ and the server's name before it, is over 128 characters"
       : undefined,

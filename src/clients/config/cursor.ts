@@ -13,7 +13,7 @@ export const cursor: ClientConfig = {
   expands: ["${NAME}"],
   windowed: true,
   reload: "Quit Cursor and reopen it.",
-  toolNameFault: (server, tool) =>
+  toolNameIssue: (server, tool) =>
     server.length + tool.length >= 60
       ? "it is reported to drop a tool whose name and server's name come to 60 characters or more"
       : undefined,

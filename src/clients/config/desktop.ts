@@ -23,13 +23,13 @@ export const desktop: ClientConfig = {
   windowed: true,
   ignoresCwd: true,
   reload: "Quit Claude Desktop (closing its window is not enough) and reopen it.",
-  entryFault(name, entry) {
+  entryIssue(name, entry) {
     if (entry.url !== undefined) {
       return "Claude Desktop's config takes only servers that it starts. Add this one as a connector in its settings, or put mcp-rig --upstream FILE --passthrough in between.";
     }
     return /[()]/.test(name) ? "Parentheses in a server's name are reported to hide its tools. Rename it." : undefined;
   },
-  toolNameFault(_server, tool) {
+  toolNameIssue(_server, tool) {
     if (/^[\w-]{1,64}$/.test(tool)) return undefined;
     return "a name must be 1 to 64 letters, digits, _ or -, and one bad name is reported to disable every tool";
   },

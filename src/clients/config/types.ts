@@ -43,9 +43,9 @@ export interface ClientConfig {
   /** What to do so that it reads its config again. */
   reload: string;
   /** What is wrong with a server's name or settings, for this client alone, and the fix. */
-  entryFault?(name: string, entry: JsonObject): string | undefined;
+  entryIssue?(name: string, entry: JsonObject): string | undefined;
   /** The name under which its model sees a tool, where two tools can end up with the same one. */
   modelName?(server: string, tool: string): string;
   /** Why it will refuse or drop a tool of this name. */
-  toolNameFault?(server: string, tool: string): string | undefined;
+  toolNameIssue?(server: string, tool: string): string | undefined;
 }

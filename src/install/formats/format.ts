@@ -1,4 +1,4 @@
-import type { Locate, Parsed } from "../../system/data-syntax.ts";
+import type { Locate, Parsed } from "../../data/syntax.ts";
 import type { JsonObject } from "../../system/json.ts";
 
 /**

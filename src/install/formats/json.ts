@@ -1,5 +1,5 @@
 import { createScanner, type Node, parseTree } from "jsonc-parser";
-import { jsoncLocator, parseJsonc } from "../../system/data-jsonc.ts";
+import { jsoncLocator, parseJsonc } from "../../data/jsonc.ts";
 import type { Format } from "./format.ts";
 import { type Member, withoutMembers } from "./members.ts";
 import { beforeSpaces, lineEndOf, type Splice, spliced } from "./splice.ts";

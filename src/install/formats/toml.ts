@@ -1,6 +1,6 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
-import type { DataPath } from "../../system/data-faults.ts";
-import { TOO_DEEP } from "../../system/data-syntax.ts";
+import type { DataPath } from "../../data/issues.ts";
+import { TOO_DEEP } from "../../data/syntax.ts";
 import { isObject, type JsonObject, own } from "../../system/json.ts";
 import type { Format } from "./format.ts";
 import { withoutMembers } from "./members.ts";

@@ -1,6 +1,6 @@
 import { type InputRequest, isSpecType, specTypeSchemas } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { pathText } from "../../system/data-faults.ts";
+import { pathText } from "../../data/issues.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { anyObject, atLeastOne, atMostOne, prepared } from "./fields.ts";
 

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import type { ContentBlock } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import { decodeText } from "../../system/fs/read-file.ts";
 import { isObject } from "../../system/json.ts";
-import { decodeText } from "../../system/read-file.ts";
 import { reasonOf } from "../../system/user-error.ts";
 import type { Attachment } from "../attachments.ts";
 import {

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { matcherSchema } from "../../match/schema.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { messageOf } from "../../system/user-error.ts";
-import { type EntryKeys, inputSchemaFaults, PROMPT_KEYS, RESOURCE_KEYS, splitEntry, TOOL_KEYS } from "../tool-entry.ts";
+import { type EntryKeys, inputSchemaIssues, PROMPT_KEYS, RESOURCE_KEYS, splitEntry, TOOL_KEYS } from "../tool-entry.ts";
 import {
   anyObject,
   atLeastOne,
@@ -127,7 +127,7 @@ function entry<Schema extends z.ZodType>(keys: EntryKeys, schema: Schema) {
 function inputSchema() {
   return anyObject()
     .check(({ value, issues }) => {
-      for (const [key, wanted] of isObject(value) ? inputSchemaFaults(value) : []) {
+      for (const [key, wanted] of isObject(value) ? inputSchemaIssues(value) : []) {
         const message = `must be ${wanted}. To serve a broken tool on purpose, put its fields under the key definition.`;
         issues.push({ code: "custom", path: [key], message, input: value });
       }

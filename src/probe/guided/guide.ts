@@ -6,7 +6,7 @@ import { followLogs } from "../../events/reader.ts";
 import { mendAbandonedTrials } from "../../install/describe.ts";
 import { installTemporarily } from "../../install/temporary.ts";
 import { pending } from "../../system/pending.ts";
-import { plain } from "../../system/terminal.ts";
+import { plain } from "../../system/terminal/print.ts";
 import { within } from "../../system/time.ts";
 import type { ClientResults } from "../run-scenarios.ts";
 import { logIn, serverCommand } from "../stage.ts";

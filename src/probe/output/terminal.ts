@@ -1,5 +1,5 @@
-import { type Cell, table } from "../../system/table.ts";
-import { paint, plain, type Style } from "../../system/terminal.ts";
+import { paint, plain, type Style } from "../../system/terminal/print.ts";
+import { type Cell, table } from "../../system/terminal/table.ts";
 import { clip, plural } from "../../system/words.ts";
 import type { Baseline, Comparison } from "../baseline.ts";
 import type { Verdict } from "../scenario.ts";

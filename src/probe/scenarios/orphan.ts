@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isAlive } from "../../system/process-tree.ts";
+import { isAlive } from "../../system/process/process-tree.ts";
 import { plainCall } from "../canary.ts";
 import { judged, type Scenario } from "../scenario.ts";
 import type { Wire } from "../stage.ts";

@@ -1,4 +1,4 @@
-import { schemaFaults } from "../../toolset/validate.ts";
+import { schemaIssues } from "../../toolset/validate.ts";
 import { callOnce, callsTo, mockTool } from "../canary.ts";
 import { judged, type Scenario } from "../scenario.ts";
 
@@ -25,7 +25,7 @@ export const schemaAnyOf: Scenario = {
     let form: keyof typeof SUMMARIES = schema ? (schema.anyOf ? "kept" : "flattened") : "typescript";
     if (!shown) form = "dropped";
     else if (!["by_number", "by_email"].every((name) => JSON.stringify(shown).includes(name))) form = "lost";
-    else if (schema && INPUTS.some((input) => schemaFaults(schema, input).length > 0)) form = "unsatisfiable";
+    else if (schema && INPUTS.some((input) => schemaIssues(schema, input).length > 0)) form = "unsatisfiable";
     const called = callsTo(events, "takes_either").length > 0;
     const usable = ["kept", "flattened", "typescript"].includes(form);
     const failed = usable ? "The client refused a valid call" : SUMMARIES[form];

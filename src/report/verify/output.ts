@@ -1,4 +1,4 @@
-import { paint, plain } from "../../system/terminal.ts";
+import { paint, plain } from "../../system/terminal/print.ts";
 import { count, plural } from "../../system/words.ts";
 import { type Html, html } from "../html/escape.ts";
 import { runText, skippedText, subjectText } from "../phrases.ts";

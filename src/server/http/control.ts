@@ -1,5 +1,5 @@
+import { decodeText } from "../../system/fs/read-file.ts";
 import { LIMITS, limitText } from "../../system/limits.ts";
-import { decodeText } from "../../system/read-file.ts";
 import { VERSION } from "../../system/self.ts";
 import { UserError } from "../../system/user-error.ts";
 import { bearerTokenOf, sameSecret } from "../auth/secrets.ts";

@@ -1,8 +1,8 @@
-import type { ClientConfig } from "../../clients/config/types.ts";
-import { type Cell, table } from "../../system/table.ts";
-import { paint, plain, print, type Style } from "../../system/terminal.ts";
-import { clip, plural } from "../../system/words.ts";
-import { printNotes } from "../describe.ts";
+import type { ClientConfig } from "../clients/config/types.ts";
+import { printNotes } from "../install/describe.ts";
+import { paint, plain, print, type Style } from "../system/terminal/print.ts";
+import { type Cell, table } from "../system/terminal/table.ts";
+import { clip, plural } from "../system/words.ts";
 import type { Diagnosis, ServerReport } from "./diagnose.ts";
 import type { Finding } from "./finding.ts";
 

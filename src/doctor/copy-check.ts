@@ -1,9 +1,9 @@
-import type { StdioEntry } from "../../connect/entry.ts";
-import { runChild } from "../../system/child-process.ts";
-import { minimalEnvironment } from "../../system/environment.ts";
-import { selfCommand, VERSION } from "../../system/self.ts";
-import { realPath } from "../config-file.ts";
-import { rigCommandIn } from "../ours.ts";
+import type { StdioEntry } from "../connect/entry.ts";
+import { realPath } from "../install/config-file.ts";
+import { rigCommandIn } from "../install/ours.ts";
+import { runChild } from "../system/process/child-process.ts";
+import { minimalEnvironment } from "../system/process/environment.ts";
+import { selfCommand, VERSION } from "../system/self.ts";
 import type { EntryFinding } from "./finding.ts";
 import { programOf } from "./path-checks.ts";
 

@@ -1,5 +1,5 @@
-import type { DataPath } from "./data-faults.ts";
-import { LIMITS } from "./limits.ts";
+import { LIMITS } from "../system/limits.ts";
+import type { DataPath } from "./issues.ts";
 
 /** Something that stops text from being read at all, and the offset where it stands. */
 export interface Slip {

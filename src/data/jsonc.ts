@@ -1,8 +1,8 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { type Locate, type LocateAll, type Parsed, type Slip, TOO_DEEP } from "./data-syntax.ts";
-import type { JsonObject } from "./json.ts";
-import { LIMITS } from "./limits.ts";
-import { clip } from "./words.ts";
+import type { JsonObject } from "../system/json.ts";
+import { LIMITS } from "../system/limits.ts";
+import { clip } from "../system/words.ts";
+import { type Locate, type LocateAll, type Parsed, type Slip, TOO_DEEP } from "./syntax.ts";
 
 const OPTIONS = { allowTrailingComma: true };
 

@@ -1,5 +1,5 @@
-import type { ClientConfig } from "../../clients/config/types.ts";
-import { clip, count, plural, series } from "../../system/words.ts";
+import type { ClientConfig } from "../clients/config/types.ts";
+import { clip, count, plural, series } from "../system/words.ts";
 import type { Finding } from "./finding.ts";
 
 const MOST_NAMED = 5;
@@ -20,7 +20,7 @@ export function checkNames(namesByServer: ReadonlyMap<string, readonly string[]>
 
 function refused(all: readonly Owned[], client: ClientConfig): NameFinding[] {
   const faulty = all.flatMap((owned) => {
-    const reason = client.toolNameFault?.(owned.server, owned.tool);
+    const reason = client.toolNameIssue?.(owned.server, owned.tool);
     return reason ? [{ ...owned, reason }] : [];
   });
   return groups(faulty, ({ server, reason }) => JSON.stringify([server, reason])).map((group) => {

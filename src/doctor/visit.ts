@@ -1,13 +1,13 @@
-import type { ClientConfig } from "../../clients/config/types.ts";
-import { type ConnectOptions, connect } from "../../connect/connect.ts";
-import type { ServerEntry } from "../../connect/entry.ts";
-import { ConnectError } from "../../connect/errors.ts";
-import { walkPages } from "../../connect/pages.ts";
-import type { JsonObject } from "../../system/json.ts";
-import { VERSION } from "../../system/self.ts";
-import { messageOf } from "../../system/user-error.ts";
-import { clip, count } from "../../system/words.ts";
-import { estimatedTokens, footprintOf } from "../../toolset/footprint.ts";
+import type { ClientConfig } from "../clients/config/types.ts";
+import { type ConnectOptions, connect } from "../connect/connect.ts";
+import type { ServerEntry } from "../connect/entry.ts";
+import { ConnectError } from "../connect/errors.ts";
+import { walkPages } from "../connect/pages.ts";
+import type { JsonObject } from "../system/json.ts";
+import { VERSION } from "../system/self.ts";
+import { messageOf } from "../system/user-error.ts";
+import { clip, count } from "../system/words.ts";
+import { estimatedTokens, footprintOf } from "../toolset/footprint.ts";
 import type { EntryFinding } from "./finding.ts";
 
 const HEAVIEST = 3;

@@ -1,5 +1,5 @@
-import { MOST_ALIASED, type Parsed } from "./data-syntax.ts";
-import { LIMITS } from "./limits.ts";
+import { LIMITS } from "../system/limits.ts";
+import { MOST_ALIASED, type Parsed } from "./syntax.ts";
 
 const LARGE = 256 * 1024;
 

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { basename, sep } from "node:path";
-import type { ClientConfig } from "../../clients/config/types.ts";
-import type { ServerEntry } from "../../connect/entry.ts";
-import { fillEntry } from "../../connect/variables.ts";
-import { isSecretName, keepSecret } from "../../events/redact.ts";
+import type { ClientConfig } from "../clients/config/types.ts";
+import type { ServerEntry } from "../connect/entry.ts";
+import { fillEntry } from "../connect/variables.ts";
+import { isSecretName, keepSecret } from "../events/redact.ts";
 
 /** An entry as this client would start it from here. Throws a `UserError` that names any variable without a value. */
 export function expandEntry(entry: ServerEntry, { expands = [] }: ClientConfig): ServerEntry {

@@ -1,22 +1,22 @@
 import type * as z from "zod";
-import { isObject } from "./json.ts";
-import { didYouMean } from "./suggest.ts";
-import { UserError } from "./user-error.ts";
-import { clip, plural, series } from "./words.ts";
+import { isObject } from "../system/json.ts";
+import { didYouMean } from "../system/suggest.ts";
+import { UserError } from "../system/user-error.ts";
+import { clip, plural, series } from "../system/words.ts";
 
 export type DataPath = readonly PropertyKey[];
 
 /** One thing wrong with a user's data. */
-export interface DataFault {
+export interface DataIssue {
   path: DataPath;
   /** The rest of a sentence that starts with the path: `must be a string, not 5.` */
   message: string;
-  /** The key below `path` that is at fault, when it is the key and not a value. */
+  /** The key below `path` that is wrong, when it is the key and not a value. */
   key?: string;
 }
 
 /** More would scroll the first ones away. */
-export const MOST_FAULTS_SHOWN = 200;
+export const MOST_ISSUES_SHOWN = 200;
 
 /** `tools[0].inputSchema.properties["first name"]`. */
 export function pathText(path: DataPath): string {
@@ -37,16 +37,16 @@ export function valueText(value: unknown): string {
   return typeof value === "string" ? JSON.stringify(clip(value, 60)) : clip(String(value), 60);
 }
 
-/** The error for a set of faults. `placeOf` gives the `file:line:column: ` that a fault's line starts with. */
-export function faultsError(
-  faults: readonly DataFault[],
+/** The error for a set of issues. `placeOf` gives the `file:line:column: ` that an issue's line starts with. */
+export function issuesError(
+  issues: readonly DataIssue[],
   what: string,
-  placeOf: (fault: DataFault) => string = () => "",
+  placeOf: (issue: DataIssue) => string = () => "",
 ): UserError {
-  const lines = faults
-    .slice(0, MOST_FAULTS_SHOWN)
-    .map((fault) => `${placeOf(fault)}${pathText(fault.path) || what} ${fault.message}`);
-  if (faults.length > lines.length) lines.push(`And ${plural(faults.length - lines.length, "more fault")}.`);
+  const lines = issues
+    .slice(0, MOST_ISSUES_SHOWN)
+    .map((issue) => `${placeOf(issue)}${pathText(issue.path) || what} ${issue.message}`);
+  if (issues.length > lines.length) lines.push(`And ${plural(issues.length - lines.length, "more fault")}.`);
   return new UserError(lines.join("\n"));
 }
 
@@ -54,20 +54,22 @@ export function faultsError(
 const allowedKeys = new WeakMap<readonly string[], string[]>();
 
 /**
- * Checks a value, and words every fault. A message of the schema's own should continue a sentence that starts with
+ * Checks a value, and words every issue. A message of the schema's own should continue a sentence that starts with
  * the path: `must start with a slash.`
  */
-export function examine<T>(value: unknown, schema: z.ZodType<T>): { data: T } | { faults: DataFault[] } {
+export function examine<T>(value: unknown, schema: z.ZodType<T>): { data: T } | { issues: DataIssue[] } {
   try {
     const result = schema.safeParse(value, { error: wording, reportInput: true });
-    return result.success ? { data: result.data } : { faults: result.error.issues.flatMap((issue) => faultsOf(issue)) };
+    return result.success
+      ? { data: result.data }
+      : { issues: result.error.issues.flatMap((issue) => issuesFrom(issue)) };
   } catch (error) {
     // zod overflows the stack when it gathers some hundreds of thousands of issues.
     if (!(error instanceof RangeError)) throw error;
     const { issues = [] } = schema.safeParse(shortened(value), { error: wording, reportInput: true }).error ?? {};
-    const first = issues.slice(0, MOST_FAULTS_SHOWN / 2).flatMap((issue) => faultsOf(issue));
+    const first = issues.slice(0, MOST_ISSUES_SHOWN / 2).flatMap((issue) => issuesFrom(issue));
     return {
-      faults: [{ path: [], message: "has too many faults to count." }, ...first.slice(0, MOST_FAULTS_SHOWN / 2)],
+      issues: [{ path: [], message: "has too many faults to count." }, ...first.slice(0, MOST_ISSUES_SHOWN / 2)],
     };
   }
 }
@@ -83,10 +85,10 @@ function shortened(value: unknown): unknown {
   );
 }
 
-/** Checks a value that came from no file. Throws a `UserError` with every fault. */
+/** Checks a value that came from no file. Throws a `UserError` with every issue. */
 export function checkData<T>(value: unknown, what: string, schema: z.ZodType<T>): T {
   const result = examine(value, schema);
-  if ("faults" in result) throw faultsError(result.faults, what);
+  if ("issues" in result) throw issuesError(result.issues, what);
   return result.data;
 }
 
@@ -155,24 +157,24 @@ function fixFor(expected: string, input: unknown): string {
   return typeof input === "string" && quoted?.test(input) ? " Take the quotes off." : "";
 }
 
-function faultsOf(issue: z.core.$ZodIssue, above: DataPath = []): DataFault[] {
+function issuesFrom(issue: z.core.$ZodIssue, above: DataPath = []): DataIssue[] {
   const path = [...above, ...issue.path];
   if (issue.code === "unrecognized_keys") {
     return issue.keys.map((key) => unknownKey(path, key, allowedKeys.get(issue.keys) ?? []));
   }
   if (issue.code === "invalid_union") {
-    // Of the choices that are of the right kind, the user most likely meant the one with the fewest faults.
+    // Of the choices that are of the right kind, the user most likely meant the one with the fewest issues.
     const [nearest] = issue.errors
       .filter((issues) => !issues.some(({ code, path }) => path.length === 0 && /^invalid_(type|value)$/.test(code)))
-      .map((issues) => issues.flatMap((inner) => faultsOf(inner, path)))
+      .map((issues) => issues.flatMap((inner) => issuesFrom(inner, path)))
       .sort((a, b) => a.length - b.length);
     if (nearest) return nearest;
   }
   return [{ path, message: issue.message }];
 }
 
-/** The fault of a key that has no place in an object, with the likely fix. */
-export function unknownKey(path: DataPath, key: string, allowed: readonly string[]): DataFault {
+/** The issue of a key that has no place in an object, with the likely fix. */
+export function unknownKey(path: DataPath, key: string, allowed: readonly string[]): DataIssue {
   const typed = key.toLowerCase();
   // A word cut short or drawn out, such as `delay` for `delayMs`.
   const related = allowed.filter((other) => {

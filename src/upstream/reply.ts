@@ -2,9 +2,9 @@ import { isObject, type JsonObject } from "../system/json.ts";
 import type { RpcError } from "../toolset/errors.ts";
 
 /** What a real server said to a request. */
-export type Answer = { result: JsonObject } | { error: { code: number; message: string; data?: unknown } };
+export type UpstreamReply = { result: JsonObject } | { error: { code: number; message: string; data?: unknown } };
 
-export function errorAnswer({ code, message, data }: RpcError): Answer {
+export function errorReply({ code, message, data }: RpcError): UpstreamReply {
   return { error: { code, message, ...(data !== undefined && { data }) } };
 }
 

@@ -1,15 +1,15 @@
 import type { Entry } from "./config.ts";
 
 /** The entries of one list that are there for one client. */
-export interface Roster<Item extends Entry<unknown, unknown>> {
+export interface LiveList<Item extends Entry<unknown, unknown>> {
   /** The same array until the list changes. */
   list(): readonly Item["listed"][];
   find(key: string): Item | undefined;
   change(added?: readonly string[], removed?: readonly string[]): void;
 }
 
-/** Makes a roster for each client. They share everything until one changes, so making one costs nothing. */
-export function rosterMaker<Item extends Entry<unknown, unknown>>(items: readonly Item[]): () => Roster<Item> {
+/** Makes a list for each client. They share everything until one changes, so making one costs nothing. */
+export function liveListMaker<Item extends Entry<unknown, unknown>>(items: readonly Item[]): () => LiveList<Item> {
   const initial = items.filter(({ script }) => !script.absent).map(({ listed }) => listed);
   let byKey: Map<string, Item> | undefined;
   const declared = (key: string): Item | undefined => {

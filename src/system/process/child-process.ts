@@ -2,10 +2,10 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
+import { sleep, within } from "../time.ts";
+import { reasonOf, UserError } from "../user-error.ts";
 import type { Environment } from "./environment.ts";
 import { livingTree } from "./process-tree.ts";
-import { sleep, within } from "./time.ts";
-import { reasonOf, UserError } from "./user-error.ts";
 
 /** A program to start. It gets `env` and nothing else, and no shell reads its arguments. */
 export interface Launch {

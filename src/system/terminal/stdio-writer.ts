@@ -1,5 +1,5 @@
 /** A way to write to stdout or stderr that never blocks, and says when the text has left. */
-export interface Outlet {
+export interface StdioWriter {
   /** `done` is told whether the reader has gone. It may run before this returns. */
   write(text: string, done: (broken: boolean) => void): void;
   /** Settles when all that was written has left, or failed to. */
@@ -12,14 +12,14 @@ export interface Outlet {
  */
 export const NATIVE_STDIO: boolean = process.versions.bun !== undefined && process.platform !== "win32";
 
-const outlets: { stdout?: Outlet; stderr?: Outlet } = {};
+const writers: { stdout?: StdioWriter; stderr?: StdioWriter } = {};
 
-export function outletOf(name: "stdout" | "stderr"): Outlet {
-  outlets[name] ??= counting(NATIVE_STDIO ? nativeWriter(name) : streamWriter(name));
-  return outlets[name];
+export function stdioWriter(name: "stdout" | "stderr"): StdioWriter {
+  writers[name] ??= counting(NATIVE_STDIO ? nativeWriter(name) : streamWriter(name));
+  return writers[name];
 }
 
-function counting(write: Outlet["write"]): Outlet {
+function counting(write: StdioWriter["write"]): StdioWriter {
   let unfinished = 0;
   const waiting: (() => void)[] = [];
   return {
@@ -34,7 +34,7 @@ function counting(write: Outlet["write"]): Outlet {
   };
 }
 
-function nativeWriter(name: "stdout" | "stderr"): Outlet["write"] {
+function nativeWriter(name: "stdout" | "stderr"): StdioWriter["write"] {
   const sink = Bun[name].writer();
   return (text, done) => {
     let pending: (number | Promise<number>)[];
@@ -51,7 +51,7 @@ function nativeWriter(name: "stdout" | "stderr"): Outlet["write"] {
   };
 }
 
-function streamWriter(name: "stdout" | "stderr"): Outlet["write"] {
+function streamWriter(name: "stdout" | "stderr"): StdioWriter["write"] {
   const stream = process[name].on("error", () => {}); // Each write hears of it through its callback.
   return (text, done) => void stream.write(text, (error) => done(Boolean(error)));
 }

@@ -11,9 +11,9 @@ import {
   Parser,
   type YAMLError,
 } from "yaml";
-import { type LocateAll, MOST_ALIASED, type Parsed, type Slip, TOO_DEEP } from "./data-syntax.ts";
-import { LIMITS, limitText } from "./limits.ts";
-import { messageOf } from "./user-error.ts";
+import { LIMITS, limitText } from "../system/limits.ts";
+import { messageOf } from "../system/user-error.ts";
+import { type LocateAll, MOST_ALIASED, type Parsed, type Slip, TOO_DEEP } from "./syntax.ts";
 
 // The library's own check for repeated keys takes time that grows with the square of their number.
 const OPTIONS = { schema: "core", merge: true, resolveKnownTags: false, uniqueKeys: false, logLevel: "error" } as const;

@@ -1,4 +1,4 @@
-import { codeOf, reasonOf } from "./user-error.ts";
+import { codeOf, reasonOf } from "../user-error.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 export type Style = keyof typeof STYLES;

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { codeOf, reasonOf, UserError } from "./user-error.ts";
+import { codeOf, reasonOf, UserError } from "../user-error.ts";
 
 /**
  * Replaces a file in one step, so that a reader or a crash never meets half of it. Its folder is created.

@@ -1,9 +1,9 @@
-import type { ClientConfig } from "../../clients/config/types.ts";
-import { entrySchema, isDisabled, type ServerEntry } from "../../connect/entry.ts";
-import { isSecretName, keepSecret } from "../../events/redact.ts";
-import { examine, pathText } from "../../system/data-faults.ts";
-import { isObject } from "../../system/json.ts";
-import { UserError } from "../../system/user-error.ts";
+import type { ClientConfig } from "../clients/config/types.ts";
+import { entrySchema, isDisabled, type ServerEntry } from "../connect/entry.ts";
+import { examine, pathText } from "../data/issues.ts";
+import { isSecretName, keepSecret } from "../events/redact.ts";
+import { isObject } from "../system/json.ts";
+import { UserError } from "../system/user-error.ts";
 import { checkCopy } from "./copy-check.ts";
 import { expandEntry } from "./expand.ts";
 import type { EntryFinding } from "./finding.ts";
@@ -31,9 +31,9 @@ export async function examineServer(
 ): Promise<Examined> {
   if (isDisabled(written)) return { findings: [], skipped: "disabled" };
   const parsed = examine(written, entrySchema);
-  if ("faults" in parsed) {
+  if ("issues" in parsed) {
     return {
-      findings: parsed.faults.map(({ path, message }) => ({
+      findings: parsed.issues.map(({ path, message }) => ({
         severity: "error",
         code: "invalid_entry",
         at: path,
@@ -42,7 +42,7 @@ export async function examineServer(
     };
   }
   const entry = parsed.data;
-  const fault = isObject(written) ? client.entryFault?.(name, written) : undefined;
+  const fault = isObject(written) ? client.entryIssue?.(name, written) : undefined;
   const findings: EntryFinding[] = fault ? [{ severity: "error", code: "invalid_entry", message: fault }] : [];
 
   let expanded: ServerEntry;

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { LIMITS, limitText } from "./limits.ts";
-import { reasonOf, UserError } from "./user-error.ts";
+import { LIMITS, limitText } from "../limits.ts";
+import { reasonOf, UserError } from "../user-error.ts";
 
 export type TextEncoding = "utf-8" | "utf-16le" | "utf-16be";
 

@@ -16,14 +16,14 @@ import { RpcError } from "../toolset/errors.ts";
 import type { ToolDefinition } from "../toolset/types.ts";
 
 /** What a server lists. */
-export interface Offer {
+export interface Listings {
   tools: readonly ToolDefinition[];
   resources: readonly Resource[];
   resourceTemplates: readonly ResourceTemplateType[];
   prompts: readonly Prompt[];
 }
 
-export const NO_OFFER: Offer = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
+export const NO_LISTINGS: Listings = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
 export const LIST_KINDS = ["tools", "resources", "resourceTemplates", "prompts"] as const;
 
 const METHOD_NOT_FOUND = -32601;
@@ -38,11 +38,11 @@ const SCHEMAS: Record<ListKind, StandardSchemaV1Sync> = {
  * Fetches whole listings. Only a failure to list tools is thrown; `note` hears of every smaller loss.
  * A server is asked only for what it declares, but always for tools, which some forget to declare.
  */
-export async function fetchOffer(
+export async function fetchListings(
   server: Connected,
   kinds: readonly ListKind[],
   note: (loss: string) => void,
-): Promise<Partial<Offer>> {
+): Promise<Partial<Listings>> {
   const lists = kinds.map(async (kind) => {
     const isDeclared = Boolean(server.capabilities[kind === "resourceTemplates" ? "resources" : kind]);
     if (!isDeclared && kind !== "tools") return [kind, []];

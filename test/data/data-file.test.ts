@@ -3,10 +3,10 @@ import { truncateSync } from "node:fs";
 import * as fc from "fast-check";
 import { stringify } from "yaml";
 import * as z from "zod";
-import { checkData } from "../../src/system/data-faults.ts";
-import { openDataFile, parseDataText, readDataFile } from "../../src/system/data-file.ts";
-import { parseYaml } from "../../src/system/data-yaml.ts";
-import { parseLargeYaml } from "../../src/system/data-yaml-large.ts";
+import { openDataFile, parseDataText, readDataFile } from "../../src/data/data-file.ts";
+import { checkData } from "../../src/data/issues.ts";
+import { parseYaml } from "../../src/data/yaml.ts";
+import { parseLargeYaml } from "../../src/data/yaml-large.ts";
 import { UserError } from "../../src/system/user-error.ts";
 import { FUZZ_TIMEOUT, fuzz, jsonObject } from "../support/fuzz.ts";
 import { scratchFile } from "../support/scratch.ts";
@@ -51,7 +51,7 @@ describe("faults", () => {
     items: z.array(z.strictObject({ text: z.string(), delayMs: z.number().optional() })),
     mode: z.enum(["fast", "slow"]),
   });
-  const faultsIn = async (name, text) => {
+  const issuesIn = async (name, text) => {
     const path = scratchFile(name, text);
     return (await refusal(readDataFile(path, "the file", schema))).replaceAll(path, name).split("\n");
   };
@@ -59,7 +59,7 @@ describe("faults", () => {
   test("in JSON come all at once, in the file's order, with place and fix", async () => {
     const text =
       '{\r\n  "mode": "fats",\r\n  "items": [{"text": "", "delayMs": "5"},\r\n    {"txt": "a", "delay": 1}]\r\n}';
-    expect(await faultsIn("a.json", text)).toEqual([
+    expect(await issuesIn("a.json", text)).toEqual([
       'a.json:2:3: mode must be "fast" or "slow", not "fats". Did you mean "fast"?',
       'a.json:3:26: items[0].delayMs must be a number, not "5". Take the quotes off.',
       "a.json:4:5: items[1].text is missing. It must be a string.",
@@ -69,14 +69,14 @@ describe("faults", () => {
   });
 
   test("in YAML are placed too, even behind an alias", async () => {
-    expect(await faultsIn("a.yaml", "mode: fast\nitems:\n  - &one\n    text: {city}\n  - *one\n")).toEqual([
+    expect(await issuesIn("a.yaml", "mode: fast\nitems:\n  - &one\n    text: {city}\n  - *one\n")).toEqual([
       "a.yaml:4:5: items[0].text must be a string, not an object. Put it in quotes.",
       "a.yaml:4:5: items[1].text must be a string, not an object. Put it in quotes.",
     ]);
   });
 
   test("past the first 200 are counted", async () => {
-    const lines = await faultsIn("a.json", { mode: "fast", items: Array(250).fill(1) });
+    const lines = await issuesIn("a.json", { mode: "fast", items: Array(250).fill(1) });
     expect([lines.length, lines.at(-1)]).toEqual([201, "And 50 more faults."]);
   });
 

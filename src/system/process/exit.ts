@@ -1,5 +1,5 @@
-import { outletOf } from "./outlet.ts";
-import { within } from "./time.ts";
+import { stdioWriter } from "../terminal/stdio-writer.ts";
+import { within } from "../time.ts";
 
 /** Tidies up before the process ends. It may return the exit code to use in place of the signal's. */
 export type InterruptHandler = (signal: NodeJS.Signals) => Promise<unknown>;
@@ -54,7 +54,7 @@ async function leave(code: number): Promise<never> {
 const ending = new Map<NodeJS.WriteStream, Promise<void>>();
 
 async function flushed(name: "stdout" | "stderr"): Promise<void> {
-  await outletOf(name).drained();
+  await stdioWriter(name).drained();
   await ended(process[name]);
 }
 

@@ -1,6 +1,6 @@
 import stringWidth from "string-width";
-import { paint, plain, type Style } from "./terminal.ts";
-import { count } from "./words.ts";
+import { count } from "../words.ts";
+import { paint, plain, type Style } from "./print.ts";
 
 /** A number is grouped by thousands, and its column is aligned right. Text is made safe for the terminal. */
 export type Cell = string | number | { text: string; style?: Style; right?: boolean };

@@ -1,23 +1,23 @@
 import type * as z from "zod";
-import { type DataFault, type DataPath, examine, faultsError, MOST_FAULTS_SHOWN } from "./data-faults.ts";
-import type { Parsed } from "./data-syntax.ts";
-import { parseLargeYaml } from "./data-yaml-large.ts";
-import { nestsTooDeep } from "./json.ts";
-import { readText } from "./read-file.ts";
-import { UserError } from "./user-error.ts";
+import { readText } from "../system/fs/read-file.ts";
+import { nestsTooDeep } from "../system/json.ts";
+import { UserError } from "../system/user-error.ts";
+import { type DataIssue, type DataPath, examine, issuesError, MOST_ISSUES_SHOWN } from "./issues.ts";
+import type { Parsed } from "./syntax.ts";
+import { parseLargeYaml } from "./yaml-large.ts";
 
 /** A file that has been parsed but not checked. */
 export interface DataFile {
   readonly value: unknown;
   /** The number under a key as it was typed: `1.10`, where the value is 1.1. */
   numberAsTyped(path: DataPath): Promise<string | undefined>;
-  /** The error to throw for faults in the value: a line each, in the file's order, behind `file:line:column`. */
-  errorFor(faults: readonly DataFault[]): Promise<UserError>;
+  /** The error to throw for issues in the value: a line each, in the file's order, behind `file:line:column`. */
+  errorFor(issues: readonly DataIssue[]): Promise<UserError>;
 }
 
 /**
  * Reads JSON (comments and trailing commas allowed) or YAML in any common encoding, and checks it.
- * Throws a `UserError` with every fault. `what` names the file in errors.
+ * Throws a `UserError` with every issue. `what` names the file in errors.
  *
  * @example
  * const secrets = await readDataFile("secrets.yaml", "the secrets file", z.record(z.string(), z.string()));
@@ -25,7 +25,7 @@ export interface DataFile {
 export async function readDataFile<T>(path: string, what: string, schema: z.ZodType<T>): Promise<T> {
   const file = await openDataFile(path, what);
   const result = examine(file.value, schema);
-  if ("faults" in result) throw await file.errorFor(result.faults);
+  if ("issues" in result) throw await file.errorFor(result.issues);
   return result.data;
 }
 
@@ -44,11 +44,11 @@ export async function parseDataText(saved: string, name: string, what: string): 
   const parsed =
     parsePlainJson(saved) ??
     (isYaml
-      ? (parseLargeYaml(cleaned()) ?? (await import("./data-yaml.ts")).parseYaml(cleaned()))
-      : (await import("./data-jsonc.ts")).parseJsonc(cleaned()));
+      ? (parseLargeYaml(cleaned()) ?? (await import("./yaml.ts")).parseYaml(cleaned()))
+      : (await import("./jsonc.ts")).parseJsonc(cleaned()));
 
   if ("slips" in parsed) {
-    const slips = parsed.slips.slice(0, MOST_FAULTS_SHOWN).sort((a, b) => a.offset - b.offset);
+    const slips = parsed.slips.slice(0, MOST_ISSUES_SHOWN).sort((a, b) => a.offset - b.offset);
     const placeOf = placesIn(name, cleaned());
     throw new UserError(slips.map(({ offset, message }) => placeOf(offset) + message).join("\n"));
   }
@@ -56,8 +56,8 @@ export async function parseDataText(saved: string, name: string, what: string): 
 
   async function locate(text: string, paths: readonly DataPath[]): Promise<number[] | undefined> {
     return isYaml && !parsePlainJson(text)
-      ? (await import("./data-yaml.ts")).locateInYaml(text, paths)
-      : (await import("./data-jsonc.ts")).locateInJsonc(text, paths);
+      ? (await import("./yaml.ts")).locateInYaml(text, paths)
+      : (await import("./jsonc.ts")).locateInJsonc(text, paths);
   }
 
   return {
@@ -67,19 +67,19 @@ export async function parseDataText(saved: string, name: string, what: string): 
       const [offset] = (await locate(text, [path])) ?? [];
       return offset === undefined ? undefined : /^[^:]*:\s*([-+.\d][-+.\w]*)/.exec(text.slice(offset))?.[1];
     },
-    async errorFor(faults) {
+    async errorFor(issues) {
       const text = cleaned();
-      const shown = faults.slice(0, MOST_FAULTS_SHOWN);
+      const shown = issues.slice(0, MOST_ISSUES_SHOWN);
       const found = await locate(
         text,
         shown.map(({ path, key }) => (key === undefined ? path : [...path, key])),
       );
-      if (!found) return faultsError(faults, what, () => `${name}: `);
-      const offsets = new Map(shown.map((fault, at) => [fault, found[at]]));
-      const offsetOf = (fault: DataFault): number => offsets.get(fault) ?? 0;
+      if (!found) return issuesError(issues, what, () => `${name}: `);
+      const offsets = new Map(shown.map((issue, at) => [issue, found[at]]));
+      const offsetOf = (issue: DataIssue): number => offsets.get(issue) ?? 0;
       shown.sort((a, b) => offsetOf(a) - offsetOf(b));
       const placeOf = placesIn(name, text);
-      return faultsError([...shown, ...faults.slice(shown.length)], what, (fault) => placeOf(offsetOf(fault)));
+      return issuesError([...shown, ...issues.slice(shown.length)], what, (issue) => placeOf(offsetOf(issue)));
     },
   };
 }

@@ -1,9 +1,9 @@
 import { createScanner, type Node } from "jsonc-parser";
-import { isObject } from "../../system/json.ts";
-import { nearMisses } from "../../system/suggest.ts";
-import type { ConfigFile } from "../config-file.ts";
-import { type ConfigText, positionAt } from "../config-text.ts";
-import { keyOf, rootOf } from "../formats/json.ts";
+import type { ConfigFile } from "../install/config-file.ts";
+import { type ConfigText, positionAt } from "../install/config-text.ts";
+import { keyOf, rootOf } from "../install/formats/json.ts";
+import { isObject } from "../system/json.ts";
+import { nearMisses } from "../system/suggest.ts";
 import type { Finding } from "./finding.ts";
 
 /** Faults of a config that parses, outside any one server. */
