@@ -1,7 +1,7 @@
 /** Writes docs/clients.md from the results that `bun run test:clients` left in logs/probe/. */
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CLIENTS } from "../src/clients/known.ts";
+import { RUNNABLE_CLIENTS } from "../src/clients/known.ts";
 import { MODE_NAMES } from "../src/modes/modes.ts";
 import { type Baseline, readBaseline } from "../src/probe/baseline.ts";
 import { footprintRows } from "../src/probe/output/tables.ts";
@@ -18,7 +18,7 @@ async function read(client: string, run: string): Promise<Client[]> {
 }
 
 async function readAll(run: string): Promise<Client[]> {
-  return (await Promise.all(CLIENTS.map(({ name }) => read(name, run)))).flat();
+  return (await Promise.all(RUNNABLE_CLIENTS.map(({ name }) => read(name, run)))).flat();
 }
 
 function markdown(headings: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
@@ -38,7 +38,7 @@ function scenarioTable(clients: readonly Client[]): string {
     ...clients.flatMap(({ results }) => results.slice(at, at + 1).map(observed)),
   ]);
   return markdown(
-    ["Scenario", ...CLIENTS.map(({ title }) => title)],
+    ["Scenario", ...RUNNABLE_CLIENTS.map(({ title }) => title)],
     rows.filter(([name]) => name !== "`footprint`"),
   );
 }
@@ -91,7 +91,7 @@ That page says what each scenario asks, and what a scripted model cannot show. T
 
 ${markdown(
   ["Client", "Version", "Model name"],
-  usual.map(({ version, model }, at) => [CLIENTS[at]?.title ?? "", version ?? "", model ?? ""]),
+  usual.map(({ version, model }, at) => [RUNNABLE_CLIENTS[at]?.title ?? "", version ?? "", model ?? ""]),
 )}
 
 ## Default scenarios

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { CLIENT_CONFIGS } from "../clients/config/known.ts";
+import { CLIENT_CONFIGS } from "../clients/known.ts";
 import { series } from "../system/words.ts";
 
 export interface ClientFlags {
@@ -9,7 +9,7 @@ export interface ClientFlags {
 
 /** Adds the flags that pick a client's config. Pass what it parses to `configTarget`. */
 export function addClientOptions(command: Command): Command {
-  const ids = CLIENT_CONFIGS.map(({ id }, at) => (at === 0 ? `${id} (default)` : id));
+  const ids = CLIENT_CONFIGS.map(({ name }, at) => (at === 0 ? `${name} (default)` : name));
   return command
     .option("--client <name>", series(ids, "or"))
     .option("--client-config <file>", "the client's config file, in place of its usual one");

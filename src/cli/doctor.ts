@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { configTarget } from "../clients/config/known.ts";
+import { configTarget } from "../clients/known.ts";
 import { diagnose } from "../doctor/diagnose.ts";
 import { printDiagnosis } from "../doctor/print.ts";
 import { printJson } from "../system/terminal/print.ts";

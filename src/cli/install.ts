@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { AgentFlags } from "../agent/settings.ts";
-import { configTarget } from "../clients/config/known.ts";
+import { configTarget } from "../clients/known.ts";
 import { agentCandidate } from "../install/agent-entry.ts";
 import { changesAnything } from "../install/change.ts";
 import { changeJson, commandLine, mendAbandonedTrials, printChange, printDryRun } from "../install/describe.ts";

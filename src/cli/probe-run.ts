@@ -146,7 +146,7 @@ async function probeGuided(flags: ProbeFlags, enough: Promise<void>): Promise<Cl
   if (clash)
     throw new UserError(`--guided cannot go with --${clash}: you run the client yourself, on the canary tools.`);
   if (client.length > 1) throw new UserError("--guided takes one --client.");
-  const { configTarget } = await import("../clients/config/known.ts");
+  const { configTarget } = await import("../clients/known.ts");
   const { guide } = await import("../probe/guided/guide.ts");
   const target = configTarget({ client: client[0], clientConfig });
   return guide({ target, scenarios: scenario, deadlineMs: timeout * 1000, enough });

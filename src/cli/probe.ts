@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { type Command, Option } from "commander";
-import { runSdkAgent } from "../clients/sdk-agent.ts";
-import type { SdkName } from "../clients/sdk-sessions.ts";
+import { runSdkAgent } from "../clients/launch/sdk-agent.ts";
+import type { SdkName } from "../clients/launch/sdk-sessions.ts";
 import { CLIENT_NAMES } from "../probe/subject.ts";
 import { examples } from "./examples.ts";
 import type { ProbeFlags } from "./probe-run.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type ConfigTarget, configTarget } from "../clients/config/known.ts";
+import { type ConfigTarget, configTarget } from "../clients/known.ts";
 import { followLogs } from "../events/reader.ts";
 import { realPath } from "../install/config-file.ts";
 import type { ConfigText } from "../install/config-text.ts";
@@ -126,7 +126,7 @@ async function conclude(trial: Trial, log: string, report: Report, flags: Client
   if (report.totals.events === 0) {
     const named = flags.clientConfig === undefined ? [] : ["--client-config", path];
     print(
-      `${client.title} never started the server. If it was restarted and the chat was new, ask: ${commandLine("doctor", "--client", client.id, ...named)}\n`,
+      `${client.title} never started the server. If it was restarted and the chat was new, ask: ${commandLine("doctor", "--client", client.name, ...named)}\n`,
     );
   } else {
     print(reportText(report));

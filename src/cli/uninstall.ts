@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { configTarget } from "../clients/config/known.ts";
+import { configTarget } from "../clients/known.ts";
 import { type Change, changedServers, changesAnything } from "../install/change.ts";
 import { changeJson, mendAbandonedTrials, printChange, printDryRun } from "../install/describe.ts";
 import { modesNamed } from "../install/entries.ts";

@@ -1,29 +1,56 @@
 import { join } from "node:path";
-import { type Client, MADE_UP_KEY, mapServers } from "./types.ts";
+import { homeFolder } from "./folders.ts";
+import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
+import type { Client } from "./types.ts";
+
+const modelName = (server: string, tool: string): string => `mcp__${server}__${tool}`.replace(/[^\w-]/g, "_");
 
 export const claudeCode: Client = {
   name: "claude-code",
   title: "Claude Code",
-  program: "claude",
-  invoke(task) {
-    const { home, modelUrl, model, prompt, toolTimeoutMs } = task;
-    const mcpServers = mapServers(task, (server) => ("url" in server ? { type: "http", ...server } : server));
-    return {
-      args: [
-        ...["-p", prompt, "--mcp-config", join(home, "mcp.json"), "--strict-mcp-config"],
-        ...Object.keys(mcpServers).map((key) => `--allowedTools=mcp__${key}`),
-        ...(model ? ["--model", model] : []),
-      ],
-      env: {
-        CLAUDE_CONFIG_DIR: join(home, ".claude"),
-        ANTHROPIC_BASE_URL: modelUrl,
-        ANTHROPIC_API_KEY: MADE_UP_KEY,
-        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-        DISABLE_TELEMETRY: "1",
-        DISABLE_AUTOUPDATER: "1",
-        ...(toolTimeoutMs && { MCP_TOOL_TIMEOUT: String(toolTimeoutMs) }),
-      },
-      files: { "mcp.json": JSON.stringify({ mcpServers }) },
-    };
+  config: {
+    format: "json",
+    container: "mcpServers",
+    locate: (host) => ({ path: join(host.env.CLAUDE_CONFIG_DIR || homeFolder(host), ".claude.json") }),
+    ownFiles: /\/\.(claude|mcp)\.json$/,
+    projectFile: ".mcp.json",
+    projectContainer: (folder) => ["projects", folder, "mcpServers"],
+    stdioFields: { type: "stdio" },
+    rejects: ["comment", "trailing comma"],
+    expands: ["${NAME}"],
+    reload: "Quit Claude Code and reopen it.",
+    entryIssue: (_name, { url, type }) =>
+      url !== undefined && type === undefined
+        ? 'Claude Code skips a server that has a "url" and no "type". Add "type": "http".'
+        : undefined,
+    modelName,
+    toolNameIssue: (server, tool) =>
+      modelName(server, tool).length > 128
+        ? "it silently drops a tool whose name, with mcp__ and the server's name before it, is over 128 characters"
+        : undefined,
+  },
+  launch: {
+    program: "claude",
+    invoke(task) {
+      const { home, modelUrl, model, prompt, toolTimeoutMs } = task;
+      const mcpServers = mapServers(task, (server) => ("url" in server ? { type: "http", ...server } : server));
+      return {
+        args: [
+          ...["-p", prompt, "--mcp-config", join(home, "mcp.json"), "--strict-mcp-config"],
+          ...Object.keys(mcpServers).map((key) => `--allowedTools=mcp__${key}`),
+          ...(model ? ["--model", model] : []),
+        ],
+        env: {
+          CLAUDE_CONFIG_DIR: join(home, ".claude"),
+          ANTHROPIC_BASE_URL: modelUrl,
+          ANTHROPIC_API_KEY: MADE_UP_KEY,
+          CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+          DISABLE_TELEMETRY: "1",
+          DISABLE_AUTOUPDATER: "1",
+          ...(toolTimeoutMs && { MCP_TOOL_TIMEOUT: String(toolTimeoutMs) }),
+        },
+        files: { "mcp.json": JSON.stringify({ mcpServers }) },
+      };
+    },
   },
 };

@@ -1,33 +1,53 @@
-import { type Client, MADE_UP_KEY, mapServers } from "./types.ts";
+import { join } from "node:path";
+import { homeFolder } from "./folders.ts";
+import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
+import type { Client } from "./types.ts";
 
 export const gemini: Client = {
   name: "gemini",
   title: "Gemini CLI",
-  program: "gemini",
-  invoke(task) {
-    // With no model named, it first asks a model which model to use.
-    const { home, modelUrl, model = "gemini-2.5-pro", prompt, toolTimeoutMs } = task;
-    const settings = {
-      security: { auth: { selectedType: "gemini-api-key" } },
-      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
-      privacy: { usageStatisticsEnabled: false },
-      telemetry: { enabled: false },
-      mcpServers: mapServers(task, (server) => ({
-        ...("url" in server ? { httpUrl: server.url } : server),
-        trust: true,
-        timeout: toolTimeoutMs,
-      })),
-    };
-    return {
-      args: ["-p", prompt, "-m", model],
-      env: {
-        GEMINI_CLI_HOME: home,
-        GEMINI_API_KEY: MADE_UP_KEY,
-        GOOGLE_GEMINI_BASE_URL: modelUrl,
-        GEMINI_CLI_TRUST_WORKSPACE: "true",
-      },
-      // The empty .env ends its search for one, which would otherwise climb out of the home folder.
-      files: { ".gemini/settings.json": JSON.stringify(settings), ".gemini/.env": "" },
-    };
+  config: {
+    format: "json",
+    container: "mcpServers",
+    locate: (host) => ({ path: join(host.env.GEMINI_CLI_HOME || homeFolder(host), ".gemini", "settings.json") }),
+    ownFiles: /\/\.gemini\/settings\.json$/,
+    projectFile: ".gemini/settings.json",
+    rejects: ["trailing comma", "byte-order mark"],
+    expands: ["${NAME}", "$NAME"],
+    firstPageOnly: true,
+    reload: "Quit Gemini CLI and reopen it.",
+    modelName(server, tool) {
+      const name = `mcp_${server}_${tool}`.replace(/[^\w.:-]/g, "_");
+      return name.length > 63 ? `${name.slice(0, 30)}...${name.slice(-30)}` : name;
+    },
+  },
+  launch: {
+    program: "gemini",
+    invoke(task) {
+      // With no model named, it first asks a model which model to use.
+      const { home, modelUrl, model = "gemini-2.5-pro", prompt, toolTimeoutMs } = task;
+      const settings = {
+        security: { auth: { selectedType: "gemini-api-key" } },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        mcpServers: mapServers(task, (server) => ({
+          ...("url" in server ? { httpUrl: server.url } : server),
+          trust: true,
+          timeout: toolTimeoutMs,
+        })),
+      };
+      return {
+        args: ["-p", prompt, "-m", model],
+        env: {
+          GEMINI_CLI_HOME: home,
+          GEMINI_API_KEY: MADE_UP_KEY,
+          GOOGLE_GEMINI_BASE_URL: modelUrl,
+          GEMINI_CLI_TRUST_WORKSPACE: "true",
+        },
+        // The empty .env ends its search for one, which would otherwise climb out of the home folder.
+        files: { ".gemini/settings.json": JSON.stringify(settings), ".gemini/.env": "" },
+      };
+    },
   },
 };

@@ -1,8 +1,51 @@
+import { resolve } from "node:path";
+import { didYouMean } from "../system/suggest.ts";
+import { UserError } from "../system/user-error.ts";
+import { series } from "../system/words.ts";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
+import { cursor } from "./cursor.ts";
+import { desktop } from "./desktop.ts";
+import { homeFolder } from "./folders.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
-import type { Client } from "./types.ts";
+import type { Client, ClientConfig, ConfigPlace, Host, RunnableClient } from "./types.ts";
+import { vscode } from "./vscode.ts";
 
-/** The clients that can be run against the scripted model. */
-export const CLIENTS: readonly Client[] = [claudeCode, codex, gemini, opencode];
+const CLIENTS: readonly Client[] = [desktop, claudeCode, cursor, vscode, codex, gemini, opencode];
+
+export const CLIENT_CONFIGS: readonly ClientConfig[] = CLIENTS.flatMap(({ name, title, config }) =>
+  config ? { name, title, ...config } : [],
+);
+export const RUNNABLE_CLIENTS: readonly RunnableClient[] = CLIENTS.flatMap(({ name, title, launch }) =>
+  launch ? { name, title, ...launch } : [],
+);
+
+/** One config file, by its absolute path, and the client that reads it. */
+export interface ConfigTarget extends ConfigPlace {
+  client: ClientConfig;
+}
+
+export function clientConfigNamed(typed: string): ClientConfig {
+  const client = CLIENT_CONFIGS.find(({ name }) => name === typed.trim().toLowerCase());
+  if (client) return client;
+  const names = CLIENT_CONFIGS.map(({ name }) => name);
+  throw new UserError(`--client is ${JSON.stringify(typed)}. Use ${series(names, "or")}.${didYouMean(typed, names)}`);
+}
+
+/** The file that `--client` and `--client-config` mean. Without `--client`, the file's name decides, or else it is Desktop. */
+export function configTarget(
+  flags: { client?: string; clientConfig?: string },
+  host: Host = { platform: process.platform, env: process.env },
+): ConfigTarget {
+  const named = flags.client === undefined ? undefined : clientConfigNamed(flags.client);
+  if (flags.clientConfig === undefined) {
+    const client = named ?? clientConfigNamed(desktop.name);
+    const place = client.locate(host);
+    return { client, ...place, path: resolve(place.path) };
+  }
+  if (flags.clientConfig === "") throw new UserError("--client-config is empty. Give it the path of a config file.");
+  const path = resolve(flags.clientConfig.replace(/^~(?=[\\/])/, () => homeFolder(host)));
+  const client = named ?? CLIENT_CONFIGS.find(({ ownFiles }) => ownFiles.test(path.replaceAll("\\", "/")));
+  return { client: client ?? clientConfigNamed(desktop.name), path };
+}

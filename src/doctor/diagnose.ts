@@ -1,4 +1,4 @@
-import type { ConfigTarget } from "../clients/config/known.ts";
+import type { ConfigTarget } from "../clients/known.ts";
 import { describeEntry } from "../connect/entry.ts";
 import { hideSecrets } from "../events/redact.ts";
 import { type ConfigFile, readConfigFile } from "../install/config-file.ts";
@@ -38,7 +38,7 @@ export async function diagnose(target: ConfigTarget, options: DiagnoseOptions): 
   const { servers = [], findings, notes = [] } = await examineConfig(target, options);
   return {
     ok: findings.every(({ severity }) => severity !== "error"),
-    client: target.client.id,
+    client: target.client.name,
     config: target.path,
     servers: servers.map((server) => ({ ...server, target: hideSecrets(server.target) })),
     findings: findings

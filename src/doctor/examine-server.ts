@@ -1,4 +1,4 @@
-import type { ClientConfig } from "../clients/config/types.ts";
+import type { ClientConfig } from "../clients/types.ts";
 import { entrySchema, isDisabled, type ServerEntry } from "../connect/entry.ts";
 import { examine, pathText } from "../data/issues.ts";
 import { isSecretName, keepSecret } from "../events/redact.ts";

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { basename, sep } from "node:path";
-import type { ClientConfig } from "../clients/config/types.ts";
+import type { ClientConfig } from "../clients/types.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { fillEntry } from "../connect/variables.ts";
 import { isSecretName, keepSecret } from "../events/redact.ts";

@@ -1,4 +1,4 @@
-import type { ClientConfig } from "../clients/config/types.ts";
+import type { ClientConfig } from "../clients/types.ts";
 import { clip, count, plural, series } from "../system/words.ts";
 import type { Finding } from "./finding.ts";
 

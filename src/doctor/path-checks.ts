@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute, resolve } from "node:path";
-import type { ClientConfig } from "../clients/config/types.ts";
+import type { ClientConfig } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { isSecretName } from "../events/redact.ts";
 import { findProgram } from "../system/process/environment.ts";

@@ -1,4 +1,4 @@
-import type { ClientConfig } from "../clients/config/types.ts";
+import type { ClientConfig } from "../clients/types.ts";
 import { printNotes } from "../install/describe.ts";
 import { paint, plain, print, type Style } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";

@@ -1,4 +1,4 @@
-import type { ClientConfig } from "../clients/config/types.ts";
+import type { ClientConfig } from "../clients/types.ts";
 import { type ConnectOptions, connect } from "../connect/connect.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { ConnectError } from "../connect/errors.ts";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, lstatSync, readlinkSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { ConfigTarget } from "../clients/config/known.ts";
+import type { ConfigTarget } from "../clients/known.ts";
 import { decodeText, encodingOf, readBytes } from "../system/fs/read-file.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { stateFolder } from "../system/self.ts";
@@ -74,7 +74,7 @@ export function firstMissingFolder(path: string): string | undefined {
 /** Saves a copy that only the user can read, outside any project, and gives its path. */
 export function backUp({ client, path }: ConfigTarget, bytes: Buffer): string {
   const time = new Date().toISOString().replace(/[-:]/g, "");
-  const backup = join(stateFolder(), "backups", `${client.id}-${time}-${basename(path)}.bak`);
+  const backup = join(stateFolder(), "backups", `${client.name}-${time}-${basename(path)}.bak`);
   writeFileSafely(backup, bytes, { mode: 0o600 });
   return backup;
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ConfigTarget } from "../clients/config/known.ts";
+import type { ConfigTarget } from "../clients/known.ts";
 import type { DataPath } from "../data/issues.ts";
 import type { Locate } from "../data/syntax.ts";
 import { isObject, type JsonObject, own } from "../system/json.ts";

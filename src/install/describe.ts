@@ -11,7 +11,7 @@ import { finishAbandonedTrials } from "./temporary.ts";
 export function changeJson(change: Change, dryRun: boolean): object {
   const { client, path } = change.next.target;
   return {
-    client: client.id,
+    client: client.name,
     config: path,
     changed: changesAnything(change),
     dry_run: dryRun,

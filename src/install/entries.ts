@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { ClientConfig } from "../clients/config/types.ts";
+import type { ClientConfig } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { MODE_NAMES, type ModeName } from "../modes/modes.ts";
 import { checkMode } from "../rig/check.ts";

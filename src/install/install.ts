@@ -1,4 +1,4 @@
-import type { ConfigTarget } from "../clients/config/known.ts";
+import type { ConfigTarget } from "../clients/known.ts";
 import { type Change, changesAnything, withBackup, writeChange } from "./change.ts";
 import { firstMissingFolder, readConfigFile } from "./config-file.ts";
 import { planAdding, planRemoving, planUninstalled, type Wiring, writtenServers } from "./plan.ts";
@@ -51,7 +51,7 @@ function receiptFor({ file, next, backup }: Change, earlier: Receipt | undefined
   const base = planUninstalled(file, earlier);
   return {
     version: 1,
-    client: client.id,
+    client: client.name,
     path,
     before: base.removesFile || !file.bytes ? null : base.next.text,
     after: next.text,

@@ -1,5 +1,5 @@
-import type { ConfigTarget } from "../clients/config/known.ts";
-import type { Host } from "../clients/config/types.ts";
+import type { ConfigTarget } from "../clients/known.ts";
+import type { Host } from "../clients/types.ts";
 import { onOff } from "../rig/setting-kinds.ts";
 import { runChild } from "../system/process/child-process.ts";
 import { minimalEnvironment } from "../system/process/environment.ts";
@@ -10,7 +10,7 @@ const QUIT_MS = 20_000;
 /** Only on macOS, only for the file that Desktop really reads, and not under `NO_RESTART=1`. */
 export function restartsDesktop({ client, path }: ConfigTarget, host: Host): boolean {
   const declined = host.env.NO_RESTART?.trim() && onOff.parse(host.env.NO_RESTART) !== false;
-  return host.platform === "darwin" && client.id === "desktop" && !declined && client.locate(host).path === path;
+  return host.platform === "darwin" && client.name === "desktop" && !declined && client.locate(host).path === path;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { type ConfigTarget, clientConfigNamed } from "../clients/config/known.ts";
+import { type ConfigTarget, clientConfigNamed } from "../clients/known.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { warn } from "../system/terminal/print.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
@@ -65,7 +65,7 @@ export async function installTemporarily(target: ConfigTarget, wiring: Wiring): 
       const { file, next, backup } = planned;
       saveReceipt("temporary", {
         version: 1,
-        client: client.id,
+        client: client.name,
         path,
         before: file.bytes ? file.config.text : null,
         after: next.text,

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ServerAddress } from "../clients/types.ts";
+import type { ServerAddress } from "../clients/launch/task.ts";
 import type { LogEvent } from "../events/log-event.ts";
 import { readEvents } from "../events/reader.ts";
 import type { EventName } from "../events/schema.ts";

@@ -1,9 +1,10 @@
 import { basename } from "node:path";
-import { isolated, makeHome, removeHome } from "../clients/isolation.ts";
-import { CLIENTS } from "../clients/known.ts";
-import { anchored, invokeAgent, splitCommand } from "../clients/own-agent.ts";
-import { SDK_VERSIONS } from "../clients/sdk-sessions.ts";
-import type { Client, Invocation, Task } from "../clients/types.ts";
+import { RUNNABLE_CLIENTS } from "../clients/known.ts";
+import { isolated, makeHome, removeHome } from "../clients/launch/isolation.ts";
+import { anchored, invokeAgent, splitCommand } from "../clients/launch/own-agent.ts";
+import { SDK_VERSIONS } from "../clients/launch/sdk-sessions.ts";
+import type { Invocation, Task } from "../clients/launch/task.ts";
+import type { RunnableClient } from "../clients/types.ts";
 import { runChild } from "../system/process/child-process.ts";
 import { type Environment, findProgram } from "../system/process/environment.ts";
 import { selfCommand } from "../system/self.ts";
@@ -12,7 +13,7 @@ import { UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 
 /** A client that is ready to be probed. */
-export interface Subject extends Pick<Client, "signIn"> {
+export interface Subject extends Pick<RunnableClient, "signIn"> {
   name: string;
   command: string;
   invoke(task: Omit<Task, "model">): Invocation;
@@ -30,19 +31,24 @@ export interface SubjectChoice {
   env: Environment;
 }
 
-export const CLIENT_NAMES: readonly string[] = [...CLIENTS.map(({ name }) => name), ...Object.keys(SDK_VERSIONS)];
+export const CLIENT_NAMES: readonly string[] = [
+  ...RUNNABLE_CLIENTS.map(({ name }) => name),
+  ...Object.keys(SDK_VERSIONS),
+];
 
 /** The clients asked for, or else each one on the PATH and the two SDKs. */
 export function chooseSubjects({ clients, bin, command, model, args, env }: SubjectChoice): Subject[] {
-  if (bin !== undefined && !(clients.length === 1 && CLIENTS.some(({ name }) => name === clients[0]))) {
+  if (bin !== undefined && !(clients.length === 1 && RUNNABLE_CLIENTS.some(({ name }) => name === clients[0]))) {
     throw new UserError(
       `--bin needs one --client: ${series(
-        CLIENTS.map(({ name }) => name),
+        RUNNABLE_CLIENTS.map(({ name }) => name),
         "or",
       )}.`,
     );
   }
-  const found = CLIENT_NAMES.filter((name) => CLIENTS.every((each) => each.name !== name || findProgram(each.program)));
+  const found = CLIENT_NAMES.filter((name) =>
+    RUNNABLE_CLIENTS.every((each) => each.name !== name || findProgram(each.program)),
+  );
   const names = clients.length > 0 || command !== undefined ? [...new Set(clients)] : found;
   const subjects = [...names.map((name) => named(name, bin)), ...(command === undefined ? [] : [ownAgent(command)])];
   return subjects.map((subject) => ({
@@ -54,7 +60,7 @@ export function chooseSubjects({ clients, bin, command, model, args, env }: Subj
   }));
 }
 
-type Bare = Omit<Subject, "invoke"> & Pick<Client, "invoke">;
+type Bare = Omit<Subject, "invoke"> & Pick<RunnableClient, "invoke">;
 
 function named(name: string, bin: string | undefined): Bare {
   const sdkVersion = Object.entries(SDK_VERSIONS).find(([sdk]) => sdk === name)?.[1];
@@ -63,7 +69,7 @@ function named(name: string, bin: string | undefined): Bare {
     const invoke = (task: Task): Invocation => invokeAgent([...args, "probe", "--be-agent", name], task);
     return { name, command, invoke, version: async () => sdkVersion };
   }
-  const client = CLIENTS.find((each) => each.name === name);
+  const client = RUNNABLE_CLIENTS.find((each) => each.name === name);
   if (!client) {
     const hint = didYouMean(name, CLIENT_NAMES);
     throw new UserError(
@@ -91,7 +97,7 @@ function ownAgent(line: string): Bare {
   };
 }
 
-async function versionOf(client: Client, command: string): Promise<string | undefined> {
+async function versionOf(client: RunnableClient, command: string): Promise<string | undefined> {
   const home = makeHome();
   try {
     const invocation = client.invoke({ home, modelUrl: "http://model.invalid", prompt: "", servers: {} });

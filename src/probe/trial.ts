@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { isolated, makeHome, removeHome } from "../clients/isolation.ts";
+import { isolated, makeHome, removeHome } from "../clients/launch/isolation.ts";
 import type { LogEvent } from "../events/log-event.ts";
 import { type Conversation, converse } from "../model/conversation.ts";
 import { startModel } from "../model/server.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { configTarget } from "../../src/clients/config/known.ts";
+import { configTarget } from "../../src/clients/known.ts";
 import { connect } from "../../src/connect/connect.ts";
 import { listAll } from "../../src/connect/pages.ts";
 import { fakeHome, filesUnder, THEIRS } from "../install/fake-home.ts";

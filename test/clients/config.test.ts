@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { configTarget } from "../../src/clients/config/known.ts";
+import { configTarget } from "../../src/clients/known.ts";
 import { scratch } from "../support/scratch.ts";
 
 const DESKTOP = "Claude/claude_desktop_config.json";
@@ -73,10 +73,10 @@ test.each([
   ["/p/.gemini/settings.json", "gemini"],
   ["/p/any.json", "desktop"],
 ])("without --client, %s is taken for a config of %s", (clientConfig, id) => {
-  expect(configTarget({ clientConfig }).client.id).toBe(id);
+  expect(configTarget({ clientConfig }).client.name).toBe(id);
 });
 
 test("a client's name ignores case, and a misspelt one gets the list and a hint", () => {
-  expect(configTarget({ client: " Cursor ", clientConfig: "/p/.mcp.json" }).client.id).toBe("cursor");
+  expect(configTarget({ client: " Cursor ", clientConfig: "/p/.mcp.json" }).client.name).toBe("cursor");
   expect(() => configTarget({ client: "cursr" })).toThrow(/codex or gemini\. Did you mean "cursor"/);
 });

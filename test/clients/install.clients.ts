@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { configTarget } from "../../src/clients/config/known.ts";
+import { configTarget } from "../../src/clients/known.ts";
 import { writeFileSafely } from "../../src/system/fs/write-file.ts";
 import { runChild } from "../../src/system/process/child-process.ts";
 import { startTry } from "../install/fake-home.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import * as fc from "fast-check";
-import { configTarget } from "../../src/clients/config/known.ts";
+import { configTarget } from "../../src/clients/known.ts";
 import { writeChange } from "../../src/install/change.ts";
 import { readConfigFile } from "../../src/install/config-file.ts";
 import { planAdding, planRemoving } from "../../src/install/plan.ts";

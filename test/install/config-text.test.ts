@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { configTarget } from "../../src/clients/config/known.ts";
+import { configTarget } from "../../src/clients/known.ts";
 import { parseConfig } from "../../src/install/config-text.ts";
 import { revert } from "../../src/install/revert.ts";
 import { FUZZ_TIMEOUT, fuzz } from "../support/fuzz.ts";

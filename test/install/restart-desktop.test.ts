@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { appendFileSync, chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { configTarget } from "../../src/clients/config/known.ts";
+import { configTarget } from "../../src/clients/known.ts";
 import { restartsDesktop, withDesktopShut } from "../../src/install/restart-desktop.ts";
 import { scratch } from "../support/scratch.ts";
 

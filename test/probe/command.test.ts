@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { splitCommand } from "../../src/clients/own-agent.ts";
-import { SDK_VERSIONS } from "../../src/clients/sdk-sessions.ts";
+import { splitCommand } from "../../src/clients/launch/own-agent.ts";
+import { SDK_VERSIONS } from "../../src/clients/launch/sdk-sessions.ts";
 import { isAlive } from "../../src/system/process/process-tree.ts";
 import { BINARY, cleanEnv, ROOT, rig } from "../support/binary.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";

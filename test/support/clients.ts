@@ -1,7 +1,7 @@
 /** Real clients and the scripted model, for test/clients/*.clients.ts. */
 import { join } from "node:path";
-import { isolated } from "../../src/clients/isolation.ts";
-import { CLIENTS } from "../../src/clients/known.ts";
+import { RUNNABLE_CLIENTS } from "../../src/clients/known.ts";
+import { isolated } from "../../src/clients/launch/isolation.ts";
 import { playScript } from "../../src/model/script.ts";
 import { answerRequest } from "../../src/model/server.ts";
 import { runChild } from "../../src/system/process/child-process.ts";
@@ -38,7 +38,7 @@ export function scriptedModel(script) {
 
 /** `{command, args, env, cwd}` for one isolated run of claude-code, codex, gemini or opencode. It writes the client's config. */
 export function clientLaunch(name, { modelUrl = "http://model.invalid", home = scratch(), ...task } = {}) {
-  const client = CLIENTS.find((each) => each.name === name);
+  const client = RUNNABLE_CLIENTS.find((each) => each.name === name);
   const invocation = client.invoke({ home, modelUrl, prompt: "go", servers: {}, ...task });
   return isolated(join(clientsPath(), client.program), home, invocation);
 }

@@ -1,5 +1,5 @@
-import type { ConfigTarget } from "../../clients/config/known.ts";
-import { makeHome, removeHome } from "../../clients/isolation.ts";
+import type { ConfigTarget } from "../../clients/known.ts";
+import { makeHome, removeHome } from "../../clients/launch/isolation.ts";
 import { eventLine } from "../../events/describe.ts";
 import type { LogEvent } from "../../events/log-event.ts";
 import { followLogs } from "../../events/reader.ts";
@@ -48,7 +48,7 @@ export async function guide({ target, scenarios, deadlineMs, enough }: Guidance)
       await trial.undo();
       say(plain(`Took ${ENTRY_NAME} out of ${target.path} again.\n`));
     }
-    return canaries.judge(target.client.id, events);
+    return canaries.judge(target.client.name, events);
   } finally {
     removeHome(folder);
   }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { MADE_UP_KEY } from "../../clients/types.ts";
+import { MADE_UP_KEY } from "../../clients/launch/task.ts";
 import { judged, type Scenario } from "../scenario.ts";
 
 const wrapper = '/usr/bin/env > "$FOLDER/env"\nexec "$@"';

@@ -1,12 +1,12 @@
 /**
- * The least agent that can be built on an official SDK client. It hands the model what `listTools()` and `callTool()`
+ * The smallest agent that can be built on an official SDK client. It hands the model what `listTools()` and `callTool()`
  * return, unchanged, so whatever is lost on the way was lost by the SDK.
  */
 import * as z from "zod";
-import { isObject, type JsonObject } from "../system/json.ts";
-import { messageOf } from "../system/user-error.ts";
+import { isObject, type JsonObject } from "../../system/json.ts";
+import { messageOf } from "../../system/user-error.ts";
 import { openSdk, type SdkName, type SdkSession } from "./sdk-sessions.ts";
-import type { ServerAddress } from "./types.ts";
+import type { ServerAddress } from "./task.ts";
 
 const reply = z.object({ content: z.array(z.record(z.string(), z.unknown())) });
 const toolUse = z.object({ id: z.string(), name: z.string(), input: z.record(z.string(), z.unknown()) });
@@ -14,11 +14,12 @@ const toolUse = z.object({ id: z.string(), name: z.string(), input: z.record(z.s
 /** Holds one conversation, at the addresses that `invokeAgent` put in the environment. */
 export async function runSdkAgent(name: SdkName, env: NodeJS.ProcessEnv): Promise<void> {
   const server = serverIn(env);
-  const session = server && (await openSdk(name, server, Number(env.RIG_TOOL_TIMEOUT_MS) || undefined).catch(complain));
+  const session =
+    server && (await openSdk(name, server, Number(env.RIG_TOOL_TIMEOUT_MS) || undefined).catch(logFailure));
   const messages: JsonObject[] = [{ role: "user", content: env.RIG_PROMPT }];
   try {
     for (;;) {
-      const listed = (await session?.tools().catch(complain)) ?? [];
+      const listed = (await session?.tools().catch(logFailure)) ?? [];
       const tools = listed.map(({ name, description, inputSchema }) => ({
         name,
         description,
@@ -43,8 +44,8 @@ function serverIn(env: NodeJS.ProcessEnv): ServerAddress | undefined {
   return command === undefined ? undefined : { command, args };
 }
 
-/** Like other clients, it goes on to the model without a server that fails. */
-function complain(error: unknown): undefined {
+/** Like other clients, this agent reports a failing server and talks to the model without it. */
+function logFailure(error: unknown): undefined {
   console.error(messageOf(error));
 }
 

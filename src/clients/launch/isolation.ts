@@ -1,17 +1,18 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import type { Launch } from "../system/process/child-process.ts";
-import { type Environment, findProgram, minimalEnvironment } from "../system/process/environment.ts";
-import { onInterrupt } from "../system/process/exit.ts";
-import type { Invocation } from "./types.ts";
+import type { Launch } from "../../system/process/child-process.ts";
+import { type Environment, findProgram, minimalEnvironment } from "../../system/process/environment.ts";
+import { onInterrupt } from "../../system/process/exit.ts";
+import type { Invocation } from "./task.ts";
 
 const homes = new Set<string>();
 
-// Exit listeners run in order. On Ctrl-C this one moves behind the killing of clients, which would refill their homes.
+// Exit listeners run in order. On Ctrl-C, move ours to the end, so that the clients are killed first and cannot write
+// to a home folder after it has been removed.
 onInterrupt(async () => void process.off("exit", removeAll).on("exit", removeAll));
 
-/** A new, private home folder. What `removeHome` has not taken goes when we exit. */
+/** A new, private home folder. It is removed when we exit, unless `removeHome` has done so. */
 export function makeHome(): string {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "mcp-rig-")));
   if (homes.size === 0) process.on("exit", removeAll);

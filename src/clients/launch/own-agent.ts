@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { UserError } from "../system/user-error.ts";
-import { type Invocation, MADE_UP_KEY, type Task } from "./types.ts";
+import { UserError } from "../../system/user-error.ts";
+import { type Invocation, MADE_UP_KEY, type Task } from "./task.ts";
 
 /**
  * Starts any agent. It learns the addresses from its environment, or from `{placeholders}` in its arguments.

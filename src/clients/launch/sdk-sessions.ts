@@ -1,9 +1,9 @@
 /** Each SDK as its own documentation uses it: its own transports, one `listTools()`, and no repairs of ours. */
-import type { JsonObject } from "../system/json.ts";
-import type { ServerAddress } from "./types.ts";
+import type { JsonObject } from "../../system/json.ts";
+import type { ServerAddress } from "./task.ts";
 import { connectSigningIn } from "./unattended-sign-in.ts";
 
-/** The versions inside this executable. A test holds them to the lockfile. */
+/** The versions inside this executable. A test checks them against the lockfile. */
 export const SDK_VERSIONS = { "sdk-v1": "1.32.3", "sdk-v2": "2.6.0" } as const;
 export type SdkName = keyof typeof SDK_VERSIONS;
 

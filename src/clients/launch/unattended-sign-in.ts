@@ -16,17 +16,17 @@ interface Kept {
 
 /** Connects. If that begins a sign-in, at a server that approves without asking, it connects again with the answer. */
 export async function connectSigningIn(
-  connect: (provider: ReturnType<typeof providerOf>, answer?: URLSearchParams) => Promise<void>,
+  connect: (provider: ReturnType<typeof memoryProvider>, answer?: URLSearchParams) => Promise<void>,
 ): Promise<void> {
   const kept: Kept = {};
-  const provider = providerOf(kept);
+  const provider = memoryProvider(kept);
   await connect(provider).catch((error: unknown) =>
     kept.answer ? connect(provider, kept.answer) : Promise.reject(error),
   );
 }
 
-/** An OAuth provider that suits either SDK, and keeps all in memory. */
-function providerOf(kept: Kept) {
+/** An OAuth provider that suits either SDK, and keeps its state in memory. */
+function memoryProvider(kept: Kept) {
   return {
     redirectUrl: REDIRECT,
     clientMetadata: {

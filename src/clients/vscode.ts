@@ -1,0 +1,19 @@
+import { join } from "node:path";
+import { appDataFolder } from "./folders.ts";
+import type { Client } from "./types.ts";
+
+export const vscode: Client = {
+  name: "vscode",
+  title: "VS Code",
+  config: {
+    format: "json",
+    container: "servers",
+    locate: (host) => ({ path: join(appDataFolder(host), "Code", "User", "mcp.json") }),
+    ownFiles: /\/(\.vscode|User|User\/profiles\/[^/]+)\/mcp\.json$/,
+    projectFile: ".vscode/mcp.json",
+    stdioFields: { type: "stdio" },
+    expands: ["${NAME}", "~"],
+    windowed: true,
+    reload: "Quit VS Code and reopen it.",
+  },
+};
