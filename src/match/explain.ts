@@ -1,10 +1,11 @@
 import { distance } from "fastest-levenshtein";
 import { pathText } from "../data/issues.ts";
+import { stringifyJson } from "../system/exact-number.ts";
 import { isObject } from "../system/json.ts";
 import { clip, plural } from "../system/words.ts";
-import { type Mismatch, mismatches } from "./match.ts";
+import { isEqual, type Mismatch, mismatches } from "./match.ts";
 
-const shown = (value: unknown): string => clip(JSON.stringify(value) ?? "absent", 200);
+const shown = (value: unknown): string => clip(stringifyJson(value) ?? "absent", 200);
 
 const WANTS: Record<string, (operand: unknown) => string> = {
   $eq: shown,
@@ -62,7 +63,7 @@ function narrowed(mismatch: Mismatch): Mismatch[] {
   const { path, operator, operand, actual } = mismatch;
   if (operator !== "$eq") return [mismatch];
   const below = (step: string | number, wanted: unknown, got: unknown): Mismatch[] => {
-    if (wanted === got) return [];
+    if (isEqual(wanted, got)) return [];
     const test = wanted === undefined ? { operator: "$exists", operand: false } : { operator, operand: wanted };
     return narrowed({ path: [...path, step], ...test, actual: got });
   };

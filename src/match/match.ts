@@ -1,3 +1,4 @@
+import { compareNumbers, isNumber, isWholeNumber } from "../system/exact-number.ts";
 import { isObject, type JsonObject, own } from "../system/json.ts";
 
 /**
@@ -22,9 +23,9 @@ export interface Mismatch {
 type Test = (value: unknown, operand: unknown, matcher: JsonObject) => boolean;
 
 const compares =
-  (holds: (value: number, bound: number) => boolean): Test =>
+  (holds: (order: number) => boolean): Test =>
   (value, bound) =>
-    typeof value === "number" && typeof bound === "number" && holds(value, bound);
+    isNumber(value) && isNumber(bound) && holds(compareNumbers(value, bound));
 
 const TESTS: Record<string, Test> = {
   $eq: isEqual,
@@ -32,16 +33,16 @@ const TESTS: Record<string, Test> = {
   $in: (value, choices) => Array.isArray(choices) && choices.some((choice) => matches(choice, value)),
   $not: (value, operand) => !matches(operand, value),
   $exists: (value, wanted) => (value !== undefined) === wanted,
-  $type: (value, type) => typeOf(value) === type || (type === "integer" && Number.isInteger(value)),
+  $type: (value, type) => typeOf(value) === type || (type === "integer" && isWholeNumber(value)),
   $regex: (value, _, matcher) => typeof value === "string" && regexOf(matcher).test(value),
   $contains: (value, part) => {
     if (Array.isArray(value)) return value.some((item) => matches(part, item));
     return typeof value === "string" && typeof part === "string" && value.includes(part);
   },
-  $gt: compares((value, bound) => value > bound),
-  $gte: compares((value, bound) => value >= bound),
-  $lt: compares((value, bound) => value < bound),
-  $lte: compares((value, bound) => value <= bound),
+  $gt: compares((order) => order > 0),
+  $gte: compares((order) => order >= 0),
+  $lt: compares((order) => order < 0),
+  $lte: compares((order) => order <= 0),
 };
 
 export function matches(matcher: unknown, value: unknown): boolean {
@@ -63,7 +64,7 @@ function compare(matcher: unknown, actual: unknown, path: Mismatch["path"], goOn
     if (actual.length !== matcher.length) return miss("length", matcher.length);
     return matcher.every((item, at) => compare(item, actual[at], [...path, at], goOn));
   }
-  if (!isObject(matcher)) return matcher === actual || miss("$eq", matcher);
+  if (!isObject(matcher)) return isEqual(matcher, actual) || miss("$eq", matcher);
 
   const keys = Object.keys(matcher);
   const fields = keys.filter((key) => !isOperator(key));
@@ -122,13 +123,14 @@ export function exactly(args: JsonObject, isWild: (value: unknown) => boolean = 
 /** Whether two JSON values are the same, in any order of keys. */
 export function isEqual(a: unknown, b: unknown): boolean {
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => isEqual(item, b[at]));
-  if (!isObject(a) || !isObject(b)) return a === b;
+  if (!isObject(a) || !isObject(b)) return a === b || (isNumber(a) && isNumber(b) && compareNumbers(a, b) === 0);
   const keys = Object.keys(a);
   return keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && isEqual(a[key], b[key]));
 }
 
 function typeOf(value: unknown): string {
   if (value === null) return "null";
+  if (isNumber(value)) return "number";
   return Array.isArray(value) ? "array" : typeof value;
 }
 

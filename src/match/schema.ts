@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type DataIssue, type DataPath, valueText } from "../data/issues.ts";
+import { isNumber } from "../system/exact-number.ts";
 import { isObject } from "../system/json.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { messageOf } from "../system/user-error.ts";
@@ -11,7 +12,7 @@ const TYPES = ["string", "number", "integer", "boolean", "null", "array", "objec
 type Operand = [wanted: string, fits: (operand: unknown) => boolean];
 const ANYTHING: Operand = ["a value", () => true];
 const FLAG: Operand = ["true or false", (operand) => typeof operand === "boolean"];
-const NUMBER: Operand = ["a number", (operand) => typeof operand === "number"];
+const NUMBER: Operand = ["a number", isNumber];
 
 const OPERANDS: Record<string, Operand> = {
   $eq: ANYTHING,

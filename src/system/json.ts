@@ -1,14 +1,62 @@
+import { ExactNumber, NUMBER_MARK, readNumber } from "./exact-number.ts";
 import { LIMITS } from "./limits.ts";
 
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
 }
 
 /** A property of the object itself, so that `constructor` and `__proto__` are names like any other. */
 export function own(object: JsonObject, key: string): unknown {
   return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+/** Every number that a double would change has sixteen digits, or three in its exponent. */
+const MAY_BE_INEXACT = /[\d.]{16}|\d[eE][-+]?\d{3}/;
+
+/** `JSON.parse`, but a number that a double would change becomes an `ExactNumber`. */
+export function parseJson(text: string): unknown {
+  const value: unknown = JSON.parse(text);
+  if (!MAY_BE_INEXACT.test(text)) return value;
+  let marked = "";
+  let copied = 0;
+  const tokens = /"|[-\d][-+.\deE]*/g;
+  for (let token = tokens.exec(text); token; token = tokens.exec(text)) {
+    if (token[0] === '"') tokens.lastIndex = endOfString(text, token.index) + 1;
+    else if (readNumber(token[0]) instanceof ExactNumber) {
+      marked += `${text.slice(copied, token.index)}"${NUMBER_MARK}${token[0]}"`;
+      copied = tokens.lastIndex;
+    }
+  }
+  if (copied === 0) return value;
+  return mapScalars(JSON.parse(marked + text.slice(copied)), (inner) =>
+    typeof inner === "string" && inner.startsWith(NUMBER_MARK)
+      ? new ExactNumber(inner.slice(NUMBER_MARK.length))
+      : inner,
+  );
+}
+
+/** A JSON value with `change` applied to all that is no object or list. Parts with no change are shared, not copied. */
+export function mapScalars(value: unknown, change: (scalar: unknown) => unknown): unknown {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => mapScalars(item, change));
+    return items.every((item, at) => item === value[at]) ? value : items;
+  }
+  if (!isObject(value)) return change(value);
+  let copy: JsonObject | undefined;
+  for (const key of Object.keys(value)) {
+    const field = mapScalars(value[key], change);
+    if (field === value[key]) continue;
+    copy ??= { ...value };
+    copy[key] = field;
+  }
+  return copy ?? value;
+}
+
+/** A value as `JSON.parse` would have read it, for code that knows only doubles, such as the SDK's schemas. */
+export function withDoubles<T>(value: T): T {
+  return mapScalars(value, (scalar) => (scalar instanceof ExactNumber ? Number(scalar) : scalar)) as T;
 }
 
 /** Whether JSON text opens more than 256 objects and arrays inside each other. It does not parse the text. */
@@ -35,10 +83,10 @@ function endOfString(text: string, start: number): number {
 }
 
 /** The object or array that a text holds as JSON, if it does. Clients and models often send one quoted. */
-export function quotedJson(value: unknown): object | undefined {
+export function quotedJson(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[{[]/.test(value) || nestsTooDeep(value)) return undefined;
   try {
-    return JSON.parse(value);
+    return parseJson(value);
   } catch {
     return undefined;
   }
