@@ -6,33 +6,34 @@ const LAYERS = [
   ["main.ts", "index.ts", "cli"],
   ["probe", "install", "doctor"],
   ["rig"],
-  ["catalog", "mock", "upstream", "agent", "modes", "server", "report", "clients", "model"],
-  ["toolset", "search", "events", "match", "connect"],
+  ["catalog", "mock", "upstream", "agent", "modes", "server", "report", "model"],
+  ["client-config"],
+  ["toolset", "search", "events", "match", "connect", "clients"],
   ["data"],
   ["system"],
 ];
 
 /** The only imports between two folders of one layer. */
 const SIDEWAYS = new Set([
-  ...["main.ts>cli", "probe>install", "doctor>install", "install>doctor", "mock>catalog", "upstream>mock"],
+  ...["main.ts>cli", "probe>install", "doctor>install", "mock>catalog", "upstream>mock"],
   ...["toolset>events", "connect>toolset", "connect>events"],
 ]);
 
 const source = process.argv[2] ?? join(import.meta.dir, "..", "src");
-const folderOf = (file: string): string => file.split(sep)[0] ?? file;
-const layerOf = (folder: string): number => LAYERS.findIndex((layer) => layer.includes(folder));
-const faults: string[] = [];
+const topFolder = (file: string): string => file.split(sep)[0] ?? file;
+const layerIndex = (folder: string): number => LAYERS.findIndex((layer) => layer.includes(folder));
+const issues: string[] = [];
 
 for (const file of new Bun.Glob("**/*.ts").scanSync(source)) {
-  const from = folderOf(file);
-  if (layerOf(from) === -1) faults.push(`${file}: ${from} is in no layer`);
+  const from = topFolder(file);
+  if (layerIndex(from) === -1) issues.push(`${file}: ${from} is in no layer`);
   // Bun's own import scanner leaves out type imports, and they count too.
   for (const [, path = ""] of readFileSync(join(source, file), "utf8").matchAll(/(?:from|import)\s*\(?"(\.[^"]+)"/g)) {
-    const to = folderOf(relative(source, join(source, dirname(file), path)));
-    if (to === from || to === ".." || layerOf(to) > layerOf(from) || SIDEWAYS.has(`${from}>${to}`)) continue;
-    faults.push(`${file}: ${from} may not import ${to}`);
+    const to = topFolder(relative(source, join(source, dirname(file), path)));
+    if (to === from || to === ".." || layerIndex(to) > layerIndex(from) || SIDEWAYS.has(`${from}>${to}`)) continue;
+    issues.push(`${file}: ${from} may not import ${to}`);
   }
 }
 
-console.log(faults.join("\n") || "Imports follow the layers.");
-process.exitCode = faults.length > 0 ? 1 : 0;
+console.log(issues.join("\n") || "Imports follow the layers.");
+process.exitCode = issues.length > 0 ? 1 : 0;

@@ -7,13 +7,13 @@ import { findTool } from "../toolset/listing.ts";
 import { errorResult } from "../toolset/results.ts";
 import type { Connection, Source, Toolset } from "../toolset/types.ts";
 import { checkArguments } from "../toolset/validate.ts";
-import { keepModelKeysSecret } from "./claude.ts";
-import { AGENT_TOOLS, isToolName } from "./definitions.ts";
-import { toolHandlers } from "./handlers.ts";
-import { readResource, resourcesOf } from "./resources.ts";
+import { keepModelKeysSecret } from "./claude/cli.ts";
 import { loadSecrets } from "./secrets.ts";
 import type { AgentSettings } from "./settings.ts";
 import { openSubagent } from "./subagent.ts";
+import { AGENT_TOOLS, isToolName } from "./tools/definitions.ts";
+import { toolHandlers } from "./tools/handlers.ts";
+import { readResource, resourcesOf } from "./tools/resources.ts";
 
 /** Eight tools that hand a task to a Claude Code subagent. Every client of the server shares that one subagent. */
 export async function agentSource(settings: AgentSettings): Promise<Source> {

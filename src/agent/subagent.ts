@@ -5,15 +5,15 @@ import { writeFileSafely } from "../system/fs/write-file.ts";
 import type { JsonObject } from "../system/json.ts";
 import { sleep, within } from "../system/time.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
-import { findClaude, Stop } from "./claude.ts";
-import { installServers } from "./install.ts";
-import { type Agent, busyError, openResidence, POLL_MS, type Residence } from "./residence.ts";
+import { findClaude, Stop } from "./claude/cli.ts";
+import { prepareTurn } from "./claude/turn.ts";
 import type { AgentSettings } from "./settings.ts";
-import type { AgentState, Answer } from "./state.ts";
+import { type Agent, busyError, openResidence, POLL_MS, type Residence } from "./state/agent-store.ts";
+import type { AgentState, Answer } from "./state/state.ts";
+import { emptyTranscript, writeTranscript } from "./state/transcript.ts";
+import { makeWorkingDirectory } from "./state/working-directory.ts";
 import { TIMEOUTS } from "./timeouts.ts";
-import { emptyTranscript, writeTranscript } from "./transcript.ts";
-import { prepareTurn } from "./turn.ts";
-import { makeWorkingDirectory } from "./working-directory.ts";
+import { installServers } from "./tools/install.ts";
 
 /** A prompt that this server is running. */
 export interface Run {

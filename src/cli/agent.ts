@@ -35,12 +35,12 @@ export function defineAgent(command: Command): void {
   command
     .command("launch <file> <program> [arguments...]", { hidden: true })
     .action(async (file: string, program: string, args: string[]) => {
-      const { launchServer } = await import("../agent/launcher.ts");
+      const { launchServer } = await import("../agent/claude/launcher.ts");
       process.exitCode = await launchServer(file, program, args);
     });
   // Only the agent calls this, once for each run of Claude Code.
   command.command("watch <pid>", { hidden: true }).action(async (pid: string) => {
-    const { watchOver } = await import("../agent/watchdog.ts");
+    const { watchOver } = await import("../agent/claude/watchdog.ts");
     await watchOver(Number(pid));
   });
 }

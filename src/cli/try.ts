@@ -1,10 +1,10 @@
 import type { Command } from "commander";
+import { realPath } from "../client-config/config-file.ts";
+import type { ConfigText } from "../client-config/config-text.ts";
+import { projectFile, projectServers } from "../client-config/project-servers.ts";
 import { type ConfigTarget, configTarget } from "../clients/known.ts";
 import { followLogs } from "../events/reader.ts";
-import { realPath } from "../install/config-file.ts";
-import type { ConfigText } from "../install/config-text.ts";
 import { commandLine, mendAbandonedTrials, printChange, printNotes } from "../install/describe.ts";
-import { projectFile, projectServers } from "../install/elsewhere.ts";
 import {
   defaultLogFile,
   entriesOf,

@@ -39,8 +39,7 @@ export async function parseDataText(saved: string, name: string, what: string): 
   if (/^\s*```/.test(saved))
     throw new UserError(`${name}:1:1: It starts with a Markdown fence. Remove the lines with \`\`\`.`);
   const isYaml = /\.ya?ml$/i.test(name) || !(/\.json[c5]?$/i.test(name) || /^\s*[{[/]/.test(saved));
-  // Editors add a second byte-order mark, a final Ctrl-Z or NUL, and their own line ends.
-  const cleaned = (): string => withoutEndMarks(saved.replace(/^\ufeff+/, "")).replace(/\r\n?/g, "\n");
+  const cleaned = (): string => normalizeText(saved);
   const parsed =
     parsePlainJson(saved) ??
     (isYaml
@@ -93,10 +92,14 @@ function parsePlainJson(text: string): Parsed | undefined {
   }
 }
 
-function withoutEndMarks(text: string): string {
+/** Removes what editors add: a second byte-order mark, a final Ctrl-Z or NUL, and their own line ends. */
+export function normalizeText(text: string): string {
   let end = text.length;
   while (text[end - 1] === "\x1a" || text[end - 1] === "\0") end--;
-  return text.slice(0, end);
+  return text
+    .slice(0, end)
+    .replace(/^\ufeff+/, "")
+    .replace(/\r\n?/g, "\n");
 }
 
 /** Turns offsets, asked for in rising order, into `file:line:column: `. */

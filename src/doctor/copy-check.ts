@@ -1,5 +1,5 @@
+import { realPath } from "../client-config/config-file.ts";
 import type { StdioEntry } from "../connect/entry.ts";
-import { realPath } from "../install/config-file.ts";
 import { rigCommandIn } from "../install/ours.ts";
 import { runChild } from "../system/process/child-process.ts";
 import { minimalEnvironment } from "../system/process/environment.ts";

@@ -1,9 +1,9 @@
+import { type ConfigFile, readConfigFile } from "../client-config/config-file.ts";
+import { BrokenConfigError } from "../client-config/config-text.ts";
+import { projectFile, projectServers } from "../client-config/project-servers.ts";
 import type { ConfigTarget } from "../clients/known.ts";
 import { describeEntry } from "../connect/entry.ts";
 import { hideSecrets } from "../events/redact.ts";
-import { type ConfigFile, readConfigFile } from "../install/config-file.ts";
-import { BrokenConfigError } from "../install/config-text.ts";
-import { projectFile, projectServers } from "../install/elsewhere.ts";
 import { ourServers } from "../install/plan.ts";
 import { isAbandoned, readReceipt } from "../install/receipts.ts";
 import { showProgress } from "../system/terminal/print.ts";
@@ -86,7 +86,7 @@ async function examineConfig(
 
   const placed = (server: string, at: readonly PropertyKey[] = []): Partial<Finding> => ({
     server,
-    ...config.positionOf([...(project.servers.has(server) ? project.at : [client.container]), server, ...at]),
+    ...config.positionOf([...(project.servers.has(server) ? project.path : [client.container]), server, ...at]),
   });
   for (const { name, findings: own } of examined) {
     findings.push(...own.map(({ at, ...finding }) => ({ ...finding, ...placed(name, at) })));

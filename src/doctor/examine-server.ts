@@ -1,5 +1,6 @@
+import { entrySchema, isDisabled } from "../client-config/entry-schema.ts";
 import type { ClientConfig } from "../clients/types.ts";
-import { entrySchema, isDisabled, type ServerEntry } from "../connect/entry.ts";
+import type { ServerEntry } from "../connect/entry.ts";
 import { examine, pathText } from "../data/issues.ts";
 import { isSecretName, keepSecret } from "../events/redact.ts";
 import { isObject } from "../system/json.ts";

@@ -1,7 +1,9 @@
-import { createScanner, type Node } from "jsonc-parser";
-import type { ConfigFile } from "../install/config-file.ts";
-import { type ConfigText, positionAt } from "../install/config-text.ts";
-import { keyOf, rootOf } from "../install/formats/json.ts";
+import type { Node } from "jsonc-parser";
+import type { ConfigFile } from "../client-config/config-file.ts";
+import type { ConfigText } from "../client-config/config-text.ts";
+import { keyOf, rootOf } from "../client-config/formats/json.ts";
+import { positionAt } from "../client-config/formats/splice.ts";
+import { checkStrictSyntax } from "../client-config/strict-syntax.ts";
 import { isObject } from "../system/json.ts";
 import { nearMisses } from "../system/suggest.ts";
 import type { Finding } from "./finding.ts";
@@ -11,7 +13,7 @@ export function checkFile(file: ConfigFile): Finding[] {
   const { config } = file;
   return [
     ...checkEncoding(file),
-    ...checkStrictSyntax(config),
+    ...checkStrictSyntax(config).map((issue): Finding => ({ severity: "error", code: "syntax", ...issue })),
     ...checkRepeatedKeys(config),
     ...checkPlacement(config),
   ];
@@ -22,33 +24,6 @@ function checkEncoding({ savedAs, config }: ConfigFile): Finding[] {
   if (!savedAs || (savedAs !== "UTF-16" && !rejects?.includes("byte-order mark"))) return [];
   const message = `The file is saved as ${savedAs}, which ${title} cannot read. Save it as plain UTF-8.`;
   return [{ severity: "error", code: "encoding", message, line: 1, column: 1 }];
-}
-
-/** An empty file, the first comment and the first trailing comma, for a client that wants plain JSON. */
-export function checkStrictSyntax({ text, target: { client } }: ConfigText): Finding[] {
-  if (!client.rejects) return [];
-  if (text.trim() === "") {
-    const message = "The file is empty, which is not JSON. Write {} in it, or delete it.";
-    return [{ severity: "error", code: "syntax", message, line: 1, column: 1 }];
-  }
-  const first = new Map<string, number>();
-  const scanner = createScanner(text);
-  let comma: number | undefined;
-  while (scanner.getPosition() < text.length) {
-    scanner.scan();
-    const at = scanner.getTokenOffset();
-    const char = text.charAt(at);
-    if (char === "/" && !first.has("comment")) first.set("comment", at);
-    if (char === "/" || char.trim() === "") continue;
-    if (comma !== undefined && "}]".includes(char) && !first.has("trailing comma")) first.set("trailing comma", comma);
-    comma = char === "," ? at : undefined;
-  }
-  return client.rejects.flatMap((kind): Finding[] => {
-    const offset = first.get(kind);
-    if (offset === undefined) return [];
-    const message = `A ${kind} is not plain JSON, and makes ${client.title} reject the whole file. Remove it.`;
-    return [{ severity: "error", code: "syntax", message, ...positionAt(text, offset) }];
-  });
 }
 
 /** Pasting a second snippet often repeats `mcpServers` or a server's name. */

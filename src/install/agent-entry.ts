@@ -1,6 +1,6 @@
-import { findClaude } from "../agent/claude.ts";
+import { findClaude } from "../agent/claude/cli.ts";
+import { loadTrusted } from "../agent/registry/trusted.ts";
 import { type AgentFlags, type AgentSettings, resolveAgentSettings } from "../agent/settings.ts";
-import { loadTrusted } from "../agent/trusted.ts";
 import { connect } from "../connect/connect.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { listAll } from "../connect/pages.ts";

@@ -1,6 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { backUp, type ConfigFile, refuseIfStale, removeConfigFile, writeConfigFile } from "./config-file.ts";
-import type { ConfigText } from "./config-text.ts";
+import {
+  backUp,
+  type ConfigFile,
+  refuseIfStale,
+  removeConfigFile,
+  writeConfigFile,
+} from "../client-config/config-file.ts";
+import type { ConfigText } from "../client-config/config-text.ts";
 import type { Receipt } from "./receipts.ts";
 
 /** An edit of one config file that has been worked out, and perhaps made. */

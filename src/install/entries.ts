@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { ConfigText } from "../client-config/config-text.ts";
 import type { ClientConfig } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { MODE_NAMES, type ModeName } from "../modes/modes.ts";
@@ -9,7 +10,6 @@ import { checkSourceFiles } from "../rig/source.ts";
 import { selfCommand, stateFolder } from "../system/self.ts";
 import { UserError } from "../system/user-error.ts";
 import { count, plural, series } from "../system/words.ts";
-import type { ConfigText } from "./config-text.ts";
 import { entryName } from "./ours.ts";
 
 /** A server to put into a client's config. */

@@ -1,6 +1,6 @@
+import { firstMissingFolder, readConfigFile } from "../client-config/config-file.ts";
 import type { ConfigTarget } from "../clients/known.ts";
 import { type Change, changesAnything, withBackup, writeChange } from "./change.ts";
-import { firstMissingFolder, readConfigFile } from "./config-file.ts";
 import { planAdding, planRemoving, planUninstalled, type Wiring, writtenServers } from "./plan.ts";
 import { dropReceipt, exclusively, type Receipt, readReceipt, saveReceipt } from "./receipts.ts";
 import { refuseDuringTrial } from "./temporary.ts";

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
+import type { ConfigFile } from "../client-config/config-file.ts";
+import { type ConfigText, parseConfig } from "../client-config/config-text.ts";
+import { revert, startsTheSame } from "../client-config/revert.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
 import type { Change } from "./change.ts";
-import type { ConfigFile } from "./config-file.ts";
-import { type ConfigText, parseConfig } from "./config-text.ts";
 import { isOurName, isOurVariable, looksInstalled, rigCommandIn } from "./ours.ts";
 import type { Receipt } from "./receipts.ts";
-import { revert, startsTheSame } from "./revert.ts";
 
 export interface Wiring {
   /** By the name that each gets in the config. */

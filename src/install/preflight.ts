@@ -1,9 +1,9 @@
-import { checkStrictSyntax } from "../doctor/file-checks.ts";
+import { realPath } from "../client-config/config-file.ts";
+import { checkStrictSyntax } from "../client-config/strict-syntax.ts";
 import { logFileSink } from "../events/log-file.ts";
 import { paint, plain, print, showProgress, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import type { Change } from "./change.ts";
-import { realPath } from "./config-file.ts";
 import type { Candidate } from "./entries.ts";
 
 /**

@@ -3,12 +3,12 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
 import * as z from "zod";
+import { realPath, StaleConfigError } from "../client-config/config-file.ts";
 import { readText } from "../system/fs/read-file.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { isAlive } from "../system/process/process-tree.ts";
 import { stateFolder } from "../system/self.ts";
 import { reasonOf, UserError } from "../system/user-error.ts";
-import { realPath, StaleConfigError } from "./config-file.ts";
 
 const receiptSchema = z.object({
   version: z.literal(1),

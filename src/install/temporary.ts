@@ -1,9 +1,9 @@
+import { firstMissingFolder, readConfigFile } from "../client-config/config-file.ts";
 import { type ConfigTarget, clientConfigNamed } from "../clients/known.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { warn } from "../system/terminal/print.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { type Change, withBackup, writeChange } from "./change.ts";
-import { firstMissingFolder, readConfigFile } from "./config-file.ts";
 import { planAdding, planUndoing, type Wiring } from "./plan.ts";
 import {
   dropReceipt,

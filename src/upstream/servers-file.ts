@@ -1,17 +1,18 @@
 import { dirname, resolve } from "node:path";
+import { entrySchema, isDisabled } from "../client-config/entry-schema.ts";
+import { type ParsedConfig, readAnyConfig, type ServerList, serverLists } from "../client-config/read-config.ts";
 import { addressOf } from "../connect/address.ts";
-import { entrySchema, isDisabled, type ServerEntry } from "../connect/entry.ts";
-import { type DataFile, openDataFile } from "../data/data-file.ts";
+import type { ServerEntry } from "../connect/entry.ts";
 import { type DataIssue, examine } from "../data/issues.ts";
 import { hideSecrets } from "../events/redact.ts";
-import { isObject, own } from "../system/json.ts";
+import { isObject } from "../system/json.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
 import { frontsOf, SAME_FRONT } from "./same-front.ts";
 import { fillAndKeepSecrets } from "./secrets.ts";
 
 export interface UpstreamFile {
-  /** A file with `mcpServers`, as clients write it. */
+  /** Any client's config. */
   file: string;
   /** Where `${NAME}` and the minimal environment come from; ours unless given. */
   env?: NodeJS.ProcessEnv;
@@ -26,19 +27,15 @@ export interface Servers {
   leftOut: { server: string; state: "failed" | "skipped"; reason: string }[];
 }
 
-const WHAT = "the upstream file";
-/** Most clients; VS Code's `mcp.json`; its `settings.json`. */
-const CONTAINERS = [["mcpServers"], ["servers"], ["mcp", "servers"]];
-
 /**
- * Reads a client's own config. A faulty entry costs only itself, as it would in the client;
- * the result is a `UserError` only when issues leave nothing to serve.
+ * Reads a client's own config. An invalid entry is left out and the others are served, as in the client.
+ * Throws a `UserError` only when that leaves nothing to serve.
  */
 export async function readServers({ file, env = process.env, ownPort }: UpstreamFile): Promise<Servers> {
-  const data = await openDataFile(file, WHAT);
+  const data = await readAnyConfig(file, "the upstream file");
   const fronts = frontsOf(file, env, ownPort);
-  const variables = { workspaceFolder: workspaceOf(file), ...env };
-  const { path, entries } = await containerIn(data, file);
+  const variables = { workspaceFolder: workspaceFolder(file), ...env };
+  const { path, servers: entries } = await listToServe(data, file);
   const servers: Servers = { usable: [], leftOut: [] };
   const issues: DataIssue[] = [];
 
@@ -70,17 +67,16 @@ function readEntry(written: unknown, env: NodeJS.ProcessEnv): { data: ServerEntr
   }
 }
 
-async function containerIn(data: DataFile, file: string): Promise<{ path: string[]; entries: [string, unknown][] }> {
-  const found = CONTAINERS.map((path) => ({
-    path,
-    value: path.reduce((value, key) => (isObject(value) ? own(value, key) : undefined), data.value),
-  })).filter(({ value }) => value !== undefined);
-  for (const { path, value } of found) {
-    if (!isObject(value))
-      throw await data.errorFor([{ path, message: "must be an object with a key for each server." }]);
-    if (Object.keys(value).length > 0) return { path, entries: Object.entries(value) };
+/** The first list that is not empty. */
+async function listToServe(data: ParsedConfig, file: string): Promise<Required<ServerList>> {
+  const lists = serverLists(data.value);
+  const list = lists.find(({ servers }) => servers?.size !== 0) ?? lists[0];
+  if (list?.servers?.size) return { ...list, servers: list.servers };
+  if (list) {
+    const message = list.servers ? "holds no server." : "must be an object with a key for each server.";
+    throw await data.errorFor([{ path: list.path, message }]);
   }
-  if (found[0]) throw await data.errorFor([{ path: found[0].path, message: "holds no server." }]);
+  if (/\.toml$/i.test(file)) throw new UserError(`${file} has no server. Codex writes each as [mcp_servers.NAME].`);
   const keys = isObject(data.value) ? Object.keys(data.value) : [];
   const near = keys.find((key) => didYouMean(key, ["mcpServers"]));
   const hint = near
@@ -90,6 +86,6 @@ async function containerIn(data: DataFile, file: string): Promise<{ path: string
 }
 
 /** The editors' `${workspaceFolder}`: the project that holds the file, or its `.vscode` or `.cursor` folder. */
-function workspaceOf(file: string): string {
+function workspaceFolder(file: string): string {
   return dirname(resolve(file)).replace(/[\\/]\.(vscode|cursor)$/, "");
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { parseServersMarkdown } from "../../src/agent/servers-md.ts";
+import { parseServersMarkdown } from "../../src/agent/registry/servers-md.ts";
 import { FUZZ_TIMEOUT, fuzz } from "../support/fuzz.ts";
 
 const NAME = "com.example/my_db";

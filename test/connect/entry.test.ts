@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { entrySchema, isDisabled } from "../../src/connect/entry.ts";
+import { entrySchema, isDisabled } from "../../src/client-config/entry-schema.ts";
 import { fillEntry } from "../../src/connect/variables.ts";
 import { checkData } from "../../src/data/issues.ts";
 

@@ -1,13 +1,13 @@
 import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import * as fc from "fast-check";
+import { readConfigFile } from "../../src/client-config/config-file.ts";
 import { configTarget } from "../../src/clients/known.ts";
 import { writeChange } from "../../src/install/change.ts";
-import { readConfigFile } from "../../src/install/config-file.ts";
 import { planAdding, planRemoving } from "../../src/install/plan.ts";
+import { jsonConfig, tomlConfig } from "../client-config/arbitrary-configs.ts";
 import { FUZZ_TIMEOUT, fuzz } from "../support/fuzz.ts";
 import { scratchFile } from "../support/scratch.ts";
-import { jsonConfig, tomlConfig } from "./arbitrary-configs.ts";
 
 const entry = { command: "/opt/é/mcp-rig", args: ["serve"] };
 const read = (clientConfig) => readConfigFile(configTarget({ clientConfig }));

@@ -1,0 +1,97 @@
+import * as z from "zod";
+import { readDataFile } from "../../data/data-file.ts";
+import { hideSecrets, keepSecret } from "../../events/redact.ts";
+import { writeFileSafely } from "../../system/fs/write-file.ts";
+import { isObject } from "../../system/json.ts";
+import { splitLines } from "../../system/lines.ts";
+import { describeExit, startChild } from "../../system/process/child-process.ts";
+import { onInterrupt } from "../../system/process/exit.ts";
+import { within } from "../../system/time.ts";
+import { messageOf } from "../../system/user-error.ts";
+
+const launchFile = z.object({
+  env: z.record(z.string(), z.string()),
+  cwd: z.string().optional(),
+  secrets: z.array(z.string()),
+  /** Where to say why the server ended. The CLI reports only that it failed. */
+  exitPath: z.string(),
+});
+
+export type LaunchFile = z.infer<typeof launchFile>;
+
+const LONGEST_LINE = 256 * 1024 * 1024;
+/** The CLI kills a server half a second after asking it to leave. */
+const GRACE_MS = 300;
+/** The parts of a message that carry a server's own words. Names and schemas stay whole, or its tools could not be called. */
+const SPOKEN = {
+  result: ["content", "structuredContent", "contents", "messages", "instructions"],
+  error: ["message", "data"],
+  params: ["data", "message"],
+};
+
+/**
+ * Stands between the CLI and a server. The server gets the environment in the launch file, where the CLI would hand
+ * on its own with the API key, and a secret that the server lets slip never reaches the model. Gives its exit code.
+ */
+export async function launchServer(path: string, command: string, args: readonly string[]): Promise<number> {
+  const { env, cwd, secrets, exitPath } = await readDataFile(path, "the launch file", launchFile);
+  secrets.forEach(keepSecret);
+  const explain = (text: string): void => writeFileSafely(exitPath, hideSecrets(text), { mode: 0o600 });
+  const child = await startChild({ command, args, env, cwd, sameGroup: true }).catch((error: unknown) => {
+    explain(messageOf(error));
+    throw error;
+  });
+  let askedToLeave = false;
+  const leave = async (): Promise<void> => {
+    askedToLeave = true;
+    await child.stop(GRACE_MS);
+  };
+  onInterrupt(leave);
+  process.stdin.pipe(child.stdin);
+  process.stdin.once("end", () => {
+    askedToLeave = true;
+    void within(2000, child.exited).then(leave);
+  });
+  const relay = (write: (line: string) => void) => splitLines(LONGEST_LINE, { line: write, tooLong() {} });
+  const replies = relay((line) => process.stdout.write(`${secrets.length > 0 ? withoutSecrets(line) : line}\n`));
+  const remarks = relay((line) => process.stderr.write(`${hideSecrets(line)}\n`));
+  child.stdout.on("data", replies.push).on("end", replies.end);
+  child.stderr.on("data", remarks.push).on("end", remarks.end);
+
+  const exit = await child.exited;
+  if (!askedToLeave) {
+    const said = hideSecrets(child.stderrTail()).trim().slice(-1000);
+    explain(`It ${describeExit(exit)}${said ? `: ${said}` : "."}`);
+  }
+  await leave();
+  return exit.code ?? 1;
+}
+
+function withoutSecrets(line: string): string {
+  let message: unknown;
+  try {
+    message = JSON.parse(line);
+  } catch {
+    return hideSecrets(line);
+  }
+  const before = JSON.stringify(message);
+  for (const one of [message].flat()) {
+    for (const [part, keys] of Object.entries(SPOKEN)) {
+      const fields = isObject(one) && one[part];
+      if (isObject(fields)) for (const key of keys) if (key in fields) fields[key] = hideInText(fields[key]);
+    }
+  }
+  const after = JSON.stringify(message);
+  // A line with nothing to hide goes on as it came, large integers and all.
+  return after === before ? line : after;
+}
+
+/** A short secret turns up in base64 by chance, and hiding it there would break an image. */
+function hideInText(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(hideInText);
+  if (!isObject(value)) return hideSecrets(value);
+  const binary = value.type === "image" || value.type === "audio" ? "data" : "uri" in value ? "blob" : undefined;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, inner]) => [hideSecrets(key), key === binary ? inner : hideInText(inner)]),
+  );
+}

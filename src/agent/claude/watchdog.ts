@@ -1,0 +1,20 @@
+import { text } from "node:stream/consumers";
+import { type Child, killTree, startChild } from "../../system/process/child-process.ts";
+import { selfCommand } from "../../system/self.ts";
+
+/**
+ * Starts a process that ends `pid` and its children if we are killed, since the CLI would work on, and spend, with
+ * nobody able to stop it. Stop it when the run is over. Nothing on Windows, where there is no `livingTree`.
+ */
+export async function startWatchdog(pid: number): Promise<Child | undefined> {
+  if (process.platform === "win32") return undefined;
+  const { command, args } = selfCommand();
+  // The binary may have been moved since it started, and that is no reason to refuse a run.
+  return startChild({ command, args: [...args, "agent", "watch", String(pid)], env: {} }).catch(() => undefined);
+}
+
+/** The watchdog itself. Its input ends only when the server that holds the other end has died. */
+export async function watchOver(pid: number): Promise<void> {
+  await text(process.stdin);
+  if (pid > 1) killTree(pid);
+}

@@ -1,0 +1,131 @@
+import { isAlive } from "../../system/process/process-tree.ts";
+import { sleep } from "../../system/time.ts";
+import { UserError } from "../../system/user-error.ts";
+import type { AgentSettings } from "../settings.ts";
+import { TIMEOUTS } from "../timeouts.ts";
+import { type AgentFolder, agentFolder, existingFolders } from "./agent-folder.ts";
+import type { AgentState } from "./state.ts";
+
+export interface Agent {
+  folder: AgentFolder;
+  state: AgentState;
+}
+
+/**
+ * Which folder this server's agent is in. Until it has made or used one, that is the one last active, so a restarted
+ * server or a twin carries on. A new agent never replaces that of another living server.
+ */
+export interface Residence {
+  folder(): Promise<AgentFolder | undefined>;
+  /** The agent as it is now, without the lock. */
+  peek(): Promise<Agent | undefined>;
+  /** Throws a `UserError` when there is no agent. */
+  need(): Promise<Agent>;
+  /** Locks the agent, and makes it this server's. */
+  lock(): Promise<Agent & { unlock(): void }>;
+  /** Locks the folder for a new agent. */
+  lockVacancy(): Promise<{ folder: AgentFolder; unlock(): void }>;
+  /** The folder, if this server has made or used an agent. */
+  own(): AgentFolder | undefined;
+}
+
+export const POLL_MS = 50;
+
+export function busyError(): UserError {
+  return new UserError(
+    "The subagent is still working on an earlier prompt. Call chat with no prompt to wait for its answer, or stop_agent to end it.",
+  );
+}
+
+export function openResidence(settings: AgentSettings): Residence {
+  let own: AgentFolder | undefined;
+
+  async function folder(): Promise<AgentFolder | undefined> {
+    if (own) return own;
+    const found = await Promise.all(
+      existingFolders(settings).map(async (one) => ({
+        one,
+        at: await one.readState().then(
+          (state) => state?.lastActiveAt ?? "",
+          () => "0",
+        ),
+      })),
+    );
+    return found.sort((a, b) => (a.at < b.at ? 1 : -1))[0]?.one;
+  }
+
+  async function peek(): Promise<Agent | undefined> {
+    const found = await folder();
+    const state = await found?.readState();
+    return (
+      found && state && { folder: found, state: state.ownerPid && isAlive(state.ownerPid) ? state : interrupted(state) }
+    );
+  }
+
+  async function need(): Promise<Agent> {
+    return (await peek()) ?? noAgent();
+  }
+
+  return {
+    folder,
+    peek,
+    need,
+    own: () => own,
+    async lock() {
+      const { folder: found } = await need();
+      const unlock = await waitForLock(found);
+      try {
+        const state = interrupted((await found.readState()) ?? noAgent());
+        own = found;
+        const mine = {
+          ownerPid: process.pid,
+          lastActiveAt: new Date().toISOString(),
+          transcriptPath: found.transcriptPath,
+        };
+        return { folder: found, state: { ...state, ...mine }, unlock };
+      } catch (error) {
+        unlock();
+        throw error;
+      }
+    },
+    async lockVacancy() {
+      if (settings.projectFolder) {
+        own = agentFolder(settings, 1);
+        await own.readState(); // Throws if the project's state.json is something else.
+        return { folder: own, unlock: await waitForLock(own) };
+      }
+      for (let nth = own ? 0 : 1; ; nth++) {
+        const candidate = nth === 0 && own ? own : agentFolder(settings, nth);
+        const unlock = candidate.tryLock();
+        if (!unlock) continue;
+        const owner = (await candidate.readState().catch(() => undefined))?.ownerPid;
+        if (owner === undefined || owner === process.pid || !isAlive(owner)) {
+          own = candidate;
+          return { folder: candidate, unlock };
+        }
+        unlock();
+      }
+    },
+  };
+}
+
+function noAgent(): never {
+  throw new UserError("There is no subagent. Call init_agent first.");
+}
+
+/** What a state means once the server that wrote it has gone. */
+function interrupted(state: AgentState): AgentState {
+  if (state.status === "idle") return state;
+  const error = "The run was cut off when its server ended. Send the prompt again.";
+  return { ...state, status: "idle", lastAnswer: { status: "failed", error } };
+}
+
+/** Waits out a twin's short step, but not its run. */
+async function waitForLock(folder: AgentFolder): Promise<() => void> {
+  for (const deadline = Date.now() + TIMEOUTS.init; Date.now() < deadline; await sleep(POLL_MS)) {
+    const unlock = folder.tryLock();
+    if (unlock) return unlock;
+    if ((await folder.readState())?.status === "working") throw busyError();
+  }
+  throw new UserError(`Another mcp-rig agent holds the lock on ${folder.path}. Try again, or end that process.`);
+}
