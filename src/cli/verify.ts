@@ -8,6 +8,7 @@ import { junitXml, verdictText } from "../report/verify/output.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
+import { splitGlobs } from "../toolset/names.ts";
 import { examples } from "./examples.ts";
 import { refuseNonLogs, refuseOverwrite } from "./log-input.ts";
 
@@ -81,7 +82,7 @@ async function expectationsFrom(flags: Flags): Promise<Expectation[]> {
 }
 
 function toolsIn(flag: string, text: string, least: 1 | 2): string[] {
-  const tools = text.split(",").map((tool) => tool.trim());
+  const tools = splitGlobs(text).map((tool) => tool.trim());
   if (tools.length >= least && tools.every((tool) => tool !== "" && !tool.startsWith("--"))) return tools;
   const wanted = least === 1 ? "a tool's name" : "two or more tools' names, with commas between";
   throw new UserError(`${flag} is ${JSON.stringify(text)}. It takes ${wanted}.`);

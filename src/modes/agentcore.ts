@@ -1,9 +1,9 @@
 import { type ArgumentIssue, InvalidArgumentsError, RpcError } from "../toolset/errors.ts";
 import { findTool, perListing } from "../toolset/listing.ts";
+import { gatewayName } from "../toolset/names.ts";
 import type { Tool, ToolResult, Toolset } from "../toolset/types.ts";
 import { checkArguments } from "../toolset/validate.ts";
 import { gateway } from "./gateway.ts";
-import { gatewayName } from "./gateway-name.ts";
 import type { Mode } from "./mode.ts";
 
 export interface AgentCoreOptions {

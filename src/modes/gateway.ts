@@ -1,7 +1,7 @@
 import { InvalidArgumentsError, UnknownToolError } from "../toolset/errors.ts";
 import { perListing, positionsOf } from "../toolset/listing.ts";
+import { gatewayName } from "../toolset/names.ts";
 import type { Tool, Toolset } from "../toolset/types.ts";
-import { gatewayName } from "./gateway-name.ts";
 import type { Mode } from "./mode.ts";
 import { inFront, searchTool } from "./search-tool.ts";
 

@@ -1,6 +1,7 @@
 import type { FieldWeights, SearchDocument } from "../search/document.ts";
 import { isObject } from "../system/json.ts";
 import { perListing } from "../toolset/listing.ts";
+import { withoutTarget } from "../toolset/names.ts";
 import type { Tool } from "../toolset/types.ts";
 
 export interface ToolHit {
@@ -33,10 +34,9 @@ function* documentsOf(tools: readonly Tool[]): Generator<SearchDocument> {
 function documentOf({ definition, shortName, tags = [] }: Tool): SearchDocument {
   const { name, description, title, annotations, inputSchema } = definition;
   const titles = [title, isObject(annotations) ? annotations.title : undefined].filter(isText);
-  const unprefixed = name.includes("___") ? name.slice(name.indexOf("___") + 3) : undefined;
   return {
     name,
-    aliases: [shortName, unprefixed].filter(isText),
+    aliases: [shortName, withoutTarget(name)].filter(isText),
     description: isText(description) ? description : "",
     details: [[...new Set(titles), ...tags], ...parameterTexts(inputSchema)],
   };

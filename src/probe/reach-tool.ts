@@ -1,10 +1,9 @@
 import type { ModeName } from "../modes/modes.ts";
 import type { JsonObject } from "../system/json.ts";
+import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
 import { callsTo } from "./canary.ts";
 import { type Player, sibling } from "./player.ts";
 import type { Wire } from "./stage.ts";
-
-export const SEARCH_TOOL = "x_amz_bedrock_agentcore_search";
 
 /** How long a client gets to fetch a listing that has changed. A real model takes about as long to think. */
 export const RELIST_MS = 3000;
@@ -29,7 +28,7 @@ export async function reachTool(
     called: callsTo(await wire.events(), name).length > 0,
   });
   const listed = await model.find(name);
-  const search = listed || mode === "full" ? undefined : await model.find(SEARCH_TOOL);
+  const search = listed || mode === "full" ? undefined : await model.find(DEFAULT_SEARCH_TOOL);
   if (!search) {
     await model.call(listed, args);
     return outcome(listed !== undefined);
@@ -40,7 +39,7 @@ export async function reachTool(
   if (mode === "dispatch") await model.call(await model.find("call_tool"), { name, arguments: args });
   else {
     const call = async (): Promise<unknown> =>
-      model.call((await model.find(name)) ?? sibling(search, SEARCH_TOOL, name), args);
+      model.call((await model.find(name)) ?? sibling(search, DEFAULT_SEARCH_TOOL, name), args);
     await call();
     // Some clients take in a changed listing only between one request and the next.
     if (mode === "dynamic" && !(await outcome(true)).called) await call();

@@ -2,9 +2,9 @@ import { type LogEvent, troubledMethod } from "../events/log-event.ts";
 import type { Outcome } from "../events/schema.ts";
 import { isObject } from "../system/json.ts";
 import { clip } from "../system/words.ts";
+import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
 import type { Listing, Subject } from "./types.ts";
 
-const USUAL_SEARCH_TOOL = "x_amz_bedrock_agentcore_search";
 const LONGEST_NAME = 200;
 const METHOD_NOT_FOUND = -32601;
 
@@ -76,7 +76,7 @@ export function openSession(event: LogEvent, server?: Session): Session {
     pid: event.pid,
     mode: event.mode,
     server_name: server?.server_name,
-    searchTool: server?.searchTool ?? USUAL_SEARCH_TOOL,
+    searchTool: server?.searchTool ?? DEFAULT_SEARCH_TOOL,
     detailed: event.v !== undefined,
     started: event.ts,
     sawStartup: false,

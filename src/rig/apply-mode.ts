@@ -1,7 +1,8 @@
 import type { ModeOptions } from "../modes/mode.ts";
 import { MODES } from "../modes/modes.ts";
+import { permitOnly, toolMatcher } from "../modes/select.ts";
 import { perListing } from "../toolset/listing.ts";
-import type { Source, Tool, Toolset } from "../toolset/types.ts";
+import type { Source, Toolset } from "../toolset/types.ts";
 import type { Settings } from "./settings.ts";
 
 const DEFAULT_MAX_FOUND = 30;
@@ -9,17 +10,11 @@ const DEFAULT_MAX_FOUND = 30;
 /** The source as a client meets it: behind `--allow` and `--deny`, then its mode. */
 export async function applyMode(source: Source, settings: Settings, serverName: string): Promise<Source> {
   const defaultTarget = source.name ?? serverName;
-  const matcher = async (globs?: readonly string[]): Promise<((tool: Tool) => boolean) | undefined> =>
-    globs && (await import("../modes/select.ts")).globMatcher(globs, defaultTarget);
-  const [allowed, denied, pinned] = [
-    await matcher(settings.allow),
-    await matcher(settings.deny),
-    await matcher(settings.pin),
-  ];
-
+  const matcher = (globs?: readonly string[]) => globs && toolMatcher(globs, defaultTarget);
+  const [allowed, denied, pinned] = [settings.allow, settings.deny, settings.pin].map(matcher);
   const permit =
     allowed || denied
-      ? (await import("../modes/select.ts")).permitOnly((tool) => (allowed?.(tool) ?? true) && !denied?.(tool))
+      ? permitOnly((tool) => (allowed?.(tool) ?? true) && !denied?.(tool))
       : (toolset: Toolset): Toolset => toolset;
   const options: ModeOptions = {
     searchToolName: settings.searchToolName,
@@ -36,7 +31,7 @@ export async function applyMode(source: Source, settings: Settings, serverName: 
     (await import("../modes/agentcore.ts")).agentcore({
       searchQuota,
       searchedAt,
-      isDenied: await matcher(policyDeny),
+      isDenied: matcher(policyDeny),
       lambdaTargets: !upstream,
     });
   const mode = (profiled ?? MODES[settings.mode])(options);

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { count, series } from "../system/words.ts";
+import { splitGlobs } from "../toolset/names.ts";
 
 /** What a setting's text may be. `parse` gives `undefined` for anything else. */
 export interface Kind<Value> {
@@ -36,7 +37,7 @@ export function listOf<Value>(item: Kind<Value>): Kind<Value[]> {
   return {
     allowed: `a comma-separated list of ${item.allowed}`,
     parse(text) {
-      const parts = text.split(/,(?![^{]*\})/).filter((part) => part.trim() !== "");
+      const parts = splitGlobs(text).filter((part) => part.trim() !== "");
       const values = parts.flatMap((part) => item.parse(part) ?? []);
       return values.length > 0 && values.length === parts.length ? values : undefined;
     },

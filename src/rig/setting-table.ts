@@ -1,6 +1,7 @@
 import { MODE_NAMES } from "../modes/modes.ts";
 import { PROTOCOLS } from "../server/protocols.ts";
 import { LIMITS } from "../system/limits.ts";
+import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
 import { either, type Kind, keyword, listOf, onOff, path, whole, words } from "./setting-kinds.ts";
 
 export interface Setting<Value> {
@@ -71,7 +72,7 @@ export const SERVING_SETTINGS = {
     flag: "--search-tool-name <name>",
     variable: "MCP_SEARCH_TOOL_NAME",
     kind: words("a name"),
-    help: "default: x_amz_bedrock_agentcore_search",
+    help: `default: ${DEFAULT_SEARCH_TOOL}`,
   },
   searchToolDescription: {
     flag: "--search-tool-description <text>",

@@ -2,6 +2,7 @@ import type { ModeName } from "../modes/modes.ts";
 import { handshakeProtocolsOf, PROTOCOLS } from "../server/protocols.ts";
 import { UserError } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
+import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
 import { checkTogether } from "./setting-conflicts.ts";
 import { type Chosen, flagOf, SETTING_NAMES, SETTINGS, type Setting, type SettingName } from "./setting-table.ts";
 
@@ -31,7 +32,7 @@ export function resolveSettings(flags: Flags, env: NodeJS.ProcessEnv = process.e
     mode,
     topK: chosen.topK ?? (agentcore ? 10 : 5),
     pageSize: chosen.pageSize ?? (agentcore ? 30 : undefined),
-    searchToolName: chosen.searchToolName ?? "x_amz_bedrock_agentcore_search",
+    searchToolName: chosen.searchToolName ?? DEFAULT_SEARCH_TOOL,
     protocols: mode === "dynamic" ? handshakeProtocolsOf(offered) : offered,
   };
 }

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
+import { SEPARATOR } from "../toolset/names.ts";
 
 /** Claude Desktop and the model APIs refuse longer tool names. */
 const LONGEST = 64;
-const SEPARATOR = "___";
 const HASH_LENGTH = 8;
 /** A name that must be shortened keeps at least this much of its key. */
 const KEY_SHARE = 20;

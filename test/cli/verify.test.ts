@@ -1,8 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import * as fc from "fast-check";
-import { fits } from "../../src/report/verify/tool-names.ts";
 import { rig } from "../support/binary.ts";
 import { fakeRun, PYTHON_LOG } from "../support/events.ts";
 import { scratch } from "../support/scratch.ts";
@@ -197,14 +195,18 @@ test("the same flags judge a real server's log in any mode", async () => {
   }
 });
 
-test("a wildcard fits what the same regular expression fits", () => {
-  const text = (...letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 6 });
-  fc.assert(
-    fc.property(text("a", "b", "*"), text("a", "b"), (pattern, name) => {
-      expect(fits(pattern, name)).toBe(new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(name));
-    }),
-    { seed: 1, numRuns: 2000 },
-  );
+test.each(["orders_get_orde?", "orders_[f-h]et_order", "orders_[!a]et_*", "none,orders_{get,list}_order"])(
+  "--never %s fails, and --called passes only for what was called, as the same globs do in --allow",
+  async (glob) => {
+    const log = begun().call("orders_get_order").text();
+    expect((await verify(log, ["--never", glob])).code).toBe(1);
+    expect((await verify(log, ["--called", glob])).code).toBe(glob.startsWith("none,") ? 1 : 0);
+  },
+);
+
+test("a pattern of another glob dialect is refused, and does not pass as a tool that was never called", async () => {
+  const { code, stderr } = await verify(SHOP, ["--never", "(look|buy)"]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("write {a,b} for (a|b)")]);
 });
 
 test("an old run does not pass for a later one whose handshake hung", async () => {

@@ -137,6 +137,12 @@ describe("--allow, --deny and --pin", () => {
     expect(await names(server)).toEqual(["fsxread"]);
   });
 
+  test("a pattern of another glob dialect stops the server, since it would deny nothing", async () => {
+    await using server = rawServer(["--deny", "*_@(delete|remove)_*"]);
+    expect(await server.end()).toBe(2);
+    expect(await server.event()).toContain('Cannot read the tool pattern "*_@(delete|remove)_*"');
+  });
+
   test("a real server's tool is matched by the name that the server gave it", async () => {
     const tools = ["fs___delete_file", "fs___read_file"].map((name) => ({ name }));
     await using server = rawServer([...config({ tools }), "--deny", "delete_*"]);

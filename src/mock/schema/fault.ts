@@ -3,6 +3,7 @@ import { isObject } from "../../system/json.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { series } from "../../system/words.ts";
 import { type Fault, type FaultKind, HTTP_FAULTS, WIRE_FAULTS } from "../../toolset/fault.ts";
+import { SEPARATOR } from "../../toolset/names.ts";
 import { hint, keysCheck, milliseconds, optionals, prepared, type Surroundings, text, tidy } from "./fields.ts";
 
 /** Each fault's own settings, and the other names that people give it. */
@@ -87,7 +88,7 @@ function unlessMisspelt(isKnown: (name: string) => boolean, nearTo: (name: strin
 export function faultSchema(around: Surroundings) {
   const position = () => z.int().min(1);
   const isKnown = (tool: string): boolean =>
-    /^[^*]*___[^*]*$/.test(tool) || tool === "call_tool" || around.declared("tools").has(tool);
+    (tool.includes(SEPARATOR) && !tool.includes("*")) || tool === "call_tool" || around.declared("tools").has(tool);
   const fields = optionals(around, {
     method: () =>
       unlessMisspelt(

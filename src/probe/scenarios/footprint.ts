@@ -1,11 +1,11 @@
 import { sampleOf } from "../../mock/sample.ts";
 import { fullName } from "../../model/calls.ts";
 import type { ModelRequest } from "../../model/types.ts";
-import { gatewayName } from "../../modes/gateway-name.ts";
 import type { ModeName } from "../../modes/modes.ts";
 import { isObject } from "../../system/json.ts";
 import { messageOf } from "../../system/user-error.ts";
 import { count } from "../../system/words.ts";
+import { gatewayName } from "../../toolset/names.ts";
 import { deliveryIn, ofServer } from "../listing.ts";
 import type { ModeFootprint } from "../output/tables.ts";
 import { reachTool } from "../reach-tool.ts";

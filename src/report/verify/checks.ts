@@ -4,10 +4,10 @@ import { distanceFrom, explain } from "../../match/explain.ts";
 import { matches } from "../../match/match.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { clip, count, plural, series } from "../../system/words.ts";
+import { isGlob, SEPARATOR, withoutTarget } from "../../toolset/names.ts";
 import { listUnanswered, names, stoppedPaging, times } from "../findings.ts";
 import type { Tally } from "../session.ts";
 import type { CallCount, CallPattern, Expectation } from "./expectations.ts";
-import { isCallOf, namesOf } from "./tool-names.ts";
 
 export interface CheckResult {
   name: string;
@@ -56,7 +56,7 @@ function counted(wanted: CallCount): Check {
   const outcomes: Tally = new Map();
 
   function addCall(call: LogEvent<"call_tool">): void {
-    if (!isCallOf(tools, call)) return;
+    if (!isCallOf(wanted, call)) return;
     const args = call.arguments ?? {};
     const isMatch = !matcher || matches(matcher, args);
     if (isMatch && call.v !== undefined) waiting.add(requestKey(call));
@@ -108,8 +108,8 @@ function counted(wanted: CallCount): Check {
 
 /** What helps when a tool was never called: the calls that were made, and whether the client could know of it. */
 function absence(tools: readonly string[], { called, pages, listedAll: isWhole }: Seen, wasWanted: boolean): string[] {
-  const listed = new Set([...pages].flatMap(({ tools: page, mode }) => page.flatMap((tool) => namesOf(tool, mode))));
-  const unlisted = tools.filter((tool) => !listed.has(tool) && !tool.includes("*"));
+  const listed = new Set([...pages].flatMap(({ tools: page, mode }) => page.flatMap((tool) => aliases(tool, mode))));
+  const unlisted = tools.filter((tool) => !listed.has(tool) && !isGlob(tool));
   const notes = isWhole
     ? unlisted.map((tool) => `The server lists no ${tool}.${didYouMean(tool, listed)}`)
     : unlisted.flatMap((tool) =>
@@ -126,8 +126,8 @@ function inOrder(wanted: readonly CallPattern[]): Check {
     add(event) {
       if (event.event !== "call_tool" || event.resumed) return;
       const next = wanted[reached];
-      if (!next || !wanted.some(({ tools }) => isCallOf(tools, event))) return;
-      if (isCallOf(next.tools, event) && (!next.arguments || matches(next.arguments, event.arguments ?? {}))) reached++;
+      if (!next || !wanted.some((pattern) => isCallOf(pattern, event))) return;
+      if (isCallOf(next, event) && (!next.arguments || matches(next.arguments, event.arguments ?? {}))) reached++;
       const last = sequence.at(-1);
       if (last?.tool === event.tool) last.length++;
       else if (sequence.length <= 20) sequence.push({ tool: event.tool, length: 1 });
@@ -184,6 +184,20 @@ function walkText(page: LogEvent<"list_tools"> | null | undefined): string {
   if (page.complete === undefined) return "this log has no pages, so it cannot show that";
   if (!page.complete) return stoppedPaging({ ...page, pages: page.page }).text;
   return `got ${plural(page.delivered_count ?? page.tool_count ?? 0, "tool")} in ${plural(page.page ?? 1, "page")}`;
+}
+
+/**
+ * The names that a tool answers to. In `gateway` mode `orders___get_order` is also `orders_get_order` and `get_order`,
+ * as the catalog and a config call it, so that one set of expectations serves every mode.
+ */
+function aliases(tool: string, mode: string): string[] {
+  const short = mode === "gateway" ? withoutTarget(tool) : undefined;
+  return short === undefined ? [tool] : [tool, tool.replace(SEPARATOR, "_"), short];
+}
+
+/** A forwarded call counts both for the real tool and for the one that forwarded it. */
+function isCallOf({ fits }: CallPattern, { tool, via, mode }: LogEvent<"call_tool">): boolean {
+  return aliases(tool, mode).some(fits) || (via !== undefined && fits(via));
 }
 
 function requestKey(event: LogEvent<"call_tool" | "tool_result">): string {

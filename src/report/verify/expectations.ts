@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { OUTCOMES } from "../../events/schema.ts";
 import { matcherSchema } from "../../match/schema.ts";
+import { globMatcher } from "../../toolset/names.ts";
 
 const name = z.string().min(1);
 const times = z.int().min(0).nullish();
@@ -48,6 +49,8 @@ type Written = z.infer<typeof pattern>;
 /** The calls that an expectation is about. */
 export interface CallPattern {
   tools: readonly string[];
+  /** Whether a name fits one of `tools`, which are globs. */
+  fits(name: string): boolean;
   arguments?: z.infer<typeof matcherSchema>;
 }
 
@@ -86,6 +89,7 @@ function countOf(written: string | z.infer<typeof counted>): CallCount {
 }
 
 function patternOf(written: Written): CallPattern {
-  if (typeof written === "string") return { tools: [written] };
-  return { tools: [written.tool].flat(), arguments: written.arguments ?? undefined };
+  const call = typeof written === "string" ? { tool: written } : written;
+  const tools = [call.tool].flat();
+  return { tools, fits: globMatcher(tools), arguments: call.arguments ?? undefined };
 }

@@ -1,0 +1,50 @@
+import { expect, test } from "bun:test";
+import * as fc from "fast-check";
+import { UserError } from "../../src/system/user-error.ts";
+import { globMatcher, splitGlobs } from "../../src/toolset/names.ts";
+import { FUZZ_TIMEOUT, fuzz } from "../support/fuzz.ts";
+
+test.each([
+  ["get_*", ["get_", "get_a/b.c\nd"], ["Get_a", "xget_a"]],
+  ["a?c", ["abc", "a.c", "a/c"], ["ac", "abbc"]],
+  ["[a-c_]x", ["bx", "_x"], ["dx", "-x", "x"]],
+  ["[!a]", ["b", "!"], ["a", ""]],
+  ["[^a-c]", ["d", "^"], ["b"]],
+  ["[]a-]", ["]", "a", "-"], ["b"]],
+  ["{get,list}_{a*,{b,}}", ["get_ax", "list_b", "get_"], ["get_bx", "put_a"]],
+  ["a[0]*", ["a0", "a[0]x"], ["a1"]],
+  ["{a}?", ["{a}b"], ["ab"]],
+  ["{a,[b*", ["{a,[bc"], ["a"]],
+  ["a.b+$\\*", ["a.b+$\\c"], ["axb+$\\", "a.b+$*"]],
+  ["f[(]x[)]", ["f(x)"], ["fx"]],
+])("%j fits %j, and not %j", (glob, fitting, others) => {
+  expect([...fitting, ...others].filter(globMatcher([glob]))).toEqual(fitting);
+});
+
+test.each(["get_(a|b)", "!(a)", "v[0-9]+", "{a,b}+", "[[:digit:]]", '"a*"', "*a|*b"])("%s is refused", (glob) => {
+  expect(() => globMatcher(["fine", glob])).toThrow(UserError);
+});
+
+test("a list is split at the commas outside braces and brackets", () => {
+  expect(splitGlobs("a,{b,{c,d}}*,[,;],{e,f")).toEqual(["a", "{b,{c,d}}*", "[,;]", "{e", "f"]);
+});
+
+test("a glob that makes a backtracking matcher run for years is answered", () => {
+  const fits = globMatcher([`${"*a".repeat(30)}b`, `${"{a,aa}".repeat(50)}*b`]);
+  expect([fits("a".repeat(10_000)), fits(`${"a".repeat(10_000)}b`)]).toEqual([false, true]);
+});
+
+test(
+  "a glob fits what the same regular expression fits",
+  () => {
+    const regexes = { a: "a", b: "b", "*": ".*", "?": ".", "[ab]": "[ab]", "[!a]": "[^a]", "{a*,bb,}": "(a.*|bb|)" };
+    const parts = fc.array(fc.constantFrom(...Object.keys(regexes)), { maxLength: 5 });
+    const name = fc.string({ unit: fc.constantFrom("a", "b", "/"), maxLength: 6 });
+    const agrees = (glob, text) => {
+      const regex = new RegExp(`^${glob.map((part) => regexes[part]).join("")}$`);
+      expect(globMatcher([glob.join("")])(text)).toBe(regex.test(text));
+    };
+    fuzz(fc.property(parts, name, agrees), 5000);
+  },
+  FUZZ_TIMEOUT,
+);
