@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { hideSecrets } from "../events/redact.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import type { JsonObject } from "../system/json.ts";
-import { sleep, within } from "../system/time.ts";
+import { poll, within } from "../system/time.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { findClaude, Stop } from "./claude/cli.ts";
 import { prepareTurn } from "./claude/turn.ts";
@@ -104,14 +104,13 @@ export function openSubagent(
     const { folder, state } = await residence.need();
     if (state.status === "idle") return false;
     writeFileSafely(folder.stopPath, force ? "force" : "gently");
-    return (await pollAnswer(TIMEOUTS.command)).lastAnswer?.metadata?.killed === true;
+    return (await waitUntilIdle(TIMEOUTS.command))?.lastAnswer?.metadata?.killed === true;
   }
 
-  async function pollAnswer(ms: number, signal?: AbortSignal): Promise<AgentState> {
-    for (const deadline = Date.now() + ms; ; await sleep(POLL_MS, signal)) {
-      const { state } = await residence.need();
-      if (state.status === "idle" || Date.now() >= deadline) return state;
-    }
+  /** The agent's state once it is idle, or nothing if it is still working after `ms`. */
+  function waitUntilIdle(ms: number, signal?: AbortSignal): Promise<AgentState | undefined> {
+    const idleState = () => residence.need().then(({ state }) => (state.status === "idle" ? state : undefined));
+    return poll(idleState, { everyMs: POLL_MS, forMs: ms, signal });
   }
 
   return {
@@ -179,9 +178,9 @@ export function openSubagent(
         run.listeners.delete(listener);
         return answer;
       }
-      const { status, lastAnswer } = await pollAnswer(ms, signal);
-      if (status === "idle" && !lastAnswer) throw new UserError("There is no answer to wait for. Give chat a prompt.");
-      return lastAnswer;
+      const idle = await waitUntilIdle(ms, signal);
+      if (idle && !idle.lastAnswer) throw new UserError("There is no answer to wait for. Give chat a prompt.");
+      return idle?.lastAnswer;
     },
     stop: (force) =>
       inTurn(async () => {

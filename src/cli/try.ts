@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { realPath } from "../client-config/config-file.ts";
 import type { ConfigText } from "../client-config/config-text.ts";
 import { projectFile, projectServers } from "../client-config/project-servers.ts";
 import { type ConfigTarget, configTarget } from "../clients/known.ts";
@@ -23,6 +22,7 @@ import { startAnalysis } from "../report/analysis.ts";
 import { liveView } from "../report/live.ts";
 import { reportText } from "../report/terminal.ts";
 import type { Report } from "../report/types.ts";
+import { realPath } from "../system/fs/real-path.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { paint, plain, print, warn } from "../system/terminal/print.ts";
 import { messageOf, UserError } from "../system/user-error.ts";

@@ -1,8 +1,9 @@
 import { isUtf8 } from "node:buffer";
-import { existsSync, lstatSync, readlinkSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import type { ConfigTarget } from "../clients/known.ts";
 import { decodeText, encodingOf, readBytes } from "../system/fs/read-file.ts";
+import { isMissing, realPath } from "../system/fs/real-path.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { stateFolder } from "../system/self.ts";
 import { reasonOf, UserError } from "../system/user-error.ts";
@@ -77,24 +78,6 @@ export function backUp({ client, path }: ConfigTarget, bytes: Buffer): string {
   const backup = join(stateFolder(), "backups", `${client.name}-${time}-${basename(path)}.bak`);
   writeFileSafely(backup, bytes, { mode: 0o600 });
   return backup;
-}
-
-/** Where a path leads through its links. It is the same before and after the file and its folders are made. */
-export function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  if (dirname(path) === path || !isMissing(path)) return path;
-  const folder = realPath(dirname(path));
-  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? realPath(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
-}
-
-/** A file that cannot be reached is not missing: taking it for empty would lose it. */
-function isMissing(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false }) === undefined;
-  } catch {
-    return false;
-  }
 }
 
 /** A byte that is not UTF-8, such as an accent saved in Windows-1252, is carried as the lone surrogate at this base. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { realPath } from "./config-file.ts";
+import { realPath } from "../system/fs/real-path.ts";
 import type { ConfigText } from "./config-text.ts";
 import { type ServerList, serverListAt } from "./read-config.ts";
 

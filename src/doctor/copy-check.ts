@@ -1,6 +1,6 @@
-import { realPath } from "../client-config/config-file.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { rigCommandIn } from "../install/ours.ts";
+import { realPath } from "../system/fs/real-path.ts";
 import { runChild } from "../system/process/child-process.ts";
 import { minimalEnvironment } from "../system/process/environment.ts";
 import { selfCommand, VERSION } from "../system/self.ts";

@@ -6,6 +6,7 @@ import { describeEntry } from "../connect/entry.ts";
 import { hideSecrets } from "../events/redact.ts";
 import { ourServers } from "../install/plan.ts";
 import { isAbandoned, readReceipt } from "../install/receipts.ts";
+import { mapConcurrently } from "../system/concurrency.ts";
 import { showProgress } from "../system/terminal/print.ts";
 import { type DiagnoseOptions, examineServer } from "./examine-server.ts";
 import { checkFile } from "./file-checks.ts";
@@ -78,7 +79,7 @@ async function examineConfig(
   const project = projectServers(config, process.cwd());
   // A project's server hides the user's server of the same name.
   const listed = [...new Map([...config.servers, ...project.servers])];
-  const examined = await inTurns(listed, async ([name, written]) => {
+  const examined = await mapConcurrently(listed, AT_ONCE, async ([name, written]) => {
     showProgress(`Checking ${name}…`);
     return { name, ...(await examineServer(name, written, client, installed.includes(name), options)) };
   });
@@ -104,14 +105,4 @@ async function examineConfig(
     };
   });
   return { servers, findings, notes };
-}
-
-async function inTurns<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  const queue = items.entries();
-  const worker = async (): Promise<void> => {
-    for (const [at, item] of queue) results[at] = await work(item);
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, worker));
-  return results;
 }

@@ -1,6 +1,6 @@
-import { realPath } from "../client-config/config-file.ts";
 import { checkStrictSyntax } from "../client-config/strict-syntax.ts";
 import { logFileSink } from "../events/log-file.ts";
+import { realPath } from "../system/fs/real-path.ts";
 import { paint, plain, print, showProgress, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import type { Change } from "./change.ts";

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { lock } from "proper-lockfile";
 import * as z from "zod";
-import { realPath, StaleConfigError } from "../client-config/config-file.ts";
+import { StaleConfigError } from "../client-config/config-file.ts";
+import { lock, type Unlock } from "../system/fs/lock.ts";
 import { readText } from "../system/fs/read-file.ts";
+import { realPath } from "../system/fs/real-path.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { isAlive } from "../system/process/process-tree.ts";
 import { stateFolder } from "../system/self.ts";
@@ -72,18 +73,17 @@ export function isAbandoned({ pid, path }: Receipt): boolean {
 
 /** Runs a read, edit and write while no other mcp-rig does. If the client cuts in, it is run again. */
 export async function exclusively<T>(edit: () => T): Promise<T> {
-  let release: () => Promise<void>;
+  let unlock: Unlock;
   try {
     mkdirSync(folder(), { recursive: true, mode: 0o700 });
-    const retries = { retries: 300, minTimeout: 20, maxTimeout: 100 };
-    release = await lock(folder(), { stale: 10_000, retries, onCompromised: () => {} });
+    unlock = await lock(`${folder()}.lock`, 10_000);
   } catch (error) {
     throw new UserError(`Cannot keep the record that an undo needs in ${folder()}: ${reasonOf(error)}.`);
   }
   try {
     return retried(edit, 3);
   } finally {
-    await release().catch(() => {});
+    unlock();
   }
 }
 

@@ -3,7 +3,7 @@ import type { Host } from "../clients/types.ts";
 import { onOff } from "../rig/setting-kinds.ts";
 import { runChild } from "../system/process/child-process.ts";
 import { minimalEnvironment } from "../system/process/environment.ts";
-import { sleep } from "../system/time.ts";
+import { poll } from "../system/time.ts";
 
 const QUIT_MS = 20_000;
 
@@ -28,14 +28,11 @@ export async function withDesktopShut<T>(
   };
   const running = (): Promise<string | undefined> => run("osascript", "-e", 'application "Claude" is running');
 
-  let state = await running();
-  if (state === "true" && (await run("osascript", "-e", 'quit app "Claude"')) !== undefined) {
-    for (const deadline = performance.now() + QUIT_MS; state === "true" && performance.now() < deadline; ) {
-      await sleep(200);
-      state = await running();
-    }
-  }
-  const reopen = async (): Promise<boolean> => state === "false" && (await run("open", "-a", "Claude")) !== undefined;
+  const state = await running();
+  const isQuitting = state === "true" && (await run("osascript", "-e", 'quit app "Claude"')) !== undefined;
+  const hasQuit = async (): Promise<boolean> => (await running()) === "false";
+  const isShut = isQuitting ? await poll(hasQuit, { everyMs: 200, forMs: QUIT_MS }) : state === "false";
+  const reopen = async (): Promise<boolean> => isShut && (await run("open", "-a", "Claude")) !== undefined;
   try {
     return { result: await edit(), restarted: await reopen() };
   } catch (error) {

@@ -10,7 +10,7 @@ import { servingArguments } from "../rig/settings.ts";
 import type { JsonObject } from "../system/json.ts";
 import { startChild } from "../system/process/child-process.ts";
 import { selfCommand } from "../system/self.ts";
-import { sleep } from "../system/time.ts";
+import { poll } from "../system/time.ts";
 
 export type Transport = "stdio" | "http";
 
@@ -48,14 +48,8 @@ export function logIn(folder: string): string {
 export function wireIn(folder: string): Wire {
   const log = logIn(folder);
   const events = async (): Promise<LogEvent[]> => (existsSync(log) ? readEvents(log) : []);
-  async function until(test: (events: LogEvent[]) => boolean, ms: number): Promise<boolean> {
-    const deadline = performance.now() + ms;
-    while (!test(await events())) {
-      if (performance.now() > deadline) return false;
-      await sleep(40);
-    }
-    return true;
-  }
+  const until = (test: (events: LogEvent[]) => boolean, ms: number): Promise<boolean> =>
+    poll(async () => test(await events()), { everyMs: 40, forMs: ms });
   return { events, until, folder };
 }
 

@@ -32,3 +32,14 @@ export async function within<T>(ms: number, promise: Promise<T>): Promise<T | un
     clearTimeout(timer);
   }
 }
+
+/** Calls `check` until it gives something truthy or `forMs` have passed, and returns its last result. */
+export async function poll<T>(
+  check: () => T | Promise<T>,
+  { everyMs, forMs, signal }: { everyMs: number; forMs: number; signal?: AbortSignal },
+): Promise<T> {
+  for (const deadline = performance.now() + forMs; ; await sleep(everyMs, signal)) {
+    const result = await check();
+    if (result || performance.now() >= deadline) return result;
+  }
+}

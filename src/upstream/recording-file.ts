@@ -1,7 +1,6 @@
-import { accessSync, constants, mkdirSync, statSync } from "node:fs";
-import { dirname } from "node:path";
-import { lock } from "proper-lockfile";
+import { statSync } from "node:fs";
 import { parseDataText } from "../data/data-file.ts";
+import { lock, type Unlock } from "../system/fs/lock.ts";
 import { readText } from "../system/fs/read-file.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
@@ -9,12 +8,6 @@ import { LIMITS, limitText } from "../system/limits.ts";
 import { reasonOf, UserError } from "../system/user-error.ts";
 
 const WHAT = "the recording";
-const LOCKING = {
-  realpath: false,
-  stale: 5000,
-  retries: { retries: 200, factor: 1.3, minTimeout: 5, maxTimeout: 50 },
-  onCompromised: () => {},
-};
 const isYaml = (path: string): boolean => /\.ya?ml$/i.test(path);
 
 /**
@@ -53,23 +46,14 @@ export async function writeRecording(path: string, recording: JsonObject): Promi
 /** Runs a reading and a saving of the file as one step, so that neither of two processes loses what the other added. */
 export async function whileLocked(path: string, work: () => Promise<unknown>): Promise<void> {
   // A device such as /dev/stdout has no place for a lock beside it.
-  const release = /^\/dev\/(std\w+|null|fd\/\d+)$/.test(path) ? undefined : await lockFile(path);
-  try {
-    await work();
-  } finally {
-    await release?.().catch(() => {});
-  }
+  const unlock = /^\/dev\/(std\w+|null|fd\/\d+)$/.test(path) ? undefined : await lockFile(path);
+  await work().finally(unlock);
 }
 
-async function lockFile(path: string): Promise<() => Promise<void>> {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    // The lock is retried for seconds, whatever the cause.
-    accessSync(dirname(path), constants.W_OK);
-    return await lock(path, LOCKING);
-  } catch (error) {
+function lockFile(path: string): Promise<Unlock> {
+  return lock(`${path}.lock`, 5000).catch((error: unknown) => {
     throw new UserError(`Cannot write ${path}: ${reasonOf(error)}.`, { cause: error });
-  }
+  });
 }
 
 function isFile(path: string): boolean {

@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import lockfile from "proper-lockfile";
 import * as z from "zod";
 import { readDataFile } from "../../data/data-file.ts";
+import { tryLock, type Unlock } from "../../system/fs/lock.ts";
 import { writeFileSafely } from "../../system/fs/write-file.ts";
 import { isAlive } from "../../system/process/process-tree.ts";
 import { hashOf } from "../../system/random.ts";
-import { codeOf, messageOf, reasonOf, UserError } from "../../system/user-error.ts";
+import { messageOf, reasonOf, UserError } from "../../system/user-error.ts";
 import type { Given } from "../registry/inputs.ts";
 import type { AgentSettings } from "../settings.ts";
 import { type AgentState, stateSchema } from "./state.ts";
@@ -30,7 +30,7 @@ export interface AgentFolder {
   /** Removes the state and every file that may hold a secret. The transcript stays. */
   clear(): void;
   /** The function that unlocks it, or nothing if it is locked. */
-  tryLock(): (() => void) | undefined;
+  tryLock(): Unlock | undefined;
 }
 
 const givenSchema = z.record(z.string(), z.record(z.string(), z.union([z.string(), z.array(z.string())])));
@@ -71,7 +71,7 @@ export function agentFolder(settings: AgentSettings, nth: number): AgentFolder {
       rmSync(privatePath, { recursive: true, force: true });
       rmSync(statePath, { force: true });
     },
-    tryLock: () => tryLock(path),
+    tryLock: () => tryLockFolder(path),
   };
 }
 
@@ -106,25 +106,21 @@ function prefixOf({ projectFolder, trustedPath }: AgentSettings): string {
     .padStart(8, "0")}-`;
 }
 
-function tryLock(folder: string): (() => void) | undefined {
+function tryLockFolder(folder: string): Unlock | undefined {
   makePrivateFolder(folder);
-  const lockfilePath = join(folder, "lock");
+  const lockPath = join(folder, "lock");
   const holderPath = join(folder, "lock-holder");
-  // A lock goes stale only after half a minute, and a client restarts a killed server sooner than that.
-  if (hasDied(holderPath) && removedByUs(holderPath)) rmSync(lockfilePath, { recursive: true, force: true });
+  // A client restarts a killed server long before its lock goes stale, so the lock of a dead holder is removed at once.
+  if (hasDied(holderPath) && removedByUs(holderPath)) rmSync(lockPath, { recursive: true, force: true });
   try {
-    const release = lockfile.lockSync(folder, { lockfilePath, stale: 30_000, update: 5000, onCompromised() {} });
+    const unlock = tryLock(lockPath, 30_000);
+    if (!unlock) return undefined;
     writeFileSync(holderPath, String(process.pid));
     return () => {
       rmSync(holderPath, { force: true });
-      try {
-        release();
-      } catch {
-        // It was taken for stale while this machine slept.
-      }
+      unlock();
     };
   } catch (error) {
-    if (codeOf(error) === "ELOCKED") return undefined;
     throw new UserError(`Cannot lock ${folder}: ${reasonOf(error)}.`);
   }
 }

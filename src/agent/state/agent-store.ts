@@ -1,5 +1,6 @@
+import type { Unlock } from "../../system/fs/lock.ts";
 import { isAlive } from "../../system/process/process-tree.ts";
-import { sleep } from "../../system/time.ts";
+import { poll } from "../../system/time.ts";
 import { UserError } from "../../system/user-error.ts";
 import type { AgentSettings } from "../settings.ts";
 import { TIMEOUTS } from "../timeouts.ts";
@@ -120,12 +121,14 @@ function interrupted(state: AgentState): AgentState {
   return { ...state, status: "idle", lastAnswer: { status: "failed", error } };
 }
 
-/** Waits out a twin's short step, but not its run. */
-async function waitForLock(folder: AgentFolder): Promise<() => void> {
-  for (const deadline = Date.now() + TIMEOUTS.init; Date.now() < deadline; await sleep(POLL_MS)) {
+/** Waits while another server holds the lock briefly. Throws at once if that server is running a prompt. */
+async function waitForLock(folder: AgentFolder): Promise<Unlock> {
+  const attempt = async (): Promise<Unlock | undefined> => {
     const unlock = folder.tryLock();
-    if (unlock) return unlock;
-    if ((await folder.readState())?.status === "working") throw busyError();
-  }
+    if (!unlock && (await folder.readState())?.status === "working") throw busyError();
+    return unlock;
+  };
+  const unlock = await poll(attempt, { everyMs: POLL_MS, forMs: TIMEOUTS.init });
+  if (unlock) return unlock;
   throw new UserError(`Another mcp-rig agent holds the lock on ${folder.path}. Try again, or end that process.`);
 }

@@ -1,6 +1,7 @@
 import { type Connected, connect } from "../../connect/connect.ts";
 import { type ListKind, listAll } from "../../connect/pages.ts";
 import { hideSecrets } from "../../events/redact.ts";
+import { mapConcurrently } from "../../system/concurrency.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { messageOf } from "../../system/user-error.ts";
 import { clip, count } from "../../system/words.ts";
@@ -28,12 +29,7 @@ export async function askServers(
   cancel: AbortSignal,
 ): Promise<Capabilities[]> {
   const signal = AbortSignal.any([cancel, AbortSignal.timeout(TIMEOUTS.command)]);
-  const queue = [...new Set(names)].entries();
-  const answers: Capabilities[] = [];
-  const work = async (): Promise<void> => {
-    for (const [at, name] of queue) answers[at] = await askServer(resolver, name, signal);
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  const answers = await mapConcurrently([...new Set(names)], AT_ONCE, (name) => askServer(resolver, name, signal));
   cancel.throwIfAborted();
   return answers;
 }

@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { codeOf, reasonOf, UserError } from "../user-error.ts";
+import { reasonOf, UserError } from "../user-error.ts";
+import { realPath } from "./real-path.ts";
 
 /**
  * Replaces a file in one step, so that a reader or a crash never meets half of it. Its folder is created.
@@ -9,12 +10,12 @@ import { codeOf, reasonOf, UserError } from "../user-error.ts";
 export function writeFileSafely(path: string, content: string | Uint8Array, options: { mode?: number } = {}): void {
   let temporary: string | undefined;
   try {
-    const target = followLinks(path);
-    const before = fs.statSync(target, { throwIfNoEntry: false });
+    const before = fs.statSync(path, { throwIfNoEntry: false });
     if (before && !before.isFile()) {
-      fs.writeFileSync(target, content); // A device or pipe, such as /dev/stdout, must not be replaced.
+      fs.writeFileSync(path, content); // A device or pipe, such as /dev/stdout, must not be replaced.
       return;
     }
+    const target = realPath(resolve(path));
     fs.mkdirSync(dirname(target), { recursive: true });
     const mode = options.mode ?? (before && before.mode & 0o7777);
     const name = join(dirname(target), `.${basename(target)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
@@ -32,17 +33,5 @@ export function writeFileSafely(path: string, content: string | Uint8Array, opti
   } catch (error) {
     if (temporary) fs.rmSync(temporary, { force: true });
     throw new UserError(`Cannot write ${path}: ${reasonOf(error)}.`, { cause: error });
-  }
-}
-
-/** The file that a path leads to, even when a link's target does not exist yet. */
-function followLinks(path: string): string {
-  if (fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false) return path;
-  try {
-    return fs.realpathSync(path);
-  } catch (error) {
-    if (codeOf(error) !== "ENOENT") throw error;
-    const isLink = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-    return isLink ? followLinks(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path))) : resolve(path);
   }
 }

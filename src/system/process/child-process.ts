@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
-import { sleep, within } from "../time.ts";
+import { poll, sleep, within } from "../time.ts";
 import { reasonOf, UserError } from "../user-error.ts";
 import type { Environment } from "./environment.ts";
 import { livingTree } from "./process-tree.ts";
@@ -122,21 +122,22 @@ function spawned({ command, args = [], env, cwd, sameGroup }: Launch): Promise<R
   });
 }
 
+/** Says whether SIGKILL was needed. */
 async function endTree(pid: number, graceMs: number): Promise<boolean> {
   if (process.platform === "win32") return killTree(pid);
   let tree = livingTree([pid]);
+  const hasEnded = (): boolean => {
+    if (tree.length > 0) tree = livingTree([pid, ...tree]);
+    return tree.length === 0;
+  };
   if (graceMs > 0) signalAll(tree, "SIGTERM");
-  for (const deadline = performance.now() + graceMs; tree.length > 0 && performance.now() < deadline; ) {
-    await sleep(20);
-    tree = livingTree([pid, ...tree]);
-  }
-  const forced = tree.length > 0;
-  for (let tries = 0; tree.length > 0 && tries < 100; tries++) {
+  if (await poll(hasEnded, { everyMs: 20, forMs: graceMs })) return false;
+  const kill = (): boolean => {
     signalAll(tree, "SIGKILL");
-    await sleep(10);
-    tree = livingTree([pid, ...tree]);
-  }
-  return forced;
+    return hasEnded();
+  };
+  await poll(kill, { everyMs: 10, forMs: 1000 });
+  return true;
 }
 
 /** Kills a process and all that it started, without waiting for them to end. */
