@@ -2,7 +2,10 @@ import { expect, test } from "bun:test";
 import { copyFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { startMock, UserError } from "../src/index.ts";
+import { SETTINGS } from "../src/rig/setting-table.ts";
 import { cleanEnv, ROOT } from "./support/binary.ts";
+import { serversFile } from "./support/front.ts";
+import { rawServer } from "./support/real-servers.ts";
 import { scratch, scratchFile } from "./support/scratch.ts";
 import { newClient, SEARCH } from "./support/server.ts";
 
@@ -94,4 +97,18 @@ test.each([
   const child = Bun.spawn([runtime, command, "./library.test.mjs"], { cwd: folder, env: cleanEnv(), stderr: "pipe" });
   expect((await child.stdout.text()) + (await child.stderr.text())).toMatch(/pass 2|2 pass/);
   expect(await child.exited).toBe(0);
+});
+
+test("startMock reads no MCP_* variable, even in front of real servers", async () => {
+  const deadlines = ["MCP_UPSTREAM_WAIT_MS", "MCP_UPSTREAM_TIMEOUT_MS", "MCP_UPSTREAM_CALL_TIMEOUT_MS"];
+  const names = [...Object.values(SETTINGS).map(({ variable }) => variable), ...deadlines];
+  const before = process.env;
+  process.env = { ...before, ...Object.fromEntries(names.map((name) => [name, "wrong"])) };
+  try {
+    await using mock = await startMock(undefined, { upstream: serversFile({ one: rawServer() }) });
+    const { tools } = await (await connected(mock)).listTools();
+    expect(tools.map(({ name }) => name)).toContain("one___echo");
+  } finally {
+    process.env = before;
+  }
 });

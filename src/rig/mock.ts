@@ -65,7 +65,7 @@ export async function startMock(config?: MockConfigInput | string, options: Mock
 
   const events = memorySink();
   const makeSource = namesSource(settings) ? undefined : () => sourceOfConfig(config ?? DEFAULT_CONFIG, process.cwd());
-  const rig = await openRig(settings, { sinks: [events], makeSource });
+  const rig = await openRig(settings, { sinks: [events], makeSource, variables: {} });
   const transports = new Map<MockTransport, Serving>();
   let web: HttpServing | undefined;
   let closing: Promise<void> | undefined;

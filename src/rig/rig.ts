@@ -25,11 +25,16 @@ export interface RigOptions {
   /** Where events go, besides the log file. */
   sinks: readonly Sink[];
   makeSource?: MakeSource;
+  /** Where the source reads its `MCP_*` settings; this process's environment unless given. */
+  variables?: NodeJS.ProcessEnv;
 }
 
 const CATALOG_PAGE_SIZE = 50;
 
-export async function openRig(settings: Settings, { sinks, makeSource = openSource }: RigOptions): Promise<Rig> {
+export async function openRig(
+  settings: Settings,
+  { sinks, makeSource = openSource, variables }: RigOptions,
+): Promise<Rig> {
   const log = eventLogFor(settings, sinks);
   // A source may have news before the transport is up, but `startup` is the first event of a run.
   let early: (() => void)[] | undefined = [];
@@ -37,7 +42,7 @@ export async function openRig(settings: Settings, { sinks, makeSource = openSour
     early ? void early.push(() => log.emit(event, fields)) : log.emit(event, fields);
   let source: Source;
   try {
-    source = await makeSource(settings, emit);
+    source = await makeSource(settings, emit, variables);
   } catch (error) {
     log.close();
     throw error;

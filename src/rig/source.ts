@@ -2,11 +2,15 @@ import type { Emit } from "../events/schema.ts";
 import type { Source } from "../toolset/types.ts";
 import type { Settings } from "./settings.ts";
 
-/** Makes the source of a server. Its events go to `emit`. */
-export type MakeSource = (settings: Settings, emit: Emit) => Source | Promise<Source>;
+/** Makes the source of a server. Its events go to `emit`, and its `MCP_*` settings come from `variables`. */
+export type MakeSource = (settings: Settings, emit: Emit, variables?: NodeJS.ProcessEnv) => Source | Promise<Source>;
 
 /** The source that the settings name: a config, real servers, or else the built-in catalog. Only that one is loaded. */
-export async function openSource({ config, upstream, record, http, tools }: Settings, emit: Emit): Promise<Source> {
+export async function openSource(
+  { config, upstream, record, http, tools }: Settings,
+  emit: Emit,
+  variables?: NodeJS.ProcessEnv,
+): Promise<Source> {
   if (config !== undefined) {
     const [{ loadConfig }, { mockSource }] = await Promise.all([
       import("../mock/load.ts"),
@@ -15,7 +19,10 @@ export async function openSource({ config, upstream, record, http, tools }: Sett
     return mockSource(await loadConfig(config));
   }
   if (upstream !== undefined) {
-    return (await import("../upstream/source.ts")).upstreamSource({ file: upstream, record, ownPort: http }, emit);
+    return (await import("../upstream/source.ts")).upstreamSource(
+      { file: upstream, record, ownPort: http, variables },
+      emit,
+    );
   }
   return (await import("../catalog/source.ts")).catalogSource(tools);
 }

@@ -3,7 +3,7 @@ import { UserError } from "../system/user-error.ts";
 export interface Deadlines {
   /** How long the first listing waits for slow servers. Codex gives a server 10 s to start. */
   waitMs: number;
-  /** How long a server has for the handshake, a page of a listing or a sign of life. */
+  /** How long a server has for the handshake, a page of a listing or a ping. */
   answerMs: number;
   /** How long a call may go with neither progress nor a result. */
   callMs: number;

@@ -13,6 +13,8 @@ import { forwardingToolset } from "./toolset.ts";
 export interface UpstreamOptions extends UpstreamFile {
   /** A mock config to add the listings and each answered call to. */
   record?: string;
+  /** Where the `MCP_UPSTREAM_*` deadlines are read from; `env` unless given. */
+  variables?: NodeJS.ProcessEnv;
 }
 
 /**
@@ -21,7 +23,7 @@ export interface UpstreamOptions extends UpstreamFile {
  */
 export async function upstreamSource(options: UpstreamOptions, emit: Emit): Promise<Source> {
   const { env = process.env } = options;
-  const deadlines = deadlinesFrom(env);
+  const deadlines = deadlinesFrom(options.variables ?? env);
   const { usable, leftOut } = await readServers(options);
   const recorder = options.record ? await (await import("./recorder.ts")).openRecorder(options.record) : undefined;
   const connections = new Set<Connection>();
