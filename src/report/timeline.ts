@@ -1,5 +1,6 @@
 import { describeEvent } from "../events/describe.ts";
 import type { LogEvent } from "../events/log-event.ts";
+import { type OpenCalls, openCalls } from "../events/open-calls.ts";
 import { clip } from "../system/words.ts";
 import { queryOf, type Session } from "./session.ts";
 import type { CallStep, SearchStep, Step } from "./types.ts";
@@ -12,13 +13,14 @@ type OtherEvent = Exclude<LogEvent, { event: "search" }>;
 interface Entry {
   session: Session;
   step: CallStep | SearchStep | { kind: "event"; step: number; event: OtherEvent };
-  id?: string | number;
+  /** Stops waiting for the result of a call. */
+  forget?(): void;
 }
 
 /** What a session's later events may add to. */
 interface Open {
   latest: Entry;
-  calls: Map<string | number | undefined, Entry>;
+  calls: OpenCalls<Entry>;
 }
 
 export interface Timeline {
@@ -37,12 +39,11 @@ export function startTimeline(most: number): Timeline {
 
   function keep(entry: Entry): Open {
     const old = ring[added % most];
-    const ofOld = old && open.get(old.session);
-    if (ofOld?.latest === old && old) open.delete(old.session);
-    else if (old && ofOld?.calls.get(old.id) === old) ofOld.calls.delete(old.id);
+    old?.forget?.();
+    if (old && open.get(old.session)?.latest === old) open.delete(old.session);
     ring[added++ % most] = entry;
 
-    const state = open.get(entry.session) ?? { latest: entry, calls: new Map() };
+    const state = open.get(entry.session) ?? { latest: entry, calls: openCalls() };
     state.latest = entry;
     open.set(entry.session, state);
     return state;
@@ -55,7 +56,7 @@ export function startTimeline(most: number): Timeline {
     const isWaiting = ({ step }: Entry): boolean => step.kind === "search" && !step.results && !step.outcome;
     const isSame = (entry: Entry): boolean =>
       isWaiting(entry) && entry.step.kind === "search" && entry.step.query.trim() === text.trim();
-    const call = state && (isSame(state.latest) ? state.latest : [...state.calls.values()].find(isSame));
+    const call = state && (isSame(state.latest) ? state.latest : state.calls.values().find(isSame));
     if (call?.step.kind === "search") {
       call.step.results = found;
       return call.step.step;
@@ -65,13 +66,13 @@ export function startTimeline(most: number): Timeline {
   }
 
   return {
-    addCall(session, { id, ts, tool, arguments: args, hidden, via, resumed }, json) {
+    addCall(session, event, json) {
+      const { ts, tool, arguments: args, hidden, via, resumed } = event;
       const step = ++session.steps;
       const query = tool === session.searchTool ? queryOf(args) : undefined;
       const isLong = json.length > LONGEST_TEXT;
       const entry: Entry = {
         session,
-        id,
         step:
           query === undefined
             ? {
@@ -88,15 +89,14 @@ export function startTimeline(most: number): Timeline {
               }
             : { kind: "search", step, ts, query: shortened(query) },
       };
-      keep(entry).calls.set(id, entry);
+      entry.forget = keep(entry).calls.open(event, entry);
     },
 
     add(session, event) {
       if (event.event === "search") return addSearch(session, event);
       const state = open.get(session);
       if (event.event === "tool_result") {
-        const call = state?.calls.get(event.id)?.step;
-        state?.calls.delete(event.id);
+        const call = state?.calls.close(event)?.step;
         const { outcome, input_required, ms, bytes } = event;
         if (call && call.kind !== "event") Object.assign(call, { outcome, input_required, ms, bytes });
         return session.steps;

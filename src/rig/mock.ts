@@ -1,4 +1,5 @@
 import { memorySink } from "../events/memory.ts";
+import { openCalls } from "../events/open-calls.ts";
 import type { Outcome, RigEvent } from "../events/schema.ts";
 import { DEFAULT_CONFIG } from "../mock/default-config.ts";
 import type { MockConfigInput } from "../mock/load.ts";
@@ -117,26 +118,21 @@ export async function startMock(config?: MockConfigInput | string, options: Mock
 
 function callsIn(events: readonly RigEvent[]): Call[] {
   const calls: Call[] = [];
-  // Stateless clients may share a `conn`, and so have the same id in flight at once.
-  const open = new Map<string, Call[]>();
+  const waiting = openCalls<Call>();
+  /** Calls that the server answered with a question. The request that brings the answer is the same call. */
   const asking: Call[] = [];
   for (const event of events) {
-    if (event.event !== "call_tool" && event.event !== "tool_result") continue;
-    const key = JSON.stringify([event.conn, event.id, event.tool]);
     if (event.event === "call_tool") {
-      const at = event.resumed ? asking.findIndex(({ tool }) => tool === event.tool) : -1;
-      const call = (at !== -1 && asking.splice(at, 1)[0]) || {
-        tool: event.tool,
-        arguments: event.arguments,
-        hidden: event.hidden,
-      };
+      const { tool, arguments: args, hidden, resumed } = event;
+      const at = resumed ? asking.findIndex((call) => call.tool === tool) : -1;
+      const call = (at !== -1 && asking.splice(at, 1)[0]) || { tool, arguments: args, hidden };
       if (at === -1) calls.push(call);
-      open.set(key, [...(open.get(key) ?? []), call]);
-      continue;
+      waiting.open(event, call);
+    } else if (event.event === "tool_result") {
+      const call = waiting.close(event);
+      if (call && event.input_required) asking.push(call);
+      else if (call) call.outcome = event.outcome;
     }
-    const call = open.get(key)?.shift();
-    if (call && event.input_required) asking.push(call);
-    else if (call) call.outcome = event.outcome;
   }
   return calls;
 }

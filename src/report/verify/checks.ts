@@ -1,5 +1,6 @@
 import { jsonText, OUTCOME_WORDS } from "../../events/describe.ts";
 import { clientKey, type LogEvent, troubledMethod } from "../../events/log-event.ts";
+import { openCalls } from "../../events/open-calls.ts";
 import { distanceFrom, explain } from "../../match/explain.ts";
 import { matches } from "../../match/match.ts";
 import { didYouMean } from "../../system/suggest.ts";
@@ -52,14 +53,15 @@ function counted(wanted: CallCount): Check {
   let matching = 0;
   let first: string | undefined;
   let nearest: { far: number; lines: string[] } | undefined;
-  const waiting = new Set<string>();
+  /** For each open call of the tool, whether its arguments match. */
+  const waiting = openCalls<boolean>();
   const outcomes: Tally = new Map();
 
   function addCall(call: LogEvent<"call_tool">): void {
     if (!isCallOf(wanted, call)) return;
     const args = call.arguments ?? {};
     const isMatch = !matcher || matches(matcher, args);
-    if (isMatch && call.v !== undefined) waiting.add(requestKey(call));
+    if (call.v !== undefined) waiting.open(call, isMatch);
     if (call.resumed) return;
     ofTool++;
     if (isMatch) {
@@ -75,8 +77,7 @@ function counted(wanted: CallCount): Check {
   return {
     add(event) {
       if (event.event === "call_tool") addCall(event);
-      if (event.event !== "tool_result" || waiting.size === 0) return;
-      if (!waiting.delete(requestKey(event)) || event.input_required) return;
+      if (event.event !== "tool_result" || !waiting.close(event) || event.input_required) return;
       const ended = OUTCOME_WORDS[event.outcome];
       outcomes.set(ended, (outcomes.get(ended) ?? 0) + 1);
     },
@@ -198,10 +199,6 @@ function aliases(tool: string, mode: string): string[] {
 /** A forwarded call counts both for the real tool and for the one that forwarded it. */
 function isCallOf({ fits }: CallPattern, { tool, via, mode }: LogEvent<"call_tool">): boolean {
   return aliases(tool, mode).some(fits) || (via !== undefined && fits(via));
-}
-
-function requestKey(event: LogEvent<"call_tool" | "tool_result">): string {
-  return `${clientKey(event)} ${typeof event.id} ${event.id}`;
 }
 
 function callText({ tool, arguments: args, ts }: LogEvent<"call_tool">): string {
