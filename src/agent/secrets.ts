@@ -4,13 +4,13 @@ import { readText } from "../system/fs/read-file.ts";
 import { isObject } from "../system/json.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 
-/** Values by name. One that is for a single server stands under `server:NAME`. */
+/** Values by name. One that is for a single server has the key `server:NAME`. */
 export type Secrets = ReadonlyMap<string, string>;
 
 const LARGEST_FILE = 16 * 1024 * 1024;
 /** A secrets file also collects ports and switches, and hiding `5432` or `true` would garble every answer. */
 export const SHORTEST_UNMARKED_SECRET = 8;
-/** It collects these as well, and hiding `PGUSER=postgres` would garble every prompt about Postgres. */
+/** Names of plain settings in a secrets file. Hiding `PGUSER=postgres` would garble every prompt about Postgres. */
 const SETTING_NAME = /(?:^|[_:]|pg)(?:host|hostname|user|username|database|db|region|level|env|dir|directory|folder)$/i;
 /** The `user:password` of an address, and a bearer token. */
 const LOGIN = /(?<=:\/\/)[^/\s:@]*:[^/\s]+(?=@)|(?<=\bBearer )[\w.~+/=-]{8,}/g;
@@ -58,7 +58,7 @@ export function secretsFor(secrets: Secrets, server: string): Map<string, string
   return new Map([...shared, ...own.map(([name, value]): [string, string] => [name.slice(server.length + 1), value])]);
 }
 
-/** A JSON object, or `NAME=value` lines. An error says where the fault is and never quotes the file. */
+/** A JSON object, or `NAME=value` lines. An error gives the place and never quotes the file. */
 export async function parseSecrets(saved: string, path: string): Promise<Secrets> {
   const text = saved.replace(/^\ufeff+/, "").replace(/\r\n?/g, "\n");
   const pairs = /^\s*(?:[{[]|\/[/*])/.test(text) ? await jsonPairs(text, path) : linePairs(text, path);

@@ -46,7 +46,7 @@ export function resolveAgentSettings(flags: AgentFlags, env: NodeJS.ProcessEnv =
     claude: /[\\/]/.test(claude) ? absolutePath(claude, ".", env) : claude,
     baseFolder: path(variable("CLAUDE_AGENT_BASE_DIR")) ?? join(stateFolder(env), "agents"),
     projectFolder: path(variable("PROJECT_WORKING_DIRECTORY")),
-    // Commas and spaces part the rules, except inside the brackets of one: `Edit, Bash(git log *)`.
+    // Commas and spaces separate the rules, except inside the brackets of one: `Edit, Bash(git log *)`.
     allowedTools: variable("CLAUDE_ALLOWED_TOOLS")?.match(/[^\s,(]+(?:\((?:[^()]|\([^()]*\))*\))?/g) ?? [],
     skipPermissions: variable("CLAUDE_SKIP_PERMISSIONS")?.toLowerCase() === "true",
     finder: keyword("AGENT_FINDER", "model", "rank"),
@@ -54,7 +54,7 @@ export function resolveAgentSettings(flags: AgentFlags, env: NodeJS.ProcessEnv =
   };
 }
 
-/** No shell stands between a client's config and us, so a leading `~` is ours to expand. */
+/** Expands a leading `~` too, since no shell does that for a path in a client's config. */
 export function absolutePath(path: string, from: string, env: NodeJS.ProcessEnv): string {
   return resolve(
     from,

@@ -13,7 +13,7 @@ import type { AgentSettings } from "./settings.ts";
 import { openSubagent } from "./subagent.ts";
 import { AGENT_TOOLS, isToolName } from "./tools/definitions.ts";
 import { toolHandlers } from "./tools/handlers.ts";
-import { readResource, resourcesOf } from "./tools/resources.ts";
+import { listResources, readResource } from "./tools/resources.ts";
 
 /** Eight tools that hand a task to a Claude Code subagent. Every client of the server shares that one subagent. */
 export async function agentSource(settings: AgentSettings): Promise<Source> {
@@ -24,14 +24,14 @@ export async function agentSource(settings: AgentSettings): Promise<Source> {
   let refreshed = Promise.resolve();
 
   const subagent = openSubagent(settings, (change) => {
-    const folder = subagent.residence.own();
-    const updates = folder ? resourcesOf(folder).map(({ uri }) => ({ resourceUpdated: uri })) : [];
+    const folder = subagent.store.own();
+    const updates = folder ? listResources(folder).map(({ uri }) => ({ resourceUpdated: uri })) : [];
     const changes =
       change === "changed" ? updates : [{ list: "resources" as const, reason: `the subagent was ${change}` }];
     for (const connection of connections) for (const one of changes) connection.notify(one).catch(() => {});
   });
   const handlers = toolHandlers(settings, subagent);
-  // Secrets must be known before a call that holds one is logged. A fault is reported by the tool that meets it.
+  // Secrets must be known before a call that holds one is logged. An unreadable file is reported later, by the tool.
   const learnSecrets = (): Promise<unknown> => loadSecrets(settings.secretsPath).catch(() => {});
   keepModelKeysSecret(settings);
   await learnSecrets();
@@ -41,8 +41,8 @@ export async function agentSource(settings: AgentSettings): Promise<Source> {
       // One after another, so that requests go on in the order in which they came.
       refreshed = refreshed.then(async () => {
         await learnSecrets();
-        const agent = await subagent.residence.peek().catch(() => undefined);
-        resources = agent ? resourcesOf(agent.folder) : [];
+        const agent = await subagent.store.peek().catch(() => undefined);
+        resources = agent ? listResources(agent.folder) : [];
       });
       return refreshed;
     },
@@ -69,7 +69,7 @@ export async function agentSource(settings: AgentSettings): Promise<Source> {
       list: () => resources,
       templates: () => [],
       async read(uri) {
-        const content = await readResource(subagent.residence, uri);
+        const content = await readResource(subagent.store, uri);
         return content && { contents: [{ uri, ...content }] };
       },
     },

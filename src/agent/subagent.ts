@@ -8,8 +8,8 @@ import { messageOf, UserError } from "../system/user-error.ts";
 import { findClaude, Stop } from "./claude/cli.ts";
 import { prepareTurn } from "./claude/turn.ts";
 import type { AgentSettings } from "./settings.ts";
-import { type Agent, busyError, openResidence, POLL_MS, type Residence } from "./state/agent-store.ts";
-import type { AgentState, Answer } from "./state/state.ts";
+import { type Agent, type AgentStore, busyError, openAgentStore, POLL_MS } from "./state/agent-store.ts";
+import type { AgentState, ChatResult } from "./state/state.ts";
 import { emptyTranscript, writeTranscript } from "./state/transcript.ts";
 import { makeWorkingDirectory } from "./state/working-directory.ts";
 import { TIMEOUTS } from "./timeouts.ts";
@@ -17,8 +17,8 @@ import { installServers } from "./tools/install.ts";
 
 /** A prompt that this server is running. */
 export interface Run {
-  readonly done: Promise<Answer>;
-  /** Each hears of every step from now on. */
+  readonly done: Promise<ChatResult>;
+  /** Each is called with the run's progress messages. */
   readonly listeners: Set<(message: string) => void>;
   readonly stopping: AbortSignal;
   stop(reason: Stop): void;
@@ -26,13 +26,13 @@ export interface Run {
 
 /** The one subagent of a server, from `init_agent` to `stop_agent`. */
 export interface Subagent {
-  readonly residence: Residence;
+  readonly store: AgentStore;
   init(request: { systemPrompt: string; workingDirectory?: string; agentId?: string }): Promise<JsonObject>;
   install(request: { names: readonly string[]; configs: JsonObject }): ReturnType<typeof installServers>;
   /** Settles once the prompt has been accepted. */
   start(prompt: string, timeoutMs: number): Promise<Run>;
   /** The answer to the latest prompt, or nothing if there is none within `ms`. */
-  awaitAnswer(ms: number, signal: AbortSignal, listener: (message: string) => void): Promise<Answer | undefined>;
+  awaitAnswer(ms: number, signal: AbortSignal, listener: (message: string) => void): Promise<ChatResult | undefined>;
   stop(force: boolean): Promise<JsonObject>;
   /** Ends the run and removes its files. The agent is kept for the next server. */
   close(): Promise<void>;
@@ -44,7 +44,7 @@ export function openSubagent(
   settings: AgentSettings,
   onChange: (change: "created" | "changed" | "removed") => void,
 ): Subagent {
-  const residence = openResidence(settings);
+  const store = openAgentStore(settings);
   let running: Run | undefined;
   let closed = false;
   let last: Promise<unknown> = Promise.resolve();
@@ -79,7 +79,7 @@ export function openSubagent(
     }, 250);
     const done = turn()
       .catch((error: unknown) => {
-        const answer: Answer = { status: "failed", error: hideSecrets(messageOf(error)) };
+        const answer: ChatResult = { status: "failed", error: hideSecrets(messageOf(error)) };
         try {
           folder.writeState({ ...state, lastAnswer: answer });
         } catch {
@@ -97,11 +97,11 @@ export function openSubagent(
     return { done, listeners, stopping: stopper.signal, stop: (reason) => stopper.abort(reason) };
   }
 
-  /** Ends the run, whether it is ours or a twin's. Says whether that took force. */
+  /** Ends the run, in this server process or in another. Says whether it had to be killed. */
   async function endRun(force: boolean): Promise<boolean> {
     running?.stop(stopOrder(force));
     if (running) return (await running.done).metadata?.killed === true;
-    const { folder, state } = await residence.need();
+    const { folder, state } = await store.need();
     if (state.status === "idle") return false;
     writeFileSafely(folder.stopPath, force ? "force" : "gently");
     return (await waitUntilIdle(TIMEOUTS.command))?.lastAnswer?.metadata?.killed === true;
@@ -109,16 +109,16 @@ export function openSubagent(
 
   /** The agent's state once it is idle, or nothing if it is still working after `ms`. */
   function waitUntilIdle(ms: number, signal?: AbortSignal): Promise<AgentState | undefined> {
-    const idleState = () => residence.need().then(({ state }) => (state.status === "idle" ? state : undefined));
+    const idleState = () => store.need().then(({ state }) => (state.status === "idle" ? state : undefined));
     return poll(idleState, { everyMs: POLL_MS, forMs: ms, signal });
   }
 
   return {
-    residence,
+    store,
     init: ({ systemPrompt, workingDirectory, agentId }) =>
       inTurn(async () => {
         await refuseIfBusy();
-        const { folder, unlock } = await residence.lockVacancy();
+        const { folder, unlock } = await store.lockNewFolder();
         try {
           const now = new Date().toISOString();
           const state: AgentState = {
@@ -143,7 +143,13 @@ export function openSubagent(
           onChange("created");
           const { sessionId, status } = state;
           const stateUri = pathToFileURL(folder.statePath).href;
-          return { sessionId, status, stateUri, workingDirectory: state.workingDirectory, warning: cliFault(settings) };
+          return {
+            sessionId,
+            status,
+            stateUri,
+            workingDirectory: state.workingDirectory,
+            warning: missingCliWarning(settings),
+          };
         } finally {
           unlock();
         }
@@ -151,7 +157,7 @@ export function openSubagent(
     install: (request) =>
       inTurn(async () => {
         await refuseIfBusy();
-        const { folder, state, unlock } = await residence.lock();
+        const { folder, state, unlock } = await store.lock();
         return installServers(settings, folder, state, request).finally(() => {
           unlock();
           onChange("changed");
@@ -160,7 +166,7 @@ export function openSubagent(
     start: (prompt, timeoutMs) =>
       inTurn(async () => {
         await refuseIfBusy();
-        const agent = await residence.lock();
+        const agent = await store.lock();
         running = await begin(agent, prompt, timeoutMs).catch((error: unknown) => {
           agent.unlock();
           throw error;
@@ -185,7 +191,7 @@ export function openSubagent(
     stop: (force) =>
       inTurn(async () => {
         const forced = await endRun(force);
-        const { folder, state, unlock } = await residence.lock();
+        const { folder, state, unlock } = await store.lock();
         try {
           folder.clear();
         } finally {
@@ -199,7 +205,7 @@ export function openSubagent(
       return inTurn(async () => {
         running?.stop(new Stop("The run was stopped because its server ended. Send the prompt again."));
         await running?.done;
-        const folder = residence.own();
+        const folder = store.own();
         const unlock = folder && existsSync(folder.runPath) ? folder.tryLock() : undefined;
         if (folder && unlock) rmSync(folder.runPath, { recursive: true, force: true });
         unlock?.();
@@ -212,7 +218,7 @@ function stopOrder(force: boolean): Stop {
   return new Stop("The run was stopped by stop_agent.", force ? 0 : STOP_GRACE_MS);
 }
 
-function cliFault(settings: AgentSettings): string | undefined {
+function missingCliWarning(settings: AgentSettings): string | undefined {
   try {
     findClaude(settings);
     return undefined;

@@ -7,7 +7,7 @@ import { changeJson, commandLine, mendAbandonedTrials, printChange, printDryRun 
 import {
   type Candidate,
   defaultLogFile,
-  entriesOf,
+  entriesByName,
   type ModeFlags,
   modeCandidates,
   severalModesNote,
@@ -57,7 +57,7 @@ export function defineInstall(command: Command): void {
 async function run(flags: Flags): Promise<void> {
   const target = configTarget(flags);
   const candidates = candidatesFor(flags);
-  const wiring = { entries: entriesOf(candidates), force: flags.force };
+  const wiring = { entries: entriesByName(candidates), force: flags.force };
   if (flags.dryRun) {
     const plan = planInstall(target, wiring);
     await Promise.all(candidates.map(({ checkFiles }) => checkFiles()));

@@ -6,7 +6,7 @@ import { followLogs } from "../events/reader.ts";
 import { commandLine, mendAbandonedTrials, printChange, printNotes } from "../install/describe.ts";
 import {
   defaultLogFile,
-  entriesOf,
+  entriesByName,
   type ModeCandidate,
   type ModeFlags,
   modeCandidates,
@@ -17,7 +17,7 @@ import type { Wiring } from "../install/plan.ts";
 import { preflight } from "../install/preflight.ts";
 import { promptsFor } from "../install/prompts.ts";
 import { restartsDesktop, withDesktopShut } from "../install/restart-desktop.ts";
-import { installTemporarily, type Trial } from "../install/temporary.ts";
+import { installTemporarily, type TemporaryInstall } from "../install/temporary.ts";
 import { startAnalysis } from "../report/analysis.ts";
 import { liveView } from "../report/live.ts";
 import { reportText } from "../report/terminal.ts";
@@ -60,7 +60,7 @@ async function run(flags: Flags): Promise<void> {
   const target = configTarget(flags);
   const runLog = defaultLogFile(`try-${new Date().toISOString().replace(/[-:]|\.\d+/g, "")}`);
   const candidates = modeCandidates(flags, () => runLog);
-  const wiring = { entries: entriesOf(candidates), force: flags.force, only: flags.only };
+  const wiring = { entries: entriesByName(candidates), force: flags.force, only: flags.only };
   if (
     flags.only &&
     candidates.some(({ chosen }) => chosen.upstream && realPath(chosen.upstream) === realPath(target.path))
@@ -96,9 +96,9 @@ async function run(flags: Flags): Promise<void> {
   process.exitCode = await finished;
 }
 
-async function wireIn(target: ConfigTarget, wiring: Wiring): Promise<{ trial: Trial; restarted: boolean }> {
+async function wireIn(target: ConfigTarget, wiring: Wiring): Promise<{ trial: TemporaryInstall; restarted: boolean }> {
   const host = { platform: process.platform, env: process.env };
-  const edit = (): Promise<Trial> => installTemporarily(target, wiring);
+  const edit = (): Promise<TemporaryInstall> => installTemporarily(target, wiring);
   if (!restartsDesktop(target, host)) return { trial: await edit(), restarted: false };
   const { result, restarted } = await withDesktopShut(host, edit);
   return { trial: result, restarted };
@@ -119,7 +119,7 @@ async function watch(log: string, signal: AbortSignal): Promise<Report> {
 }
 
 /** Undoes the edit, prints the report even if that failed, and gives the exit code. */
-async function conclude(trial: Trial, log: string, report: Report, flags: ClientFlags): Promise<number> {
+async function conclude(trial: TemporaryInstall, log: string, report: Report, flags: ClientFlags): Promise<number> {
   const { client, path } = trial.change.next.target;
   const undone = await trial.undo().catch((error: unknown) => new UserError(messageOf(error)));
   print();

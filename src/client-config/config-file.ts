@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { ConfigTarget } from "../clients/known.ts";
-import { decodeText, encodingOf, readBytes } from "../system/fs/read-file.ts";
+import { decodeText, detectEncoding, readBytes } from "../system/fs/read-file.ts";
 import { isMissing, realPath } from "../system/fs/real-path.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { stateFolder } from "../system/self.ts";
@@ -14,7 +14,7 @@ export interface ConfigFile {
   /** `undefined` when there is no such file. */
   bytes: Buffer | undefined;
   config: ConfigText;
-  /** How it was saved, if that is something that we never write. */
+  /** Its encoding, unless that is plain UTF-8. */
   savedAs: "UTF-16" | "UTF-8 with a byte-order mark" | undefined;
 }
 
@@ -25,7 +25,7 @@ export function readConfigFile(target: ConfigTarget): ConfigFile {
     throw new UserError(`${target.path} is not a file. Give --client-config the path of the config file itself.`);
   }
   const bytes = readBytes(target.path, "the client config");
-  if (encodingOf(bytes) !== "utf-8")
+  if (detectEncoding(bytes) !== "utf-8")
     return { bytes, config: parseConfig(target, decodeText(bytes)), savedAs: "UTF-16" };
   const text = decodeLosslessly(bytes);
   const savedAs = text.startsWith("\ufeff") ? "UTF-8 with a byte-order mark" : undefined;

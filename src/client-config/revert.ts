@@ -5,7 +5,7 @@ import { type ConfigText, hasContainer, saysTheSame, tryParseConfig } from "./co
 
 export interface Reverted {
   config: ConfigText;
-  /** Servers that we had replaced or set aside, whose name someone else has taken since. Theirs stays. */
+  /** Servers that we replaced or removed and cannot restore, because someone has added another of the same name. */
   taken: string[];
 }
 
@@ -25,13 +25,13 @@ export function revert(before: ConfigText, after: ConfigText, now: ConfigText): 
   const undone = touched.filter(isFree);
   const returning = undone.filter((name) => before.servers.has(name));
 
-  // Servers that were set aside come back in their old order, which one replaced where it stands would upset.
+  // If any removed server comes back, all restored servers are appended afresh, to keep their old order.
   const keepsPlace = returning.every((name) => now.servers.has(name));
   let config = now.without(undone.filter((name) => !(keepsPlace && returning.includes(name))));
   for (const name of returning) config = config.withCopy(name, before);
   if (!hasContainer(before)) config = config.withoutEmptyContainer();
 
-  // Undoing line by line also brings back order, spacing and nearby comments, but counts only if it means the same.
+  // Undoing line by line also restores order, spacing and comments. It is used only if it parses to the same value.
   const patched = patch(before, after, now);
   const fits = patched && saysTheSame(patched, config) && hasContainer(patched) === hasContainer(config);
   return {

@@ -5,12 +5,12 @@ import { runChild } from "../system/process/child-process.ts";
 import { minimalEnvironment } from "../system/process/environment.ts";
 import { selfCommand, VERSION } from "../system/self.ts";
 import type { EntryFinding } from "./finding.ts";
-import { programOf } from "./path-checks.ts";
+import { resolveProgram } from "./path-checks.ts";
 
 /** For an entry that starts another copy of mcp-rig than this one: asks that copy for its version. */
 export async function checkCopy(entry: StdioEntry, wasInstalled: boolean): Promise<EntryFinding[]> {
   const args = rigCommandIn(entry)?.args ?? (wasInstalled ? [] : undefined);
-  const command = programOf(entry);
+  const command = resolveProgram(entry);
   if (!args || !command) return [];
   const self = selfCommand();
   const copy = args[0] ?? command;

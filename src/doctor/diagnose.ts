@@ -10,7 +10,7 @@ import { mapConcurrently } from "../system/concurrency.ts";
 import { showProgress } from "../system/terminal/print.ts";
 import { type DiagnoseOptions, examineServer } from "./examine-server.ts";
 import { checkFile } from "./file-checks.ts";
-import type { Finding } from "./finding.ts";
+import type { ConfigFinding } from "./finding.ts";
 import { checkNames } from "./name-checks.ts";
 import type { Measured } from "./visit.ts";
 
@@ -20,7 +20,7 @@ export interface ServerReport extends Partial<Measured> {
   name: string;
   /** Its command or address. */
   target?: string;
-  /** `unchecked`: a variable or a sign-in that only the client has stood in the way. */
+  /** `unchecked`: it needs a variable or a sign-in that only the client has. */
   status: "ok" | "broken" | "disabled" | "unchecked";
 }
 
@@ -30,7 +30,7 @@ export interface Diagnosis {
   client: string;
   config: string;
   servers: ServerReport[];
-  findings: Finding[];
+  findings: ConfigFinding[];
   notes: string[];
 }
 
@@ -85,7 +85,7 @@ async function examineConfig(
   });
   showProgress();
 
-  const placed = (server: string, at: readonly PropertyKey[] = []): Partial<Finding> => ({
+  const placed = (server: string, at: readonly PropertyKey[] = []): Partial<ConfigFinding> => ({
     server,
     ...config.positionOf([...(project.servers.has(server) ? project.path : [client.container]), server, ...at]),
   });

@@ -43,8 +43,8 @@ export async function examineServer(
     };
   }
   const entry = parsed.data;
-  const fault = isObject(written) ? client.entryIssue?.(name, written) : undefined;
-  const findings: EntryFinding[] = fault ? [{ severity: "error", code: "invalid_entry", message: fault }] : [];
+  const issue = isObject(written) ? client.entryIssue?.(name, written) : undefined;
+  const findings: EntryFinding[] = issue ? [{ severity: "error", code: "invalid_entry", message: issue }] : [];
 
   let expanded: ServerEntry;
   try {
@@ -62,7 +62,7 @@ export async function examineServer(
     }
     return { entry, skipped: "unchecked", findings };
   }
-  keepSecretsOf(expanded);
+  registerSecrets(expanded);
   if ("command" in expanded) {
     findings.push(...checkPaths(expanded, client), ...(await checkCopy(expanded, wasInstalled)));
     const cannotStart = findings.some(
@@ -81,8 +81,8 @@ export async function examineServer(
   };
 }
 
-/** A server that fails may print its settings. */
-function keepSecretsOf(entry: ServerEntry): void {
+/** Registers the entry's secrets for redaction, since a failing server may print its settings. */
+function registerSecrets(entry: ServerEntry): void {
   for (const [name, value] of Object.entries(("command" in entry ? entry.env : entry.headers) ?? {})) {
     if (isSecretName(name)) keepSecret(value.replace(/^Bearer /i, ""));
   }

@@ -1,25 +1,25 @@
 import type { Node } from "jsonc-parser";
 import type { ConfigFile } from "../client-config/config-file.ts";
 import type { ConfigText } from "../client-config/config-text.ts";
-import { keyOf, rootOf } from "../client-config/formats/json.ts";
+import { parseRoot, propertyKey } from "../client-config/formats/json.ts";
 import { positionAt } from "../client-config/formats/splice.ts";
 import { checkStrictSyntax } from "../client-config/strict-syntax.ts";
 import { isObject } from "../system/json.ts";
 import { nearMisses } from "../system/suggest.ts";
-import type { Finding } from "./finding.ts";
+import type { ConfigFinding } from "./finding.ts";
 
-/** Faults of a config that parses, outside any one server. */
-export function checkFile(file: ConfigFile): Finding[] {
+/** Checks a config that parses, for issues that concern no single server. */
+export function checkFile(file: ConfigFile): ConfigFinding[] {
   const { config } = file;
   return [
     ...checkEncoding(file),
-    ...checkStrictSyntax(config).map((issue): Finding => ({ severity: "error", code: "syntax", ...issue })),
+    ...checkStrictSyntax(config).map((issue): ConfigFinding => ({ severity: "error", code: "syntax", ...issue })),
     ...checkRepeatedKeys(config),
     ...checkPlacement(config),
   ];
 }
 
-function checkEncoding({ savedAs, config }: ConfigFile): Finding[] {
+function checkEncoding({ savedAs, config }: ConfigFile): ConfigFinding[] {
   const { title, rejects } = config.target.client;
   if (!savedAs || (savedAs !== "UTF-16" && !rejects?.includes("byte-order mark"))) return [];
   const message = `The file is saved as ${savedAs}, which ${title} cannot read. Save it as plain UTF-8.`;
@@ -27,28 +27,28 @@ function checkEncoding({ savedAs, config }: ConfigFile): Finding[] {
 }
 
 /** Pasting a second snippet often repeats `mcpServers` or a server's name. */
-function checkRepeatedKeys({ text, target: { client } }: ConfigText): Finding[] {
-  const root = client.format === "json" ? rootOf(text) : undefined;
-  const containers = root?.children?.filter((property) => keyOf(property) === client.container) ?? [];
+function checkRepeatedKeys({ text, target: { client } }: ConfigText): ConfigFinding[] {
+  const root = client.format === "json" ? parseRoot(text) : undefined;
+  const containers = root?.children?.filter((property) => propertyKey(property) === client.container) ?? [];
   const shadowed = (properties: readonly Node[]): Node[] => {
-    const last = new Map(properties.map((property) => [keyOf(property), property]));
-    return properties.filter((property) => last.get(keyOf(property)) !== property);
+    const last = new Map(properties.map((property) => [propertyKey(property), property]));
+    return properties.filter((property) => last.get(propertyKey(property)) !== property);
   };
   return [...shadowed(containers), ...shadowed(containers.at(-1)?.children?.[1]?.children ?? [])].map((property) => ({
     severity: "error",
     code: "repeated_key",
-    message: `"${keyOf(property)}" stands again further on, and only the last one counts. Merge them or rename one.`,
+    message: `"${propertyKey(property)}" stands again further on, and only the last one counts. Merge them or rename one.`,
     ...positionAt(text, property.offset),
   }));
 }
 
 /** Servers under another client's key, a misspelt one, or none. */
-function checkPlacement({ root, positionOf, target: { client } }: ConfigText): Finding[] {
+function checkPlacement({ root, positionOf, target: { client } }: ConfigText): ConfigFinding[] {
   const isServer = (value: unknown): boolean => isObject(value) && typeof value.command === "string";
   const wrongKeys = new Set(["servers", ...nearMisses(client.container, Object.keys(root)), "mcpServers"]);
-  return Object.entries(root).flatMap(([key, value]): Finding[] => {
+  return Object.entries(root).flatMap(([key, value]): ConfigFinding[] => {
     if (key === client.container || !isObject(value)) return [];
-    const found = (severity: Finding["severity"], message: string): Finding[] => [
+    const found = (severity: ConfigFinding["severity"], message: string): ConfigFinding[] => [
       { severity, code: "misplaced", message, ...positionOf([key]) },
     ];
     if (wrongKeys.has(key) && Object.values(value).some(isObject)) {

@@ -1,7 +1,7 @@
 /** An error stops a server or its tools from working. A warning may, depending on something that we cannot see. */
 export type Severity = "error" | "warning";
 
-export interface Finding {
+export interface ConfigFinding {
   severity: Severity;
   /** Stable, for scripts. */
   code: string;
@@ -13,7 +13,7 @@ export interface Finding {
 }
 
 /** A finding in one server's settings, before its place in the file is known. */
-export interface EntryFinding extends Pick<Finding, "severity" | "code" | "message"> {
-  /** From the top of the entry. */
+export interface EntryFinding extends Pick<ConfigFinding, "severity" | "code" | "message"> {
+  /** The path to the value, relative to the entry. */
   at?: readonly PropertyKey[];
 }

@@ -1,6 +1,6 @@
 import type { ClientConfig } from "../clients/types.ts";
 import { clip, count, plural, series } from "../system/words.ts";
-import type { Finding } from "./finding.ts";
+import type { ConfigFinding } from "./finding.ts";
 
 const MOST_NAMED = 5;
 
@@ -10,7 +10,7 @@ interface Owned {
 }
 
 /** Findings about tool names. `tools` is the whole list, of which the message names a few. */
-export type NameFinding = Finding & { tools: string[] };
+export type NameFinding = ConfigFinding & { tools: string[] };
 
 /** Names that this client refuses, that several servers share, and that become one name for the model. */
 export function checkNames(namesByServer: ReadonlyMap<string, readonly string[]>, client: ClientConfig): NameFinding[] {
@@ -19,11 +19,11 @@ export function checkNames(namesByServer: ReadonlyMap<string, readonly string[]>
 }
 
 function refused(all: readonly Owned[], client: ClientConfig): NameFinding[] {
-  const faulty = all.flatMap((owned) => {
+  const rejected = all.flatMap((owned) => {
     const reason = client.toolNameIssue?.(owned.server, owned.tool);
     return reason ? [{ ...owned, reason }] : [];
   });
-  return groups(faulty, ({ server, reason }) => JSON.stringify([server, reason])).map((group) => {
+  return groups(rejected, ({ server, reason }) => JSON.stringify([server, reason])).map((group) => {
     const [{ server, reason }] = group;
     const tools = group.map(({ tool }) => tool);
     const message = `${client.title} will refuse ${some(tools)}: ${reason}.`;

@@ -20,7 +20,7 @@ const PACKAGE_RUNNERS = /^(npx|bunx|pnpx)(\.\w+)?$/i;
 const PROJECT_RUNNERS = /^(uv|poetry|npm|pnpm|yarn|bun|go|make)(\.\w+)?$/i;
 const FOLDER_FLAGS = /^(--directory|--cwd|--prefix|-C)$/;
 
-/** Faults in the command and paths of an entry whose variables are filled in as far as its client does that. */
+/** Checks the command and paths of an entry, after the expansion of variables that its client does. */
 export function checkPaths(entry: StdioEntry, client: ClientConfig): EntryFinding[] {
   const cwd = client.ignoresCwd ? undefined : entry.cwd;
   const { args = [], env = {} } = entry;
@@ -60,7 +60,7 @@ export function checkPaths(entry: StdioEntry, client: ClientConfig): EntryFindin
 }
 
 /** The file that an entry's command names, when that does not depend on the client's working folder. */
-export function programOf({ command, env }: StdioEntry, cwd?: string): string | undefined {
+export function resolveProgram({ command, env }: StdioEntry, cwd?: string): string | undefined {
   const isRelative = /[\\/]/.test(command) && !isAbsolute(command);
   return isRelative && cwd === undefined ? undefined : findProgram(command, { ...process.env, ...env }, cwd);
 }
@@ -70,7 +70,7 @@ function checkCommand(entry: StdioEntry, cwd: string | undefined, client: Client
   const at = ["command"];
   const error = (code: string, message: string): EntryFinding => ({ severity: "error", code, at, message });
   const hasFolder = /[\\/]/.test(command);
-  const found = programOf(entry, cwd);
+  const found = resolveProgram(entry, cwd);
   if (found) {
     if (hasFolder || !client.windowed || entry.env?.PATH) return undefined;
     const message = `${command} is on this shell's PATH, but ${client.title} may have a shorter one. If it does not start, write ${found}.`;
@@ -80,7 +80,7 @@ function checkCommand(entry: StdioEntry, cwd: string | undefined, client: Client
   const unexpanded = checkExpansion(command, at, "The command", client);
   if (unexpanded) return unexpanded;
   const [firstWord = ""] = command.split(" ");
-  if (firstWord !== command && programOf({ ...entry, command: firstWord }, cwd)) {
+  if (firstWord !== command && resolveProgram({ ...entry, command: firstWord }, cwd)) {
     return error(
       "missing_command",
       `The command holds arguments. Keep ${firstWord} there, and move the rest to "args".`,

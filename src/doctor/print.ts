@@ -4,7 +4,7 @@ import { paint, plain, print, type Style } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";
 import { clip, plural } from "../system/words.ts";
 import type { Diagnosis, ServerReport } from "./diagnose.ts";
-import type { Finding } from "./finding.ts";
+import type { ConfigFinding } from "./finding.ts";
 
 const STATUS_STYLES: Record<ServerReport["status"], Style> = {
   ok: "green",
@@ -38,7 +38,7 @@ export function printDiagnosis(
   print(`\n${verdict}${next}`);
 }
 
-function printFinding({ severity, server, line, message }: Finding): void {
+function printFinding({ severity, server, line, message }: ConfigFinding): void {
   const place = [line !== undefined && `line ${line}`, server].filter(Boolean).join(", ");
   const text = `${place && `${place}: `}${message}`
     .split("\n")

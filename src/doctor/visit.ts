@@ -44,7 +44,7 @@ export async function visitServer(entry: ServerEntry, client: ClientConfig, time
       listings.push(await listTools(entry, sdk, timeoutMs));
     } catch (error) {
       failures.push({ sdk, error });
-      // The other client would only wait as long for the same.
+      // The other SDK would fail in the same way, after the same wait.
       if (error instanceof ConnectError && ["start", "timeout", "unreachable"].includes(error.kind) && !error.status)
         break;
     }

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { basename } from "node:path";
-import { encodingOf } from "../system/fs/read-file.ts";
+import { detectEncoding } from "../system/fs/read-file.ts";
 import { type LineHandlers, type LineSplitter, splitLines } from "../system/lines.ts";
 import type { LogEvent } from "./log-event.ts";
 import { afterTear, lineParser, type Skip } from "./parse-line.ts";
@@ -112,7 +112,7 @@ function asUtf8(lines: LineSplitter): LineSplitter {
   function begin(bytes: Buffer): void {
     head = undefined;
     // A file that PowerShell only emptied has its mark, and then the server's own UTF-8.
-    const encoding = bytes.includes('{"event"') ? "utf-8" : encodingOf(bytes);
+    const encoding = bytes.includes('{"event"') ? "utf-8" : detectEncoding(bytes);
     if (encoding !== "utf-8") decoder = new TextDecoder(encoding);
     pass(bytes);
   }

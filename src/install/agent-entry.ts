@@ -14,7 +14,7 @@ import { AGENT_ENTRY, type AGENT_VARIABLES } from "./ours.ts";
 
 const SERVING: readonly SettingName[] = ["logFile", "logLevel", "serverName", "protocol"];
 
-/** The entry that serves `mcp-rig agent`. No key or secret is copied into it, and never a leave to skip permissions. */
+/** The entry that serves `mcp-rig agent`. Keys, secrets and `CLAUDE_SKIP_PERMISSIONS` are never copied into it. */
 export function agentCandidate(flags: AgentFlags & ModeFlags, env: NodeJS.ProcessEnv = process.env): Candidate {
   const misplaced = SETTING_NAMES.find((name) => flags[name] !== undefined && !SERVING.includes(name));
   if (misplaced) throw new UserError(`${flagOf(misplaced)} cannot go with --agent. Install the two separately.`);
@@ -30,7 +30,7 @@ export function agentCandidate(flags: AgentFlags & ModeFlags, env: NodeJS.Proces
     PROJECT_WORKING_DIRECTORY: settings.projectFolder,
     CLAUDE_ALLOWED_TOOLS: env.CLAUDE_ALLOWED_TOOLS,
     AGENT_FINDER: env.AGENT_FINDER,
-    // The login lives there.
+    // Claude Code keeps its login in this folder.
     CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR,
     // A windowed client's own PATH has no npx, uvx or docker.
     PATH: env.PATH,

@@ -9,7 +9,7 @@ import {
 import type { ConfigText } from "../client-config/config-text.ts";
 import type { Receipt } from "./receipts.ts";
 
-/** An edit of one config file that has been worked out, and perhaps made. */
+/** A planned edit of one config file. It may or may not have been written yet. */
 export interface Change {
   file: ConfigFile;
   next: ConfigText;

@@ -17,12 +17,12 @@ export function changeJson(change: Change, dryRun: boolean): object {
     dry_run: dryRun,
     ...changedServers(change),
     backup: change.backup ?? null,
-    notes: notesOf(change, dryRun),
-    ...(dryRun && { diff: diffOf(change) }),
+    notes: changeNotes(change, dryRun),
+    ...(dryRun && { diff: unifiedDiff(change) }),
   };
 }
 
-/** Says what was done to which file. The options are the words for servers that are gone from it, or differ. */
+/** Says what was done to which file. The options are the labels for removed and changed servers. */
 export function printChange(change: Change, { removedAs = "Removed", updatedAs = "Replaced" } = {}): void {
   const { client, path } = change.next.target;
   const { added, updated, removed } = changedServers(change);
@@ -35,7 +35,7 @@ export function printChange(change: Change, { removedAs = "Removed", updatedAs =
   ];
   for (const [label, names] of lines) if (names.length > 0) print(`  ${label}: ${plain(series(names, "and"))}`);
   if (change.removesFile && change.file.bytes) print("  The file, which mcp-rig had made, is gone too.");
-  printNotes(notesOf(change));
+  printNotes(changeNotes(change));
 }
 
 export function printNotes(notes: readonly string[]): void {
@@ -44,13 +44,13 @@ export function printNotes(notes: readonly string[]): void {
 
 export function printDryRun(change: Change): void {
   const styles: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan" };
-  const lines = diffOf(change).split(/\r?\n/);
+  const lines = unifiedDiff(change).split(/\r?\n/);
   for (const line of lines.slice(0, -1)) {
     const text = line.split("\t").map(plain).join("\t");
     const style = styles[line.charAt(0)];
     print(style ? paint(style, text) : text);
   }
-  printNotes(notesOf(change, true));
+  printNotes(changeNotes(change, true));
   print(changesAnything(change) ? "Dry run: nothing was written." : "Dry run: there is nothing to change.");
 }
 
@@ -77,7 +77,7 @@ export function commandLine(...args: string[]): string {
   return plain(["mcp-rig", ...args.map((arg) => (/^[\w./:=-]+$/.test(arg) ? arg : quoted(arg)))].join(" "));
 }
 
-function notesOf({ next: { target }, notes }: Change, dryRun = false): string[] {
+function changeNotes({ next: { target }, notes }: Change, dryRun = false): string[] {
   const trial =
     dryRun &&
     readReceipt("temporary", target.path) &&
@@ -86,7 +86,7 @@ function notesOf({ next: { target }, notes }: Change, dryRun = false): string[] 
 }
 
 /** A unified diff. People paste these into bug reports, so values with secret-like names are hidden. */
-function diffOf({ file, next }: Change): string {
+function unifiedDiff({ file, next }: Change): string {
   if (next.text === file.config.text) return "";
   const { path } = next.target;
   const options = { context: 2, headerOptions: FILE_HEADERS_ONLY };

@@ -17,7 +17,7 @@ export interface Candidate {
   name: string;
   entry: StdioEntry;
   logFile: string;
-  /** Throws for a fault in a file that it reads, and gives notes on lesser ones. It starts nothing. */
+  /** Throws if a file that the server reads is unusable, and returns warnings for lesser issues. It starts nothing. */
   checkFiles(): Promise<string[]>;
   /** Starts it as a client would. */
   check(client: ClientConfig): Promise<Health>;
@@ -80,7 +80,7 @@ export function rigEntry(args: readonly string[], env: NodeJS.ProcessEnv): Stdio
   return { command: self.command, args: [...self.args, ...args], env: Object.fromEntries(set) };
 }
 
-export function entriesOf(candidates: readonly Candidate[]): Record<string, StdioEntry> {
+export function entriesByName(candidates: readonly Candidate[]): Record<string, StdioEntry> {
   return Object.fromEntries(candidates.map(({ name, entry }) => [name, entry]));
 }
 

@@ -14,7 +14,7 @@ export interface Wiring {
   entries: Readonly<Record<string, StdioEntry>>;
   /** Replaces an entry of the same name that is not ours. */
   force?: boolean;
-  /** Sets every other server aside. */
+  /** Removes every other server until the undo. */
   only?: boolean;
 }
 
@@ -59,7 +59,7 @@ export function planRemoving(file: ConfigFile, installed: Receipt | undefined, n
   return { file, next: returning.reduce((config, name) => config.withCopy(name, base.next), rest), notes: [] };
 }
 
-/** The file as it would be had we never installed into it. A receipt of which nothing is left in it no longer counts. */
+/** The file as it would be had we never installed into it. A receipt is ignored once none of its entries remain. */
 export function planUninstalled(file: ConfigFile, installed: Receipt | undefined): Change {
   const counts = installed && writtenServers(file.config, installed).length > 0;
   return counts ? planUndoing(file, installed) : { file, next: file.config, notes: [] };
@@ -78,7 +78,7 @@ export function planUndoing(file: ConfigFile, receipt: Receipt): Change {
   };
 }
 
-/** The entries that have one of our names and either start mcp-rig or, under any file name, were written by it. */
+/** The entries that are on the receipt, or that have one of our names and start mcp-rig. */
 export function ourServers(config: ConfigText, installed?: Receipt): string[] {
   const onReceipt = installed ? writtenServers(config, installed) : [];
   return [...config.servers]

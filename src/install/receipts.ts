@@ -25,7 +25,7 @@ const receiptSchema = z.object({
   pid: z.number().optional(),
 });
 
-/** What undoing an edit needs. It is saved before the edit, so that a kill at any point can be mended. */
+/** What undoing an edit needs. It is saved before the edit, so that the undo can be finished after a kill. */
 export type Receipt = z.infer<typeof receiptSchema>;
 
 /** A config has one receipt for all that `install` did to it, and one for a temporary edit on top. */
@@ -35,12 +35,12 @@ export const HEARTBEAT_MS = 10_000;
 
 const folder = (): string => join(stateFolder(), "receipts");
 
-function fileOf(kind: ReceiptKind, path: string): string {
+function receiptFile(kind: ReceiptKind, path: string): string {
   return join(folder(), `${createHash("sha256").update(realPath(path)).digest("hex").slice(0, 16)}.${kind}.json`);
 }
 
 export function readReceipt(kind: ReceiptKind, path: string): Receipt | undefined {
-  const file = fileOf(kind, path);
+  const file = receiptFile(kind, path);
   return existsSync(file) ? parseReceipt(file) : undefined;
 }
 
@@ -50,28 +50,28 @@ export function temporaryReceipts(): Receipt[] {
 }
 
 export function saveReceipt(kind: ReceiptKind, receipt: Receipt): void {
-  writeFileSafely(fileOf(kind, receipt.path), JSON.stringify(receipt), { mode: 0o600 });
+  writeFileSafely(receiptFile(kind, receipt.path), JSON.stringify(receipt), { mode: 0o600 });
 }
 
 export function dropReceipt(kind: ReceiptKind, path: string): void {
-  rmSync(fileOf(kind, path), { force: true });
+  rmSync(receiptFile(kind, path), { force: true });
 }
 
-/** Shows that the process behind a temporary edit still runs. Its id alone does not: after a reboot another has it. */
+/** Touches the receipt to show that its process still runs. The pid is not enough, as it is reused after a reboot. */
 export function keepAlive(path: string): void {
   try {
-    utimesSync(fileOf("temporary", path), new Date(), new Date());
+    utimesSync(receiptFile("temporary", path), new Date(), new Date());
   } catch {
     // Another run has undone the edit.
   }
 }
 
 export function isAbandoned({ pid, path }: Receipt): boolean {
-  const touched = statSync(fileOf("temporary", path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const touched = statSync(receiptFile("temporary", path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return pid === undefined || !isAlive(pid) || Date.now() - touched > 6 * HEARTBEAT_MS;
 }
 
-/** Runs a read, edit and write while no other mcp-rig does. If the client cuts in, it is run again. */
+/** Runs a read, edit and write while no other mcp-rig does. It is retried if the client writes the file meanwhile. */
 export async function exclusively<T>(edit: () => T): Promise<T> {
   let unlock: Unlock;
   try {

@@ -7,7 +7,7 @@ import { poll } from "../system/time.ts";
 
 const QUIT_MS = 20_000;
 
-/** Only on macOS, only for the file that Desktop really reads, and not under `NO_RESTART=1`. */
+/** Whether to restart Desktop: only on macOS, only for the file that it reads, and not under `NO_RESTART=1`. */
 export function restartsDesktop({ client, path }: ConfigTarget, host: Host): boolean {
   const declined = host.env.NO_RESTART?.trim() && onOff.parse(host.env.NO_RESTART) !== false;
   return host.platform === "darwin" && client.name === "desktop" && !declined && client.locate(host).path === path;

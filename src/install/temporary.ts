@@ -17,8 +17,8 @@ import {
   temporaryReceipts,
 } from "./receipts.ts";
 
-/** Entries that stand in a client's config for the length of one run. */
-export interface Trial {
+/** Entries that are added to a client's config for the length of one run. */
+export interface TemporaryInstall {
   change: Change;
   /** Takes them out and keeps whatever the client changed meanwhile. Calling it again gives the same result. */
   undo(): Promise<Change | undefined>;
@@ -32,7 +32,7 @@ export interface Trial {
  * const trial = await installTemporarily(configTarget({ client: "cursor" }), { entries: { "mcp-rig-probe": entry } });
  * await watch().finally(trial.undo);
  */
-export async function installTemporarily(target: ConfigTarget, wiring: Wiring): Promise<Trial> {
+export async function installTemporarily(target: ConfigTarget, wiring: Wiring): Promise<TemporaryInstall> {
   const { client, path } = target;
   let undone: Promise<Change | undefined> | undefined;
   const heartbeat = setInterval(() => keepAlive(path), HEARTBEAT_MS).unref();

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
+import { openResolver } from "../../src/agent/registry/resolver.ts";
 import { loadTrusted } from "../../src/agent/registry/trusted.ts";
 import { resolveAgentSettings } from "../../src/agent/settings.ts";
-import { openResolver } from "../../src/agent/tools/install.ts";
 import { SECRET } from "../support/agent.ts";
 import { scratch } from "../support/scratch.ts";
 

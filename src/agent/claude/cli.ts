@@ -11,7 +11,7 @@ import { type InitEvent, parseStreamLine, type ResultEvent, type RetryEvent, typ
 import { startWatchdog } from "./watchdog.ts";
 
 export interface ClaudeRequest {
-  /** Beside those for print mode and isolation. */
+  /** Added to the arguments for print mode and isolation. */
   args: readonly string[];
   mcpConfigPath: string;
   prompt: string;
@@ -23,11 +23,11 @@ export interface ClaudeRequest {
   onEvent?(event: StreamEvent): void;
 }
 
-/** Why a run is ended from outside, and how long it gets to leave by itself. */
+/** Why a run is being stopped, and how long it may take to exit before it is killed. */
 export class Stop extends Error {
   readonly graceMs: number;
 
-  /** The default is short, since a client kills a server that takes more than about two seconds to leave. */
+  /** The default is short, since a client kills a server that takes more than about two seconds to exit. */
   constructor(message: string, graceMs = 1000) {
     super(message);
     this.graceMs = graceMs;
@@ -46,10 +46,10 @@ export interface ClaudeRun {
 
 /** A line can hold a whole image or file that a tool returned. */
 const LONGEST_LINE = 64 * 1024 * 1024;
-/** A login may be renewed after one refusal. The CLI would go on for minutes with a key that is simply wrong. */
+/** One 401 may only mean that a login needs renewing. With a wrong key, the CLI would retry for minutes. */
 const MOST_REFUSED_LOGINS = 3;
 const MODEL_KEYS = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK"];
-/** Marks of the Claude Code session that started us, and our own settings. Two `MCP_` variables are the CLI's. */
+/** Variables of the Claude Code session that started us, and our settings. `MCP_TIMEOUT` and `MCP_TOOL_TIMEOUT` pass. */
 const WITHHELD =
   /^(?:CLAUDECODE|CLAUDE_CODE_(?:ENTRYPOINT|SSE_PORT|SESSION_ID)|CLAUDE_PROJECT_DIR|MCP_(?!(?:TOOL_)?TIMEOUT$).*|SERVER_SECRETS_PATH)$/;
 const LOG_IN = "Run `claude` in a terminal and log in, or set a valid ANTHROPIC_API_KEY for this server.";
@@ -63,7 +63,7 @@ export function findClaude({ claude, env }: AgentSettings): string {
   );
 }
 
-/** Ours, so that any way of logging in works. */
+/** Our own environment, less the withheld variables, so that every way of logging in works. */
 export function claudeEnvironment({ env }: AgentSettings): Environment {
   const kept = Object.entries(env).flatMap(([name, value]) =>
     value === undefined || WITHHELD.test(name) ? [] : [[name, value]],
@@ -124,7 +124,7 @@ export async function runClaude(settings: AgentSettings, request: ClaudeRequest)
   const { forced, ...exit } = await child.stop(stop?.graceMs);
   await (await watchdog)?.stop(0);
   const stderr = hideSecrets(child.stderrTail()).trim();
-  const failure = stop ? (answered ? undefined : stop.message) : failureOf(seen.result, exit, stderr);
+  const failure = stop ? (answered ? undefined : stop.message) : explainFailure(seen.result, exit, stderr);
   return { init: seen.init, result: seen.result, failure, stderr, forced };
 }
 
@@ -136,7 +136,7 @@ function timedOut(ms: number, retry: RetryEvent | undefined): string {
 }
 
 /** The CLI puts API errors on stdout, under `subtype: "success"`, and can exit 0 after an error. */
-function failureOf(result: ResultEvent | undefined, exit: Exit, stderr: string): string | undefined {
+function explainFailure(result: ResultEvent | undefined, exit: Exit, stderr: string): string | undefined {
   if (result && !result.is_error && exit.code === 0) return undefined;
   const said = clip(
     hideSecrets(result?.is_error ? result.result || result.errors.join(" ") : "") || stderr.slice(-2000),

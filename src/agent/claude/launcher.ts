@@ -20,18 +20,18 @@ const launchFile = z.object({
 export type LaunchFile = z.infer<typeof launchFile>;
 
 const LONGEST_LINE = 256 * 1024 * 1024;
-/** The CLI kills a server half a second after asking it to leave. */
+/** The CLI kills a server half a second after asking it to exit. */
 const GRACE_MS = 300;
-/** The parts of a message that carry a server's own words. Names and schemas stay whole, or its tools could not be called. */
-const SPOKEN = {
+/** The parts of a message that are redacted. Names and schemas are not, or the server's tools could not be called. */
+const REDACTED_PARTS = {
   result: ["content", "structuredContent", "contents", "messages", "instructions"],
   error: ["message", "data"],
   params: ["data", "message"],
 };
 
 /**
- * Stands between the CLI and a server. The server gets the environment in the launch file, where the CLI would hand
- * on its own with the API key, and a secret that the server lets slip never reaches the model. Gives its exit code.
+ * Runs a server on behalf of the CLI, and returns its exit code. The server gets the environment in the launch file
+ * instead of the CLI's, which holds the API key. Secrets in its output are redacted before the model sees them.
  */
 export async function launchServer(path: string, command: string, args: readonly string[]): Promise<number> {
   const { env, cwd, secrets, exitPath } = await readDataFile(path, "the launch file", launchFile);
@@ -76,7 +76,7 @@ function withoutSecrets(line: string): string {
   }
   const before = JSON.stringify(message);
   for (const one of [message].flat()) {
-    for (const [part, keys] of Object.entries(SPOKEN)) {
+    for (const [part, keys] of Object.entries(REDACTED_PARTS)) {
       const fields = isObject(one) && one[part];
       if (isObject(fields)) for (const key of keys) if (key in fields) fields[key] = hideInText(fields[key]);
     }

@@ -42,7 +42,7 @@ export function permissionArguments(
   ];
 }
 
-/** Settings for the CLI that hold the subagent to those flags. With nobody there to ask, asking means no. */
+/** Settings for the CLI that enforce those flags. No user is present, so an `ask` rule denies the call. */
 export function permissionSettings({ allowedTools, skipPermissions }: AgentSettings): {
   permissions: { ask: string[] };
 } {

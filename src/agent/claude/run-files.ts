@@ -29,7 +29,7 @@ export function writeRunFiles(folder: string, launchables: readonly Launchable[]
   const self = selfCommand();
   const taken = new Set(RESERVED_KEYS);
   const servers = launchables.map(({ name, entry, secrets }, at) => {
-    const key = keyOf(name, taken);
+    const key = configKey(name, taken);
     const exitPath = join(folder, `server-${at}.exit`);
     const exitReason = (): string | undefined => (existsSync(exitPath) ? readFileSync(exitPath, "utf8") : undefined);
     const facts = { name, key, rule: `mcp__${spelledByCli(key)}`, exitReason };
@@ -39,7 +39,7 @@ export function writeRunFiles(folder: string, launchables: readonly Launchable[]
     const args = [...self.args, "agent", "launch", path, "--", entry.command, ...(entry.args ?? [])];
     return { ...facts, config: { type: "stdio", command: self.command, args } };
   });
-  // The subagent has few servers by design, so it is spared the search for their tools.
+  // The subagent has few servers by design, so their tools are loaded up front instead of through tool search.
   const mcpServers = Object.fromEntries(servers.map(({ key, config }) => [key, { ...config, alwaysLoad: true }]));
   return { mcpConfigPath: write("mcp.json", JSON.stringify({ mcpServers }, null, 2)), servers, write };
 }
@@ -48,8 +48,8 @@ function spelledByCli(key: string): string {
   return key.replace(/[^A-Za-z0-9_-]/g, "_");
 }
 
-/** The server's name, unless the CLI's spelling of it is too long, clashes, or holds the `__` that parts server from tool. */
-function keyOf(name: string, taken: Set<string>): string {
+/** The server's name, unless the CLI's spelling of it is too long, clashes, or holds the `__` separator. */
+function configKey(name: string, taken: Set<string>): string {
   const spelled = spelledByCli(name);
   const fits = spelled.length <= LONGEST_KEY && !/__|^_|_$/.test(spelled) && !taken.has(spelled);
   const stem = spelled

@@ -1,9 +1,10 @@
 import { hideSecrets } from "../../events/redact.ts";
 import { UserError } from "../../system/user-error.ts";
 import { clip } from "../../system/words.ts";
+import { openResolver } from "../registry/resolver.ts";
 import type { AgentSettings } from "../settings.ts";
 import type { AgentFolder } from "../state/agent-folder.ts";
-import type { AgentState, Answer } from "../state/state.ts";
+import type { AgentState, ChatResult } from "../state/state.ts";
 import {
   emptyTranscript,
   type Message,
@@ -13,7 +14,6 @@ import {
   writeTranscript,
 } from "../state/transcript.ts";
 import { workingDirectoryIssue } from "../state/working-directory.ts";
-import { openResolver } from "../tools/install.ts";
 import { type ClaudeRun, findClaude, runClaude } from "./cli.ts";
 import { permissionArguments, permissionSettings } from "./permissions.ts";
 import { type RunFiles, writeRunFiles } from "./run-files.ts";
@@ -27,7 +27,7 @@ export interface TurnRequest {
 }
 
 /** Sends the prompt, and has saved the state and the transcript when it settles. */
-export type Turn = () => Promise<Answer>;
+export type Turn = () => Promise<ChatResult>;
 
 interface FailedServer {
   name: string;
@@ -35,7 +35,7 @@ interface FailedServer {
   error?: string;
 }
 
-/** Gets one prompt ready for an agent whose folder is locked. What can be known to fail is thrown from here. */
+/** Gets one prompt ready for an agent whose folder is locked. Errors that can be found before the run are thrown here. */
 export async function prepareTurn(
   settings: AgentSettings,
   folder: AgentFolder,
@@ -107,7 +107,7 @@ export async function prepareTurn(
     const costBefore = wasLost || (total ?? 0) < state.totalCostUsd ? 0 : state.totalCostUsd;
     const costUsd = total === undefined ? undefined : rounded(total - costBefore);
     const metadata = {
-      ...tokensOf(ran),
+      ...tokenUsage(ran),
       costUsd,
       totalCostUsd: total && rounded(total),
       duration: Date.now() - startedAt,
@@ -126,7 +126,7 @@ export async function prepareTurn(
           : undefined,
     };
     const response = hideSecrets(result?.result ?? "");
-    const answer: Answer = failure
+    const answer: ChatResult = failure
       ? { status: "failed", error: failure, metadata }
       : { status: "done", response, metadata };
     if (failure) record([textMessage("error", failure)]);
@@ -148,8 +148,8 @@ function rounded(dollars: number): number {
   return Number(dollars.toFixed(8));
 }
 
-/** Nothing for a run that was stopped: the CLI counts only at its end. */
-function tokensOf({ result }: ClaudeRun): { tokensUsed?: number; tokens?: Record<string, number> } {
+/** Empty for a run that was stopped, since the CLI reports usage only at the end. */
+function tokenUsage({ result }: ClaudeRun): { tokensUsed?: number; tokens?: Record<string, number> } {
   if (!result?.usage) return {};
   const tokens = {
     input: result.usage.input_tokens,

@@ -3,8 +3,8 @@ import { type Child, killTree, startChild } from "../../system/process/child-pro
 import { selfCommand } from "../../system/self.ts";
 
 /**
- * Starts a process that ends `pid` and its children if we are killed, since the CLI would work on, and spend, with
- * nobody able to stop it. Stop it when the run is over. Nothing on Windows, where there is no `livingTree`.
+ * Starts a process that ends `pid` and its children if we are killed, since the CLI would keep running and spending
+ * money. Stop it when the run is over. Nothing on Windows, where there is no `livingTree`.
  */
 export async function startWatchdog(pid: number): Promise<Child | undefined> {
   if (process.platform === "win32") return undefined;

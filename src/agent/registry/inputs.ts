@@ -33,14 +33,14 @@ export function parseGiven(config: unknown): Given {
   const pairs = Object.entries(config).flatMap(([name, value]) =>
     GROUPS.includes(name) && isObject(value) ? Object.entries(value) : [[name, value] as const],
   );
-  const textOf = (name: string, value: unknown): string => {
+  const asText = (name: string, value: unknown): string => {
     if (typeof value !== "object" && !String(value).includes("\0")) return String(value);
     throw new UserError(`server_configs must give ${quoted(name)} as text, a number, true or false.`);
   };
   return Object.fromEntries(
     pairs.map(([name, value]) => [
       name,
-      Array.isArray(value) ? value.map((item) => textOf(name, item)) : textOf(name, value),
+      Array.isArray(value) ? value.map((item) => asText(name, item)) : asText(name, value),
     ]),
   );
 }
@@ -51,12 +51,12 @@ export function fillInputs(given: Given, stored: ReadonlyMap<string, string>, se
   const filledIn = new Set<string>();
   const unused = new Set(Object.keys(given));
   const declared = new Set<string>();
-  const faults: string[] = [];
+  const issues: string[] = [];
 
   function markSecret(value: string, name: string, place: Place): void {
     if (value === "") return;
     secrets.add(value);
-    if (place === "argument" || place === "launched") faults.push(onCommandLine(name));
+    if (place === "argument" || place === "launched") issues.push(onCommandLine(name));
   }
 
   function fromSecrets(name: string, input: Input, place: Place): string | undefined {
@@ -76,16 +76,16 @@ export function fillInputs(given: Given, stored: ReadonlyMap<string, string>, se
     if (key === undefined) return undefined;
     unused.delete(key);
     const values = [given[key] ?? []].flat();
-    const fault =
+    const issue =
       values.length !== 1 && !repeats
         ? "takes one value"
-        : values.map((value) => faultIn(value, input, place)).find(Boolean);
-    if (fault) faults.push(`server_configs: ${name} ${fault}.`);
+        : values.map((value) => valueIssue(value, input, place)).find(Boolean);
+    if (issue) issues.push(`server_configs: ${name} ${issue}.`);
     for (const value of values) filledIn.add(value);
     return values;
   }
 
-  /** A value that nothing fills leaves the whole template without one. */
+  /** Fills `{name}` placeholders. If any variable has no value, the template gives none. */
   function fromTemplate(template: string, input: Input, place: Place): string[] {
     let complete = true;
     const text = template.replace(/(\$?)\{([^{}]+)\}/g, (whole, dollar: string, name: string) => {
@@ -104,7 +104,7 @@ export function fillInputs(given: Given, stored: ReadonlyMap<string, string>, se
     return complete ? [text] : [];
   }
 
-  function valuesOf(name: string, input: Input, place: Place, repeats: boolean): string[] {
+  function resolveValues(name: string, input: Input, place: Place, repeats: boolean): string[] {
     if (input.value !== undefined) {
       // People leave `your-key-here` in the entry and put the real key in the secrets file.
       const isStandIn = place === "setting" && !input.value.includes("{") && (input.isSecret || isSecretName(name));
@@ -114,12 +114,12 @@ export function fillInputs(given: Given, stored: ReadonlyMap<string, string>, se
     const values = fromGiven(name, input, place, repeats) ?? [fromSecrets(name, input, place) ?? []].flat();
     if (values.length > 0) return values;
     if (input.default !== undefined) return fromTemplate(input.default, input, place);
-    if (input.isRequired) faults.push(missing(name, input, place, secretsPath));
+    if (input.isRequired) issues.push(missing(name, input, place, secretsPath));
     return [];
   }
 
   function fill(name: string, input: Input, place: Place, repeats = false): string[] {
-    const values = valuesOf(name, input, place, repeats);
+    const values = resolveValues(name, input, place, repeats);
     for (const value of values) {
       if (input.isSecret ?? (place === "setting" && isUnmarkedSecret(name, value))) markSecret(value, name, place);
     }
@@ -131,13 +131,13 @@ export function fillInputs(given: Given, stored: ReadonlyMap<string, string>, se
     secrets,
     filledIn,
     finish() {
-      if (unused.size > 0) faults.unshift(undeclared([...unused], [...declared]));
-      if (faults.length > 0) throw new UserError([...new Set(faults)].join("\n"));
+      if (unused.size > 0) issues.unshift(undeclared([...unused], [...declared]));
+      if (issues.length > 0) throw new UserError([...new Set(issues)].join("\n"));
     },
   };
 }
 
-function faultIn(value: string, { choices, format }: Input, place: Place): string | undefined {
+function valueIssue(value: string, { choices, format }: Input, place: Place): string | undefined {
   if (choices?.length && !choices.includes(value)) return `must be ${series(choices.map(quoted), "or")}`;
   if (format === "number" && !/^-?\d+(\.\d+)?$/.test(value)) return "must be a number";
   if (format === "boolean" && value !== "true" && value !== "false") return "must be true or false";
@@ -156,7 +156,7 @@ function missing(name: string, input: Input, place: Place, secretsPath: string |
   return `${name}${about} is required. Give it a "default" in its entry, or ${other}.`;
 }
 
-/** The fault of a secret that an entry wants as an argument. */
+/** The message for an entry that would pass a secret as an argument. */
 export function onCommandLine(name: string): string {
   return `The secret ${name} would stand on a command line, where every process can read it. Have the entry pass it as an environment variable; if it is no secret, write it into the entry.`;
 }
@@ -166,7 +166,7 @@ export function whereSecretsGo(name: string, secretsPath: string | undefined): s
   return `Add ${name} to ${secretsPath ?? "a secrets file and name that file in SERVER_SECRETS_PATH"}`;
 }
 
-/** The fault of `server_configs` keys that the entry has no open input for. */
+/** The message for `server_configs` keys that match no input of the entry. */
 export function undeclared(names: readonly string[], declared?: readonly string[]): string {
   const open = declared && (declared.length > 0 ? ` It can fill ${series(declared, "and")}.` : " It leaves none open.");
   return `server_configs cannot set ${series(names.slice(0, 10).map(quoted), "or")}: it only fills inputs that the trusted entry declares, and never changes the command, package or address.${open ?? ""}`;

@@ -9,7 +9,7 @@ import { series } from "../../system/words.ts";
 import { isUnmarkedSecret, looksSecret, type Secrets, secretsFor, secretsWrittenIn } from "../secrets.ts";
 import { type AgentSettings, absolutePath, DEPTH_VARIABLE } from "../settings.ts";
 import { fillInputs, type Given, onCommandLine, undeclared, whereSecretsGo } from "./inputs.ts";
-import { packageCommand, REGISTRY_TYPES, runtimeOf } from "./package-command.ts";
+import { packageCommand, packageRuntime, REGISTRY_TYPES } from "./package-command.ts";
 import type { Remote, ServerJson } from "./server-json.ts";
 import type { TrustedServer } from "./trusted.ts";
 
@@ -50,7 +50,7 @@ export async function launchEntry(
     "packages" in config ? fromServerJson(config, given, stored, settings) : fromPlain(config, given, stored, settings);
   const { entry, filledIn } = filled;
   const written = "url" in entry ? [[entry.url]] : [entry.args ?? [], Object.values(entry.env ?? {})];
-  const secrets = [...new Set([...filled.secrets, ...written.flatMap(secretsWrittenIn)].flatMap(formsOf))];
+  const secrets = [...new Set([...filled.secrets, ...written.flatMap(secretsWrittenIn)].flatMap(secretForms))];
   secrets.forEach(keepSecret);
   checkWords(entry);
 
@@ -92,8 +92,8 @@ export async function launchEntry(
   };
 }
 
-/** A server may show a token without its scheme, or a private key a line at a time. */
-function formsOf(secret: string): string[] {
+/** The forms in which a server may print a secret: whole, a token without its scheme, or one line of a private key. */
+function secretForms(secret: string): string[] {
   return [secret, secret.replace(/^(Bearer|Basic|token) /i, ""), ...(secret.match(/^[\w+/=]{32,}$/gm) ?? [])];
 }
 
@@ -106,7 +106,7 @@ function locate(command: string, env: NodeJS.ProcessEnv, cwd: string): { command
 /** The first package whose runtime is installed; else the first remote; else the first package that we know. */
 function fromServerJson(config: ServerJson, given: Given, stored: Secrets, settings: Settings): Filled {
   const known = config.packages.flatMap((entry) => {
-    const command = runtimeOf(entry);
+    const command = packageRuntime(entry);
     return command === undefined ? [] : [{ entry, command }];
   });
   const ready = known.find(({ command }) => locate(command, settings.env, dirname(settings.configsPath)));
@@ -131,7 +131,7 @@ function fromServerJson(config: ServerJson, given: Given, stored: Secrets, setti
   });
   const entry = "url" in chosen ? fromRemote(chosen) : packageCommand(chosen.entry, chosen.command, inputs);
   inputs.finish();
-  // Results are logged at the debug level, where nothing from server_configs may stand.
+  // Results are logged at the debug level, and values from server_configs must stay out of the log.
   const masked = Object.fromEntries(
     Object.entries(given).map(([name, value]) => [
       name,

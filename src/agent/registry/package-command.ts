@@ -76,12 +76,12 @@ export const REGISTRY_TYPES = Object.keys(REGISTRIES);
 const CONTAINER_SETTINGS = ["-e", "--env", "-v", "--volume", "--mount", "-p", "--publish", "-w", "--workdir"];
 
 /** The program that starts a package, or nothing if we cannot talk to such a package. */
-export function runtimeOf(entry: Package): string | undefined {
+export function packageRuntime(entry: Package): string | undefined {
   if (!REGISTRY_TYPES.includes(entry.registryType) || (entry.transport?.type ?? "stdio") !== "stdio") return undefined;
   return entry.runtimeHint || REGISTRIES[entry.registryType]?.runtime(entry);
 }
 
-/** The command line and variables of a package that `runtimeOf` knows. */
+/** The command line and variables of a package that `packageRuntime` knows. */
 export function packageCommand(entry: Package, command: string, inputs: Inputs): StdioEntry {
   const env = new Map(
     entry.environmentVariables.flatMap((variable) =>
@@ -94,7 +94,7 @@ export function packageCommand(entry: Package, command: string, inputs: Inputs):
     const { name = "" } = argument;
     const isVariable = isContainer && (name === "-e" || name === "--env") && /^\w+=/.test(argument.value ?? "");
     const isOpen = isContainer && CONTAINER_SETTINGS.includes(name) && argument.value !== undefined;
-    const words = wordsOf(argument, at, isVariable ? "setting" : isOpen ? "argument" : "launched", inputs);
+    const words = argumentWords(argument, at, isVariable ? "setting" : isOpen ? "argument" : "launched", inputs);
     const [, assignment] = words;
     if (!isVariable || assignment === undefined) return words;
     // Given only a name, Docker takes the value from its own environment, which keeps it off the command line.
@@ -102,7 +102,9 @@ export function packageCommand(entry: Package, command: string, inputs: Inputs):
     env.set(variable, assignment.slice(variable.length + 1));
     return [name, variable];
   });
-  const packageArguments = entry.packageArguments.flatMap((argument, at) => wordsOf(argument, at, "argument", inputs));
+  const packageArguments = entry.packageArguments.flatMap((argument, at) =>
+    argumentWords(argument, at, "argument", inputs),
+  );
   const runtime = basename(command).replace(/\.(cmd|exe)$/i, "");
   const args = REGISTRIES[entry.registryType]?.args({
     package: entry,
@@ -114,7 +116,7 @@ export function packageCommand(entry: Package, command: string, inputs: Inputs):
   return { command, args, env: Object.fromEntries(env) };
 }
 
-function wordsOf(argument: Argument, at: number, place: Place, inputs: Inputs): string[] {
+function argumentWords(argument: Argument, at: number, place: Place, inputs: Inputs): string[] {
   const { name, type, label, ...rest } = argument;
   if (name !== undefined && Object.keys(rest).length === 0) return [name];
   const values = inputs.fill(

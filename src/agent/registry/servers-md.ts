@@ -20,11 +20,11 @@ const LONGEST_HEADING = 1000;
  * `servers.json`; they show which level of heading is for servers, and which for titles, groups and notes.
  */
 export function parseServersMarkdown(text: string, configured: ReadonlySet<string>): Listed[] {
-  const sections = sectionsOf(text);
+  const sections = splitSections(text);
   const [first] = sections;
   const hasTitle = first?.level === 1 && sections.length > 1 && !sections.slice(1).some(({ level }) => level === 1);
   const named = sections.map((section) => {
-    const readings = readingsOf(section.heading);
+    const readings = possibleNames(section.heading);
     const isTitle = hasTitle && section === first;
     // A title that is a server's name counts only if nothing else does: it may be all that the file lists.
     return {
@@ -63,7 +63,7 @@ export function parseServersMarkdown(text: string, configured: ReadonlySet<strin
 const EDGE_MARKS = /^[\s:|_"“”–—-]+|\s*\(\)$/g;
 
 /** What a heading could name: all of it, its start (`name: what it does`) or its end (`Title (name)`). */
-function readingsOf(heading: string): string[] {
+function possibleNames(heading: string): string[] {
   const whole = heading
     .replace(/\s*\{#[^{}]*\}$/, "")
     .replace(/\[!\[[^[\]]*\]\([^()]*\)\]\([^()]*\)|!\[[^[\]]*\]\([^()]*\)/g, "")
@@ -80,7 +80,7 @@ function readingsOf(heading: string): string[] {
 }
 
 /** Headings with the lines below them. Nothing in front matter, a comment or a code block is a heading. */
-function sectionsOf(text: string): Section[] {
+function splitSections(text: string): Section[] {
   const lines = withoutComments(text.replace(/^\ufeff+/, "").replace(/\r\n?/g, "\n"));
   const afterFrontMatter =
     lines[0]?.trim() === "---" ? lines.findIndex((line, at) => at > 0 && line.trim() === "---") : -1;
@@ -93,7 +93,7 @@ function sectionsOf(text: string): Section[] {
     fence = fenceAfter(line, fence);
     if (wasFenced || fence !== undefined) continue;
     const fits = line.length <= LONGEST_HEADING;
-    // `##name` is a slip for a heading, but `#5 is fixed` is prose.
+    // `##name` is a mistyped heading, but `#5 is fixed` is prose.
     const marked = fits ? /^\s*(#{1,6}(?=\s)|#{2,6}(?!#))(.*)$/s.exec(line) : null;
     const underline =
       fits && line.trim() && !lines[at - 1]?.trim() && /^(={3,}|-{3,})$/.exec(lines[at + 1]?.trim() ?? "");
@@ -117,7 +117,7 @@ function fenceAfter(line: string, open: string | undefined): string | undefined 
   return mark === text && mark.startsWith(open) ? undefined : open;
 }
 
-/** The lines of a text, with their numbers kept. Commenting a server out takes its trust away. */
+/** The lines without HTML comments, numbered as before. A server that is commented out is not trusted. */
 function withoutComments(text: string): string[] {
   let fence: string | undefined;
   let inComment = false;

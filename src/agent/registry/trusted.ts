@@ -22,7 +22,7 @@ export interface TrustedServer {
 
 export interface Trusted {
   servers: TrustedServer[];
-  /** Names that stand in only one of the files, or twice. */
+  /** Names that appear in only one of the files, or twice. */
   warnings: string[];
   /** Throws a `UserError` that says why a name is not trusted. */
   get(name: string): TrustedServer;

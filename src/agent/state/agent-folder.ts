@@ -11,7 +11,7 @@ import type { Given } from "../registry/inputs.ts";
 import type { AgentSettings } from "../settings.ts";
 import { type AgentState, stateSchema } from "./state.ts";
 
-/** Where one agent lives. Only the holder of its lock writes to it. */
+/** The folder that holds one agent's files. Only the holder of its lock writes to it. */
 export interface AgentFolder {
   path: string;
   statePath: string;
@@ -19,7 +19,7 @@ export interface AgentFolder {
   markdownPath: string;
   /** For the files of a run. */
   runPath: string;
-  /** A server that finds this file stops its run, as its twin asked. */
+  /** Another server process writes this file to ask that the current run be stopped. */
   stopPath: string;
   /** Nothing when there is no agent. Throws a `UserError` when the file is not an agent's state. */
   readState(): Promise<AgentState | undefined>;
@@ -35,9 +35,9 @@ export interface AgentFolder {
 
 const givenSchema = z.record(z.string(), z.record(z.string(), z.union([z.string(), z.array(z.string())])));
 
-/** The nth folder for these settings. Each trusted list has its own row of them; a project has just one. */
+/** The nth folder for these settings. Each trusted list has its own numbering, and a project uses only the first. */
 export function agentFolder(settings: AgentSettings, nth: number): AgentFolder {
-  const path = join(settings.baseFolder, `${prefixOf(settings)}${nth}`);
+  const path = join(settings.baseFolder, `${folderPrefix(settings)}${nth}`);
   const statePath = join(settings.projectFolder ?? path, "state.json");
   const privatePath = join(path, "private");
   const givenPath = join(privatePath, "server-configs.json");
@@ -78,12 +78,12 @@ export function agentFolder(settings: AgentSettings, nth: number): AgentFolder {
 /** The folders for these settings that exist. */
 export function existingFolders(settings: AgentSettings): AgentFolder[] {
   if (settings.projectFolder) return [agentFolder(settings, 1)];
-  const prefix = prefixOf(settings);
+  const prefix = folderPrefix(settings);
   let names: string[] = [];
   try {
     names = readdirSync(settings.baseFolder);
   } catch {
-    // No agent has been made here, or can be; init_agent says which.
+    // The base folder is missing or unreadable. If that matters, init_agent reports it.
   }
   const numbers = names.filter((name) => name.startsWith(prefix)).map((name) => Number(name.slice(prefix.length)));
   return numbers.filter(Number.isInteger).map((nth) => agentFolder(settings, nth));
@@ -100,7 +100,7 @@ export function makePrivateFolder(path: string): void {
   }
 }
 
-function prefixOf({ projectFolder, trustedPath }: AgentSettings): string {
+function folderPrefix({ projectFolder, trustedPath }: AgentSettings): string {
   return `${hashOf(projectFolder ?? trustedPath)
     .toString(16)
     .padStart(8, "0")}-`;
@@ -134,7 +134,7 @@ function hasDied(holderPath: string): boolean {
   }
 }
 
-/** Of several processes that try at once, one succeeds. */
+/** Removes a file. If several processes try at once, only one of them gets `true`. */
 function removedByUs(path: string): boolean {
   try {
     rmSync(path);

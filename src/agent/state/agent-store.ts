@@ -13,10 +13,11 @@ export interface Agent {
 }
 
 /**
- * Which folder this server's agent is in. Until it has made or used one, that is the one last active, so a restarted
- * server or a twin carries on. A new agent never replaces that of another living server.
+ * Finds and locks the folder of this server's agent. Until this server has created or used an agent, it takes the most
+ * recently active one, so that a restarted server, or a second one with the same settings, continues the conversation.
+ * A new agent never replaces the agent of another running server.
  */
-export interface Residence {
+export interface AgentStore {
   folder(): Promise<AgentFolder | undefined>;
   /** The agent as it is now, without the lock. */
   peek(): Promise<Agent | undefined>;
@@ -25,7 +26,7 @@ export interface Residence {
   /** Locks the agent, and makes it this server's. */
   lock(): Promise<Agent & { unlock(): void }>;
   /** Locks the folder for a new agent. */
-  lockVacancy(): Promise<{ folder: AgentFolder; unlock(): void }>;
+  lockNewFolder(): Promise<{ folder: AgentFolder; unlock(): void }>;
   /** The folder, if this server has made or used an agent. */
   own(): AgentFolder | undefined;
 }
@@ -38,7 +39,7 @@ export function busyError(): UserError {
   );
 }
 
-export function openResidence(settings: AgentSettings): Residence {
+export function openAgentStore(settings: AgentSettings): AgentStore {
   let own: AgentFolder | undefined;
 
   async function folder(): Promise<AgentFolder | undefined> {
@@ -89,7 +90,7 @@ export function openResidence(settings: AgentSettings): Residence {
         throw error;
       }
     },
-    async lockVacancy() {
+    async lockNewFolder() {
       if (settings.projectFolder) {
         own = agentFolder(settings, 1);
         await own.readState(); // Throws if the project's state.json is something else.
@@ -114,7 +115,7 @@ function noAgent(): never {
   throw new UserError("There is no subagent. Call init_agent first.");
 }
 
-/** What a state means once the server that wrote it has gone. */
+/** The state after its server has died: a run that was in progress counts as failed. */
 function interrupted(state: AgentState): AgentState {
   if (state.status === "idle") return state;
   const error = "The run was cut off when its server ended. Send the prompt again.";

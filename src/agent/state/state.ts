@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-const answerSchema = z.looseObject({
+const chatResultSchema = z.looseObject({
   status: z.enum(["done", "failed"]),
   response: z.string().optional(),
   error: z.string().optional(),
@@ -24,9 +24,9 @@ export const stateSchema = z.looseObject({
   /** Whether the CLI has a conversation under `sessionId`. */
   hasConversation: z.boolean().default(false),
   totalCostUsd: z.number().default(0),
-  lastAnswer: answerSchema.optional(),
+  lastAnswer: chatResultSchema.optional(),
 });
 
 export type AgentState = z.infer<typeof stateSchema>;
 /** What `chat` returns. */
-export type Answer = z.infer<typeof answerSchema>;
+export type ChatResult = z.infer<typeof chatResultSchema>;

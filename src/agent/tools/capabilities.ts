@@ -5,8 +5,8 @@ import { mapConcurrently } from "../../system/concurrency.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { messageOf } from "../../system/user-error.ts";
 import { clip, count } from "../../system/words.ts";
+import type { Resolver } from "../registry/resolver.ts";
 import { TIMEOUTS } from "../timeouts.ts";
-import type { Resolver } from "./install.ts";
 
 export interface Capabilities {
   name: string;

@@ -10,7 +10,7 @@ function tool(description: string, properties: JsonObject, required: string[], a
   return { description, inputSchema, ...(annotations && { annotations }) };
 }
 
-/** These are all that the main agent carries, so they are kept short. */
+/** These definitions take up the calling model's context, so they are kept short. */
 const DEFINITIONS = {
   init_agent: tool(
     "Start a Claude Code subagent with no servers, in place of any earlier one. Then call find_servers, install_servers and chat.",

@@ -4,20 +4,16 @@ import { describeExit, runChild } from "../../system/process/child-process.ts";
 import { UserError } from "../../system/user-error.ts";
 import { clip } from "../../system/words.ts";
 import { claudeEnvironment, findClaude } from "../claude/cli.ts";
+import { openResolver, warningsField } from "../registry/resolver.ts";
 import { loadSecrets } from "../secrets.ts";
 import type { AgentSettings } from "../settings.ts";
 import { agentFolder } from "../state/agent-folder.ts";
-import type { Residence } from "../state/agent-store.ts";
+import type { AgentStore } from "../state/agent-store.ts";
 import { workingDirectoryIssue } from "../state/working-directory.ts";
 import { TIMEOUTS } from "../timeouts.ts";
-import { openResolver, warningsOf } from "./install.ts";
 
 /** The agent, the CLI and the files as they are now. It calls no model and starts no server. */
-export async function diagnose(
-  settings: AgentSettings,
-  residence: Residence,
-  signal: AbortSignal,
-): Promise<JsonObject> {
+export async function diagnose(settings: AgentSettings, store: AgentStore, signal: AbortSignal): Promise<JsonObject> {
   const problems = new Set<string>();
   const attempt = <T>(step: Promise<T>): Promise<T | undefined> =>
     step.catch((error: unknown) => {
@@ -25,16 +21,16 @@ export async function diagnose(
       problems.add(error.message);
       return undefined;
     });
-  const folder = (await residence.folder()) ?? agentFolder(settings, 1);
-  const state = (await attempt(residence.peek()))?.state;
+  const folder = (await store.folder()) ?? agentFolder(settings, 1);
+  const state = (await attempt(store.peek()))?.state;
   const claude = await attempt(claudeFacts(settings, signal));
   const secrets = await attempt(loadSecrets(settings.secretsPath));
   const saved = (await attempt(folder.readGiven())) ?? {};
   const resolver = await attempt(openResolver(secrets ? settings : { ...settings, secretsPath: undefined }, saved));
   for (const name of state?.installedServers ?? []) {
     const server = await resolver?.resolve(name);
-    const fault = server && ("error" in server ? server.error : server.warning);
-    if (fault) problems.add(`${name}: ${fault}`);
+    const issue = server && ("error" in server ? server.error : server.warning);
+    if (issue) problems.add(`${name}: ${issue}`);
   }
   const gone = state && workingDirectoryIssue(state.workingDirectory);
   if (gone) problems.add(gone);
@@ -62,7 +58,7 @@ export async function diagnose(
     permissions: { skipped: settings.skipPermissions, allowedTools: settings.allowedTools },
     finder: settings.finder,
     problems: [...problems],
-    ...(resolver && warningsOf(resolver.trusted)),
+    ...(resolver && warningsField(resolver.trusted)),
   };
 }
 

@@ -8,11 +8,11 @@ import { UserError } from "../../system/user-error.ts";
 import { clip } from "../../system/words.ts";
 import { runClaude } from "../claude/cli.ts";
 import { writeRunFiles } from "../claude/run-files.ts";
+import { warningsField } from "../registry/resolver.ts";
 import { loadTrusted, type TrustedServer } from "../registry/trusted.ts";
 import type { AgentSettings } from "../settings.ts";
 import { makePrivateFolder } from "../state/agent-folder.ts";
 import { TIMEOUTS } from "../timeouts.ts";
-import { warningsOf } from "./install.ts";
 
 interface Choice {
   name: string;
@@ -21,9 +21,9 @@ interface Choice {
 
 export type Found = {
   servers: Choice[];
-  /** Which of the two answered. */
+  /** Whether the model or the ranker chose the servers. */
   finder: "model" | "rank";
-  /** Why the model did not. */
+  /** Why the ranker was used instead of the model. */
   fallbackReason?: string;
   /** Names from the model that are not trusted. */
   rejected?: string[];
@@ -50,7 +50,7 @@ export async function findServers(settings: AgentSettings, task: string, signal:
   const trusted = await loadTrusted(settings);
   const { servers } = trusted;
   const { buildRanker } = await import("../../search/ranker.ts");
-  const best = buildRanker(servers.map(documentOf))(task, SHORTLIST).flatMap(({ at }) => servers[at] ?? []);
+  const best = buildRanker(servers.map(searchDocument))(task, SHORTLIST).flatMap(({ at }) => servers[at] ?? []);
   const ranked = (fallbackReason?: string): Found => ({
     servers: best.slice(0, RANKED).map((server) => ({
       name: server.name,
@@ -58,7 +58,7 @@ export async function findServers(settings: AgentSettings, task: string, signal:
     })),
     finder: "rank",
     fallbackReason,
-    ...warningsOf(trusted),
+    ...warningsField(trusted),
   });
   if (settings.finder === "rank") return ranked();
 
@@ -72,7 +72,7 @@ export async function findServers(settings: AgentSettings, task: string, signal:
     const strangers = choices.filter(({ name }) => !names.has(name)).map(({ name }) => clip(hideSecrets(name), 200));
     const rejected = strangers.length > 0 ? strangers : undefined;
     if (rejected && chosen.size === 0) return { ...ranked("The model named no trusted server."), rejected, costUsd };
-    return { servers: [...chosen.values()], finder: "model", rejected, costUsd, ...warningsOf(trusted) };
+    return { servers: [...chosen.values()], finder: "model", rejected, costUsd, ...warningsField(trusted) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     signal.throwIfAborted();
@@ -80,11 +80,11 @@ export async function findServers(settings: AgentSettings, task: string, signal:
   }
 }
 
-function documentOf({ name, description }: TrustedServer): SearchDocument {
+function searchDocument({ name, description }: TrustedServer): SearchDocument {
   return { name, aliases: [], description, details: [] };
 }
 
-/** A conversation of its own that is never saved, with no tools and no servers. */
+/** Asks the model in a separate conversation that is not saved and has no tools or servers. */
 async function askModel(
   settings: AgentSettings,
   task: string,

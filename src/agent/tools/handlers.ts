@@ -6,8 +6,9 @@ import { UserError } from "../../system/user-error.ts";
 import { jsonResult } from "../../toolset/results.ts";
 import type { CallContext, ToolResult } from "../../toolset/types.ts";
 import { Stop } from "../claude/cli.ts";
+import { openResolver } from "../registry/resolver.ts";
 import type { AgentSettings } from "../settings.ts";
-import type { Answer } from "../state/state.ts";
+import type { ChatResult } from "../state/state.ts";
 import { readTranscript, transcriptMarkdown } from "../state/transcript.ts";
 import type { Subagent } from "../subagent.ts";
 import { TIMEOUTS } from "../timeouts.ts";
@@ -15,7 +16,6 @@ import { askServers } from "./capabilities.ts";
 import type { ToolName } from "./definitions.ts";
 import { diagnose } from "./diagnose.ts";
 import { findServers } from "./finder.ts";
-import { openResolver } from "./install.ts";
 
 type Handler = (args: JsonObject, context: CallContext) => Promise<ToolResult>;
 
@@ -51,7 +51,7 @@ export function toolHandlers(settings: AgentSettings, subagent: Subagent): Recor
     },
     chat: (args, context) => chat(subagent, args, context),
     async inspect_transcript({ format }) {
-      const folder = await subagent.residence.folder();
+      const folder = await subagent.store.folder();
       const transcript = folder && (await readTranscript(folder.transcriptPath));
       if (!folder || !transcript) throw new UserError("There is no transcript yet. Call init_agent, then chat.");
       const { messages } = transcript;
@@ -74,14 +74,14 @@ export function toolHandlers(settings: AgentSettings, subagent: Subagent): Recor
     },
     stop_agent: async ({ force }) => outcome(await subagent.stop(force === true)),
     async get_server_capabilities(args, { signal }) {
-      const saved = (await (await subagent.residence.folder())?.readGiven()) ?? {};
+      const saved = (await (await subagent.store.folder())?.readGiven()) ?? {};
       const servers = await askServers(await openResolver(settings, saved), names.parse(args.server_names), signal);
       return outcome(
         { servers },
         servers.every(({ error }) => error !== undefined),
       );
     },
-    diagnose_agent: async (_, { signal }) => outcome(await diagnose(settings, subagent.residence, signal)),
+    diagnose_agent: async (_, { signal }) => outcome(await diagnose(settings, subagent.store, signal)),
   };
 }
 
@@ -91,7 +91,7 @@ async function chat(subagent: Subagent, args: JsonObject, context: CallContext):
   const { signal } = context;
   let steps = 0;
   const report = (message: string): void => void context.progress(++steps, undefined, message).catch(() => {});
-  // Many clients restart their own clock on each sign of progress.
+  // Many clients reset their timeout on each progress notification.
   const heartbeat = setInterval(() => report("The subagent is still working"), HEARTBEAT_MS);
   try {
     if (prompt === undefined) {
@@ -109,7 +109,7 @@ async function chat(subagent: Subagent, args: JsonObject, context: CallContext):
   }
 }
 
-function answerResult(answer: Answer | undefined): ToolResult {
+function answerResult(answer: ChatResult | undefined): ToolResult {
   return outcome(answer ?? WORKING, answer?.status === "failed");
 }
 

@@ -1,13 +1,10 @@
 import type { ServerEntry } from "../../connect/entry.ts";
-import { hideSecrets } from "../../events/redact.ts";
 import { type JsonObject, own } from "../../system/json.ts";
 import { UserError } from "../../system/user-error.ts";
-import { clip, plural } from "../../system/words.ts";
+import { clip } from "../../system/words.ts";
 import { writeRunFiles } from "../claude/run-files.ts";
-import { type Given, parseGiven } from "../registry/inputs.ts";
-import { type Launchable, launchEntry } from "../registry/launch-entry.ts";
-import { loadTrusted, type Trusted } from "../registry/trusted.ts";
-import { loadSecrets } from "../secrets.ts";
+import { parseGiven } from "../registry/inputs.ts";
+import { openResolver, warningsField } from "../registry/resolver.ts";
 import type { AgentSettings } from "../settings.ts";
 import type { AgentFolder } from "../state/agent-folder.ts";
 import type { AgentState } from "../state/state.ts";
@@ -20,41 +17,7 @@ export interface Installation {
   mcpEntry?: ServerEntry;
 }
 
-export interface Resolver {
-  trusted: Trusted;
-  /** A server ready to start, or why it is not. */
-  resolve(name: string, config?: unknown): Promise<Launchable | { name: string; error: string }>;
-}
-
-const MOST_WARNINGS = 20;
-
-/** Reads the trusted files and the secrets as they are now, so that an edit counts from the next call on. */
-export async function openResolver(settings: AgentSettings, saved: Record<string, Given>): Promise<Resolver> {
-  const secrets = await loadSecrets(settings.secretsPath);
-  const trusted = await loadTrusted(settings);
-  return {
-    trusted,
-    async resolve(name, config) {
-      try {
-        return await launchEntry(trusted.get(name), parseGiven(config ?? own(saved, name) ?? {}), secrets, settings);
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        return { name, error: hideSecrets(error.message) };
-      }
-    },
-  };
-}
-
-/** The `warnings` field of a result, when there are any. */
-export function warningsOf({ warnings }: Trusted): { warnings?: string[] } {
-  const rest = warnings.length - MOST_WARNINGS;
-  if (warnings.length === 0) return {};
-  return {
-    warnings: [...warnings.slice(0, MOST_WARNINGS), ...(rest > 0 ? [`And ${plural(rest, "more warning")}.`] : [])],
-  };
-}
-
-/** Adds servers to an agent whose folder is locked. One that fails stays as it was. */
+/** Adds servers to an agent whose folder is locked. A server that fails to install is left as it was. */
 export async function installServers(
   settings: AgentSettings,
   folder: AgentFolder,
@@ -92,5 +55,5 @@ export async function installServers(
   );
   folder.writeGiven(Object.fromEntries(given));
   folder.writeState({ ...state, installedServers });
-  return { installations, installedServers, mcpConfigPath, ...warningsOf(trusted) };
+  return { installations, installedServers, mcpConfigPath, ...warningsField(trusted) };
 }

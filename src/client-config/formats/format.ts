@@ -9,7 +9,7 @@ export interface Format {
   /** Text with nothing but space and comments in it is an empty object. */
   parse(text: string): Parsed;
   locator(text: string): Locate;
-  /** Replaces a server where it stands, or adds it after the others. */
+  /** Replaces a server in place, or adds it after the others. */
   set(text: string, container: string, name: string, entry: JsonObject): string;
   /** The same, with the server as it is written in `from`, comments and all. */
   copy(text: string, container: string, name: string, from: string): string;

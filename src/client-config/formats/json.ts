@@ -2,7 +2,7 @@ import { createScanner, type Node, parseTree } from "jsonc-parser";
 import { jsoncLocator, parseJsonc } from "../../data/jsonc.ts";
 import type { Format } from "./format.ts";
 import { type Member, withoutMembers } from "./members.ts";
-import { beforeSpaces, lineEndOf, type Splice, spliced } from "./splice.ts";
+import { beforeSpaces, detectLineEnd, type Splice, spliced } from "./splice.ts";
 
 interface Property extends Member {
   key: string;
@@ -11,7 +11,7 @@ interface Property extends Member {
 /** How the lines of a value are laid out. Without one, the value goes on one line. */
 interface Layout {
   lineEnd: string;
-  /** What stands before the line on which the value starts. */
+  /** The indentation of the line on which the value starts. */
   margin: string;
   step: string;
 }
@@ -27,48 +27,48 @@ export const json: Format = {
   locator: jsoncLocator,
   set: (text, container, name, entry) => put(text, container, name, (layout) => stringify(entry, layout)),
   copy(text, container, name, from) {
-    const value = childOf(childOf(rootOf(from), container), name);
-    return value ? put(text, container, name, () => from.slice(value.offset, endOf(value))) : text;
+    const value = findChild(findChild(parseRoot(from), container), name);
+    return value ? put(text, container, name, () => from.slice(value.offset, endOffset(value))) : text;
   },
   remove(text, container, names) {
-    const servers = childOf(rootOf(text), container);
+    const servers = findChild(parseRoot(text), container);
     return servers ? withoutKeys(text, servers, names) : text;
   },
   removeContainer(text, container) {
-    const root = rootOf(text);
-    const servers = childOf(root, container);
-    const isEmpty = servers && /^\{\s*\}$/.test(text.slice(servers.offset, endOf(servers)));
-    // Where the key stands twice, removing the last would bring the first to life.
-    const isSingle = root?.children?.filter((property) => keyOf(property) === container).length === 1;
+    const root = parseRoot(text);
+    const servers = findChild(root, container);
+    const isEmpty = servers && /^\{\s*\}$/.test(text.slice(servers.offset, endOffset(servers)));
+    // If the key appears twice, removing the last one would make the first one take effect.
+    const isSingle = root?.children?.filter((property) => propertyKey(property) === container).length === 1;
     return root && isEmpty && isSingle ? withoutKeys(text, root, [container]) : text;
   },
 };
 
-export function rootOf(text: string): Node | undefined {
+export function parseRoot(text: string): Node | undefined {
   return parseTree(text, [], { allowTrailingComma: true });
 }
 
-export function keyOf(property: Node): string {
+export function propertyKey(property: Node): string {
   return String(property.children?.[0]?.value);
 }
 
 /** Of two properties with one key the last counts, as in `JSON.parse`. */
-function childOf(object: Node | undefined, key: string): Node | undefined {
-  return object?.children?.findLast((property) => keyOf(property) === key)?.children?.[1];
+function findChild(object: Node | undefined, key: string): Node | undefined {
+  return object?.children?.findLast((property) => propertyKey(property) === key)?.children?.[1];
 }
 
-function endOf(node: Node): number {
+function endOffset(node: Node): number {
   return node.offset + node.length;
 }
 
 function put(text: string, container: string, name: string, render: Render): string {
-  const root = rootOf(text);
+  const root = parseRoot(text);
   if (!root) {
-    const lineEnd = lineEndOf(text);
+    const lineEnd = detectLineEnd(text);
     const start = text === "" || /[\r\n]$/.test(text) ? text : text + lineEnd;
     return put(`${start}{}${lineEnd}`, container, name, render);
   }
-  const servers = childOf(root, container);
+  const servers = findChild(root, container);
   if (!servers) {
     const withContainer = spliced(
       text,
@@ -76,16 +76,16 @@ function put(text: string, container: string, name: string, render: Render): str
     );
     return put(withContainer, container, name, render);
   }
-  const old = childOf(servers, name);
+  const old = findChild(servers, name);
   if (!old) return spliced(text, append(text, root, servers, name, render));
-  return spliced(text, [{ from: old.offset, to: endOf(old), text: render(layoutIn(text, root, servers)) }]);
+  return spliced(text, [{ from: old.offset, to: endOffset(old), text: render(layoutIn(text, root, servers)) }]);
 }
 
-/** Adds a last property, after any comments that close the object, in the manner of the properties before it. */
+/** Adds a last property, after any comments that close the object, laid out like the properties before it. */
 function append(text: string, root: Node, object: Node, key: string, render: Render): Splice[] {
   const layout = layoutIn(text, root, object);
-  const last = propertiesOf(text, object).at(-1);
-  const close = endOf(object) - 1;
+  const last = listProperties(text, object).at(-1);
+  const close = endOffset(object) - 1;
   const contentEnd = object.offset + text.slice(object.offset, close).trimEnd().length;
   const lineBreak = text.slice(contentEnd, close).search(/[\r\n]/);
   const at = contentEnd + Math.max(0, lineBreak);
@@ -98,33 +98,33 @@ function append(text: string, root: Node, object: Node, key: string, render: Ren
 }
 
 function withoutKeys(text: string, object: Node, keys: readonly string[]): string {
-  const splices = withoutMembers(text, object.offset, propertiesOf(text, object), ({ key }) => keys.includes(key));
+  const splices = withoutMembers(text, object.offset, listProperties(text, object), ({ key }) => keys.includes(key));
   if (splices.length === 0) return text;
   const result = spliced(text, splices);
-  const inside = { from: object.offset + 1, to: endOf(object) - 1 - (text.length - result.length) };
+  const inside = { from: object.offset + 1, to: endOffset(object) - 1 - (text.length - result.length) };
   return result.slice(inside.from, inside.to).trim() === "" ? spliced(result, [inside]) : result;
 }
 
-function propertiesOf(text: string, object: Node): Property[] {
+function listProperties(text: string, object: Node): Property[] {
   const scanner = createScanner(text, true);
   return (object.children ?? []).flatMap((property) => {
     const value = property.children?.[1];
     if (!value) return [];
-    scanner.setPosition(endOf(value));
+    scanner.setPosition(endOffset(value));
     scanner.scan();
     const comma = text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
-    return [{ key: keyOf(property), from: property.offset, to: endOf(value), comma }];
+    return [{ key: propertyKey(property), from: property.offset, to: endOffset(value), comma }];
   });
 }
 
 /** An object that is written on one line stays on one line. An empty one follows the file. */
 function layoutIn(text: string, root: Node, object: Node): Layout | undefined {
-  const spansLines = (node: Node): boolean => /[\r\n]/.test(text.slice(node.offset, endOf(node)));
+  const spansLines = (node: Node): boolean => /[\r\n]/.test(text.slice(node.offset, endOffset(node)));
   const isEmpty = (node: Node): boolean => !node.children?.length;
   if (!spansLines(object) && !(isEmpty(object) && (isEmpty(root) || spansLines(root)))) return undefined;
   const step = ownMargin(text, root.children?.[0]) || "  ";
   const margin = ownMargin(text, object.children?.at(-1)) ?? marginAt(text, object.offset) + step;
-  return { lineEnd: lineEndOf(text), margin, step };
+  return { lineEnd: detectLineEnd(text), margin, step };
 }
 
 /** The indentation of a node that starts its line. */

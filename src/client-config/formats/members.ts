@@ -4,7 +4,7 @@ import { beforeLineEnd, beforeSpaces, endOfLine, type Splice } from "./splice.ts
 export interface Member {
   from: number;
   to: number;
-  /** Where the comma after it stands, if it has one. */
+  /** The offset of the comma after it, if it has one. */
   comma: number | undefined;
 }
 

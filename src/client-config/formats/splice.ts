@@ -17,7 +17,7 @@ export function spliced(text: string, splices: readonly Splice[]): string {
 }
 
 /** The line end that a text uses, going by its last one. */
-export function lineEndOf(text: string): string {
+export function detectLineEnd(text: string): string {
   const at = text.lastIndexOf("\n");
   if (at === -1) return text.includes("\r") ? "\r" : "\n";
   return text[at - 1] === "\r" ? "\r\n" : "\n";

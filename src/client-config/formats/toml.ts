@@ -4,7 +4,7 @@ import { TOO_DEEP } from "../../data/syntax.ts";
 import { isObject, type JsonObject, own } from "../../system/json.ts";
 import type { Format } from "./format.ts";
 import { withoutMembers } from "./members.ts";
-import { beforeLineEnd, beforeSpaces, endOfLine, lineEndOf, type Splice, spliced } from "./splice.ts";
+import { beforeLineEnd, beforeSpaces, detectLineEnd, endOfLine, type Splice, spliced } from "./splice.ts";
 
 /** A table or a key and value, with its whole path from the top. */
 interface Part {
@@ -12,12 +12,12 @@ interface Part {
   node: AST.TOMLTable | AST.TOMLKeyValue;
 }
 
-/** A server may be a table with sub-tables anywhere in the file, dotted keys, or an inline table. Ours are tables. */
+/** A server may be a table with sub-tables anywhere in the file, dotted keys, or an inline table. We write tables. */
 export const toml: Format = {
   parse(text) {
     try {
-      const program = programOf(text);
-      // The library would assign through this key.
+      const program = parseProgram(text);
+      // The library would set an object's prototype for this key.
       const unsafe = program.tokens.find((token) => ("string" in token ? token.string : token.value) === "__proto__");
       if (unsafe) return { slips: [{ offset: unsafe.range[0], message: "__proto__ cannot be read. Rename it." }] };
       return { value: getStaticTOMLValue(program) };
@@ -28,7 +28,7 @@ export const toml: Format = {
     }
   },
   locator(text) {
-    const parts = partsOf(programOf(text));
+    const parts = listParts(parseProgram(text));
     return (path) => {
       for (let length = path.length; length > 0; length--) {
         const part = parts.find((candidate) => startsWith(candidate.path, path.slice(0, length)));
@@ -39,40 +39,40 @@ export const toml: Format = {
   },
   set: (text, container, name, entry) => put(text, container, name, entry),
   copy(text, container, name, from) {
-    const program = programOf(from);
+    const program = parseProgram(from);
     const servers = own(getStaticTOMLValue(program), container);
-    const parts = outermost(partsOf(program), [container, name]);
+    const parts = outermost(listParts(program), [container, name]);
     if (!isObject(servers) || parts.length === 0) return text;
     const written = parts.every(({ node }) => node.type === "TOMLTable")
       ? parts.map(({ node }) => from.slice(node.range[0], endOfLine(from, node.range[1])))
       : undefined;
-    return put(text, container, name, own(servers, name), written?.join(lineEndOf(text).repeat(2)));
+    return put(text, container, name, own(servers, name), written?.join(detectLineEnd(text).repeat(2)));
   },
   remove(text, container, names) {
-    const program = programOf(text);
-    const parts = partsOf(program);
+    const program = parseProgram(text);
+    const parts = listParts(program);
     const going = new Set(names.flatMap((name) => outermost(parts, [container, name])).map(({ node }) => node));
     const inline = inlineContainer(parts, container);
     if (!inline)
       return spliced(
         text,
-        [...going].map((node) => linesOf(text, node)),
+        [...going].map((node) => lineRange(text, node)),
       );
     return spliced(
       text,
-      withoutMembers(text, inline.range[0], membersOf(program, inline), ({ node }) => going.has(node)),
+      withoutMembers(text, inline.range[0], inlineMembers(program, inline), ({ node }) => going.has(node)),
     );
   },
-  // We never write a header for the container, so it ends with its last server.
+  // We never write a header for the container, so it disappears with its last server.
   removeContainer: (text) => text,
 };
 
-function programOf(text: string): AST.TOMLProgram {
+function parseProgram(text: string): AST.TOMLProgram {
   return parseTOML(text, { tomlVersion: "1.1" });
 }
 
 /** Every table and key, parents first. */
-function partsOf(program: AST.TOMLProgram): Part[] {
+function listParts(program: AST.TOMLProgram): Part[] {
   const walk = (node: Part["node"], above: DataPath): Part[] => {
     const path = node.type === "TOMLTable" ? node.resolvedKey : [...above, ...getStaticTOMLValue(node.key)];
     const holder = node.type === "TOMLTable" ? node : node.value;
@@ -101,31 +101,33 @@ function inlineContainer(parts: readonly Part[], container: string): AST.TOMLInl
   return node?.type === "TOMLKeyValue" && node.value.type === "TOMLInlineTable" ? node.value : undefined;
 }
 
-function membersOf(program: AST.TOMLProgram, table: AST.TOMLInlineTable) {
+function inlineMembers(program: AST.TOMLProgram, table: AST.TOMLInlineTable) {
   return table.body.map((node) => {
     const next = program.tokens.find(({ range }) => range[0] >= node.range[1]);
     return { node, from: node.range[0], to: node.range[1], comma: next?.value === "," ? next.range[0] : undefined };
   });
 }
 
-/** `tables` is the server as it was written before, to use in place of our own spelling where tables can stand. */
+/** `tables` is the server's original text. It is used instead of a new rendering wherever a table is allowed. */
 function put(text: string, container: string, name: string, entry: unknown, tables?: string): string {
-  const lineEnd = lineEndOf(text);
-  const parts = partsOf(programOf(text));
-  const written = tables ?? (isObject(entry) ? tableOf([container, name], entry).join(lineEnd) : undefined);
+  const lineEnd = detectLineEnd(text);
+  const parts = listParts(parseProgram(text));
+  const written = tables ?? (isObject(entry) ? tableLines([container, name], entry).join(lineEnd) : undefined);
   const [first, ...rest] = outermost(parts, [container, name]).map(({ node }) => node);
   if (written !== undefined && first?.type === "TOMLTable") {
     const replaced = { from: first.range[0], to: endOfLine(text, first.range[1]), text: written };
-    return spliced(text, [replaced, ...rest.map((node) => linesOf(text, node))]);
+    return spliced(text, [replaced, ...rest.map((node) => lineRange(text, node))]);
   }
   if (first) return put(toml.remove(text, container, [name]), container, name, entry, tables);
 
   const inline = inlineContainer(parts, container);
   if (inline) {
     const at = inline.body.at(-1)?.range[1] ?? inline.range[0] + 1;
-    return spliced(text, [{ from: at, to: at, text: `${inline.body.length > 0 ? ", " : " "}${pairOf(name, entry)}` }]);
+    return spliced(text, [
+      { from: at, to: at, text: `${inline.body.length > 0 ? ", " : " "}${pairText(name, entry)}` },
+    ]);
   }
-  if (written === undefined) return withPlainValue(text, parts, container, pairOf(name, entry));
+  if (written === undefined) return withPlainValue(text, parts, container, pairText(name, entry));
   if (text === "") return written + lineEnd;
   return text.endsWith("\n") ? text + lineEnd + written + lineEnd : text + lineEnd + lineEnd + written;
 }
@@ -133,13 +135,13 @@ function put(text: string, container: string, name: string, entry: unknown, tabl
 /** A value that is no table goes under the container's own header, or else under a dotted key at the top. */
 function withPlainValue(text: string, parts: readonly Part[], container: string, pair: string): string {
   const header = parts.find(({ path }) => path.length === 1 && path[0] === container)?.node;
-  if (!header) return `${keyOf(container)}.${pair}${lineEndOf(text)}${text}`;
+  if (!header) return `${keyText(container)}.${pair}${detectLineEnd(text)}${text}`;
   const at = endOfLine(text, header.range[1]);
-  return spliced(text, [{ from: at, to: at, text: lineEndOf(text) + pair }]);
+  return spliced(text, [{ from: at, to: at, text: detectLineEnd(text) + pair }]);
 }
 
 /** The whole lines of a part, and the blank line that sets a table off. */
-function linesOf(text: string, node: Part["node"]): Splice {
+function lineRange(text: string, node: Part["node"]): Splice {
   const start = beforeSpaces(text, node.range[0]);
   const to = endOfLine(text, node.range[1]);
   if (start === 0) return { from: 0, to: Math.min(text.length, to + (text[to] === "\r" ? 2 : 1)) };
@@ -147,15 +149,15 @@ function linesOf(text: string, node: Part["node"]): Splice {
   return { from: node.type === "TOMLTable" ? beforeLineEnd(text, from) : from, to };
 }
 
-function tableOf(path: readonly string[], entry: JsonObject): string[] {
-  return [`[${path.map(keyOf).join(".")}]`, ...Object.entries(entry).map(([key, value]) => pairOf(key, value))];
+function tableLines(path: readonly string[], entry: JsonObject): string[] {
+  return [`[${path.map(keyText).join(".")}]`, ...Object.entries(entry).map(([key, value]) => pairText(key, value))];
 }
 
-function pairOf(key: string, value: unknown): string {
-  return `${keyOf(key)} = ${valueText(value)}`;
+function pairText(key: string, value: unknown): string {
+  return `${keyText(key)} = ${valueText(value)}`;
 }
 
-function keyOf(key: string): string {
+function keyText(key: string): string {
   return /^[\w-]+$/.test(key) ? key : valueText(key);
 }
 
@@ -164,6 +166,6 @@ function valueText(value: unknown): string {
   if (value instanceof Date) return value.toISOString();
   if (Array.isArray(value)) return `[${value.map(valueText).join(", ")}]`;
   if (!isObject(value)) return String(value).replace("Infinity", "inf").replace("NaN", "nan");
-  const pairs = Object.entries(value).map(([key, inner]) => pairOf(key, inner));
+  const pairs = Object.entries(value).map(([key, inner]) => pairText(key, inner));
   return pairs.length === 0 ? "{}" : `{ ${pairs.join(", ")} }`;
 }

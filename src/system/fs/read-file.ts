@@ -28,7 +28,7 @@ export function readBytes(path: string, what: string, maxBytes: number = LIMITS.
 }
 
 /** The encoding that a file's first bytes show. UTF-16 is known by its mark, or by the zero half of a first ASCII letter. */
-export function encodingOf(bytes: Uint8Array): TextEncoding {
+export function detectEncoding(bytes: Uint8Array): TextEncoding {
   const [first, second] = bytes;
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
   if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
@@ -37,7 +37,7 @@ export function encodingOf(bytes: Uint8Array): TextEncoding {
 
 /** Text as editors and shells save it: UTF-8, UTF-16 or Windows-1252. A byte-order mark is dropped; line ends stay. */
 export function decodeText(bytes: Uint8Array): string {
-  const encoding = encodingOf(bytes);
+  const encoding = detectEncoding(bytes);
   try {
     return new TextDecoder(encoding, { fatal: encoding === "utf-8" }).decode(bytes);
   } catch {

@@ -61,7 +61,7 @@ export async function startChild(launch: Launch): Promise<Child> {
   stderr.on("data", (chunk: Buffer) => {
     tail = (tail + decoder.decode(chunk, { stream: true })).slice(-TAIL_LENGTH);
   });
-  stdin.on("error", () => {}); // A child that closes its input is not our fault; its exit tells the story.
+  stdin.on("error", () => {}); // A child may close its input early. Its exit status says why.
 
   const closed = new Promise<void>((resolve) => child.once("close", () => resolve()));
   const exited = new Promise<Exit>((resolve) => {
