@@ -3,7 +3,7 @@ import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { RUNNABLE_CLIENTS } from "../src/clients/known.ts";
 import { MODE_NAMES } from "../src/modes/modes.ts";
-import { type Baseline, readBaseline } from "../src/probe/baseline.ts";
+import { type Baseline, readBaseline } from "../src/probe/output/baseline.ts";
 import { footprintRows } from "../src/probe/output/tables.ts";
 import { count, series } from "../src/system/words.ts";
 import { ROOT } from "./compile.ts";

@@ -1,13 +1,13 @@
 import { existsSync, rmSync, statSync } from "node:fs";
 import { MODE_NAMES } from "../modes/modes.ts";
-import { asBaseline, type Baseline, compare, readBaseline } from "../probe/baseline.ts";
+import { chooseClients } from "../probe/harness/client-under-test.ts";
+import type { Transport } from "../probe/harness/test-server.ts";
+import { loadToolsUnderTest } from "../probe/harness/tools-under-test.ts";
+import { asBaseline, type Baseline, compare, readBaseline } from "../probe/output/baseline.ts";
 import { probePage } from "../probe/output/html.ts";
 import { comparisonText, resultsText } from "../probe/output/terminal.ts";
 import { type ClientResults, probeClient } from "../probe/run-scenarios.ts";
 import { chooseScenarios, SCENARIOS } from "../probe/scenarios.ts";
-import { loadSpecimen } from "../probe/specimen.ts";
-import type { Transport } from "../probe/stage.ts";
-import { chooseSubjects } from "../probe/subject.ts";
 import { type Flags, readSettings, resolveSettings } from "../rig/settings.ts";
 import { handshakeProtocolsOf } from "../server/protocols.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
@@ -107,25 +107,32 @@ async function probeAll(flags: ProbeFlags): Promise<ClientResults[]> {
   if (flags.clientConfig !== undefined)
     throw new UserError("--client-config needs --guided. Other runs never touch a client's config.");
   const clients = client.map((name) => name.toLowerCase());
-  const subjects = chooseSubjects({ clients, bin, command, model, args: arg, env: variablesIn(flags.env ?? []) });
+  const clientsUnderTest = chooseClients({
+    clients,
+    bin,
+    command,
+    model,
+    args: arg,
+    env: variablesIn(flags.env ?? []),
+  });
   const { mode, protocol } = readSettings(flags);
   const settings = resolveSettings(flags);
   const hasOwnTools = settings.config !== undefined || settings.upstream !== undefined;
   const scenarios = chooseScenarios({ names: scenario, slow, transport, hasOwnTools });
-  const specimen = await loadSpecimen(settings);
+  const toolsUnderTest = await loadToolsUnderTest(settings);
   const canBeDynamic = handshakeProtocolsOf(settings.protocols).length > 0;
   const modes = mode ? [mode] : MODE_NAMES.filter((name) => name !== "dynamic" || canBeDynamic);
 
   const results: ClientResults[] = [];
   const forget = onInterrupt(async () => showProgress());
   let started = 0;
-  for (const subject of subjects) {
+  for (const clientUnderTest of clientsUnderTest) {
     const onStart = ({ name }: { name: string }): void =>
-      showProgress(`[${++started}/${subjects.length * scenarios.length}] ${subject.name}: ${name}`);
+      showProgress(`[${++started}/${clientsUnderTest.length * scenarios.length}] ${clientUnderTest.name}: ${name}`);
     results.push(
-      await probeClient(subject, {
+      await probeClient(clientUnderTest, {
         scenarios,
-        specimen,
+        toolsUnderTest,
         modes,
         transport,
         protocol,

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { type Command, Option } from "commander";
 import { runSdkAgent } from "../clients/launch/sdk-agent.ts";
 import type { SdkName } from "../clients/launch/sdk-sessions.ts";
-import { CLIENT_NAMES } from "../probe/subject.ts";
+import { CLIENT_NAMES } from "../probe/harness/client-under-test.ts";
 import { examples } from "./examples.ts";
 import type { ProbeFlags } from "./probe-run.ts";
 import { addServingOptions } from "./serving-options.ts";

@@ -1,15 +1,15 @@
 import type { ModeName } from "../modes/modes.ts";
 import type { Chosen } from "../rig/setting-table.ts";
 import { messageOf } from "../system/user-error.ts";
-import { plainCall } from "./canary.ts";
-import type { Evidence } from "./evidence.ts";
-import type { Finding, Probe, Scenario } from "./scenario.ts";
-import type { Specimen } from "./specimen.ts";
-import type { Transport } from "./stage.ts";
-import type { Subject } from "./subject.ts";
-import { NeverReached, runTrial } from "./trial.ts";
+import { plainCall } from "./harness/canary.ts";
+import type { ClientUnderTest } from "./harness/client-under-test.ts";
+import type { Evidence } from "./harness/evidence.ts";
+import type { Transport } from "./harness/test-server.ts";
+import type { ToolsUnderTest } from "./harness/tools-under-test.ts";
+import { NeverReached, runTrial } from "./harness/trial.ts";
+import type { Judgement, Probe, Scenario } from "./scenario.ts";
 
-export interface ScenarioResult extends Finding {
+export interface ScenarioResult extends Judgement {
   scenario: string;
   question: string;
   evidence: Evidence[];
@@ -24,7 +24,7 @@ export interface ClientResults {
 
 export interface ProbeOptions {
   scenarios: readonly Scenario[];
-  specimen: Specimen;
+  toolsUnderTest: ToolsUnderTest;
   modes: readonly ModeName[];
   transport: Transport;
   /** The revisions that the server offers, where a scenario does not choose its own. */
@@ -36,14 +36,14 @@ export interface ProbeOptions {
 }
 
 /** Runs the scenarios against one client. */
-export async function probeClient(subject: Subject, options: ProbeOptions): Promise<ClientResults> {
-  const { scenarios, specimen, modes, transport, protocol, deadlineMs, jobs, onStart } = options;
+export async function probeClient(client: ClientUnderTest, options: ProbeOptions): Promise<ClientResults> {
+  const { scenarios, toolsUnderTest, modes, transport, protocol, deadlineMs, jobs, onStart } = options;
   const probeFor = (evidence: Evidence[]): Probe => ({
-    specimen,
+    toolsUnderTest,
     modes,
     run: (plan, play) =>
       runTrial(
-        { subject, transport, deadlineMs, record: (run) => evidence.push(run) },
+        { client, transport, deadlineMs, record: (run) => evidence.push(run) },
         { ...plan, settings: { protocol, ...plan.settings } },
         play,
       ),
@@ -64,14 +64,14 @@ export async function probeClient(subject: Subject, options: ProbeOptions): Prom
     return control;
   }
 
-  async function findingOf(scenario: Scenario, evidence: Evidence[]): Promise<Finding> {
+  async function judgeOne(scenario: Scenario, evidence: Evidence[]): Promise<Judgement> {
     const obstacle = obstacleTo(scenario, transport);
     if (obstacle) return { verdict: "skipped", summary: obstacle, measured: {} };
     try {
       // A client that cannot reach the model at all would use up a deadline for each scenario.
       if (unreachable) throw unreachable;
-      const finding = await scenario.run(probeFor(evidence));
-      if (finding.verdict !== "fail" || scenario.needsNoCall || (await runControl())) return finding;
+      const judgement = await scenario.run(probeFor(evidence));
+      if (judgement.verdict !== "fail" || scenario.needsNoCall || (await runControl())) return judgement;
       evidence.push(...controlEvidence);
       const stderr = controlEvidence[0]?.stderr;
       throw new Error(
@@ -92,16 +92,16 @@ export async function probeClient(subject: Subject, options: ProbeOptions): Prom
       results[at] = {
         scenario: scenario.name,
         question: scenario.question,
-        ...(await findingOf(scenario, evidence)),
+        ...(await judgeOne(scenario, evidence)),
         evidence,
       };
     }
   }
-  const [version] = await Promise.all([subject.version(), ...Array.from({ length: jobs }, work)]);
+  const [version] = await Promise.all([client.version(), ...Array.from({ length: jobs }, work)]);
 
   const runs = results.flatMap(({ evidence }) => evidence);
   return {
-    client: subject.name,
+    client: client.name,
     version: version ?? runs.find((run) => run.clientVersion)?.clientVersion ?? null,
     model: runs.find((run) => run.model)?.model ?? null,
     results,

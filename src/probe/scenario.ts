@@ -1,13 +1,14 @@
 import type { ModeName } from "../modes/modes.ts";
 import type { JsonObject } from "../system/json.ts";
-import type { Specimen } from "./specimen.ts";
-import type { Transport } from "./stage.ts";
-import type { Plan, Play, Trial } from "./trial.ts";
+import type { GuidedCheck } from "./guided/checks.ts";
+import type { Transport } from "./harness/test-server.ts";
+import type { ToolsUnderTest } from "./harness/tools-under-test.ts";
+import type { Plan, Play, Trial } from "./harness/trial.ts";
 
 export const VERDICTS = ["pass", "fail", "info", "skipped", "error"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export interface Finding {
+export interface Judgement {
   verdict: Verdict;
   summary: string;
   /** Baselines compare this, so it holds nothing that differs from run to run, such as a token or a path. */
@@ -21,7 +22,7 @@ export interface Probe {
   /** Runs the client once, with `play` as its model. */
   run<T>(plan: Plan, play: Play<T>): Promise<Trial<T>>;
   /** The tools and modes that the user asked about. */
-  readonly specimen: Specimen;
+  readonly toolsUnderTest: ToolsUnderTest;
   readonly modes: readonly ModeName[];
 }
 
@@ -37,7 +38,9 @@ export interface Scenario {
   needsShell?: true;
   /** Its `fail` stands even for a client that cannot make a plain call. Any other is then an `error`. */
   needsNoCall?: true;
-  run(probe: Probe): Promise<Finding>;
+  run(probe: Probe): Promise<Judgement>;
+  /** Asks the same question of a client that a person runs, with its real model. Each call makes new tokens. */
+  guided?(): GuidedCheck;
 }
 
 /** `pass` with the first summary when all is well, else `fail` with the second. */
@@ -47,6 +50,6 @@ export function judged(
   failed: string,
   measured: JsonObject,
   exhibit?: unknown,
-): Finding {
+): Judgement {
   return { verdict: isWell ? "pass" : "fail", summary: isWell ? passed : failed, measured, exhibit };
 }

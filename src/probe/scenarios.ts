@@ -1,92 +1,34 @@
 import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
+import type { Transport } from "./harness/test-server.ts";
 import type { Scenario } from "./scenario.ts";
-import { argumentTypes } from "./scenarios/argument-types.ts";
-import { booleanSchema } from "./scenarios/boolean-schema.ts";
-import { cancellation } from "./scenarios/cancellation.ts";
-import { clientSearch } from "./scenarios/client-search.ts";
-import { collidingNames } from "./scenarios/colliding-names.ts";
-import { crash } from "./scenarios/crash.ts";
-import { dottedNames } from "./scenarios/dotted-names.ts";
-import { environment } from "./scenarios/environment.ts";
-import { errorResult } from "./scenarios/error-result.ts";
+import { ARGUMENTS_SCENARIOS } from "./scenarios/arguments.ts";
+import { CAPS_SCENARIOS } from "./scenarios/caps.ts";
+import { DEFINITIONS_SCENARIOS } from "./scenarios/definitions.ts";
 import { footprint } from "./scenarios/footprint.ts";
-import { hiddenTool } from "./scenarios/hidden-tool.ts";
-import { http500 } from "./scenarios/http-500.ts";
-import { images } from "./scenarios/images.ts";
-import { instructions } from "./scenarios/instructions.ts";
-import { invalidArguments } from "./scenarios/invalid-arguments.ts";
-import { largeResults } from "./scenarios/large-results.ts";
-import { listChanged } from "./scenarios/list-changed.ts";
-import { longDescription } from "./scenarios/long-description.ts";
-import { longNames } from "./scenarios/long-names.ts";
-import { oldestProtocol } from "./scenarios/oldest-protocol.ts";
-import { orphan } from "./scenarios/orphan.ts";
-import { outputSchema } from "./scenarios/output-schema.ts";
+import { HANDSHAKE_SCENARIOS } from "./scenarios/handshake.ts";
+import { HTTP_SCENARIOS } from "./scenarios/http.ts";
+import { LISTING_SCENARIOS } from "./scenarios/listing.ts";
+import { NAMES_SCENARIOS } from "./scenarios/names.ts";
 import { ownTools } from "./scenarios/own-tools.ts";
-import { pageCap } from "./scenarios/page-cap.ts";
-import { pagination } from "./scenarios/pagination.ts";
-import { protocol } from "./scenarios/protocol.ts";
-import { protocolFallback } from "./scenarios/protocol-fallback.ts";
-import { resourceBlocks } from "./scenarios/resource-blocks.ts";
-import { rpcError } from "./scenarios/rpc-error.ts";
-import { schemaAnyOf } from "./scenarios/schema-any-of.ts";
-import { schemaKeywords } from "./scenarios/schema-keywords.ts";
-import { schemaRef } from "./scenarios/schema-ref.ts";
-import { sessionExpiry } from "./scenarios/session-expiry.ts";
-import { slowStart } from "./scenarios/slow-start.ts";
-import { stderrFlood } from "./scenarios/stderr-flood.ts";
-import { strayStdout } from "./scenarios/stray-stdout.ts";
-import { structuredOnly } from "./scenarios/structured-only.ts";
-import { textAndStructured } from "./scenarios/text-and-structured.ts";
-import { timeout } from "./scenarios/timeout.ts";
-import { tokenRefresh } from "./scenarios/token-refresh.ts";
-import { toolCap } from "./scenarios/tool-cap.ts";
-import type { Transport } from "./stage.ts";
+import { RESULTS_SCENARIOS } from "./scenarios/results.ts";
+import { STDIO_SCENARIOS } from "./scenarios/stdio.ts";
+import { TIMING_SCENARIOS } from "./scenarios/timing.ts";
 
-/** Every scenario, in the order of the table. */
+/** Every scenario, in the order in which results are shown. */
 export const SCENARIOS: readonly Scenario[] = [
   footprint,
   ownTools,
-  pagination,
-  clientSearch,
-  hiddenTool,
-  listChanged,
-  longNames,
-  dottedNames,
-  collidingNames,
-  longDescription,
-  schemaRef,
-  schemaAnyOf,
-  schemaKeywords,
-  booleanSchema,
-  outputSchema,
-  argumentTypes,
-  invalidArguments,
-  textAndStructured,
-  structuredOnly,
-  images,
-  resourceBlocks,
-  largeResults,
-  errorResult,
-  rpcError,
-  instructions,
-  protocol,
-  protocolFallback,
-  oldestProtocol,
-  strayStdout,
-  stderrFlood,
-  crash,
-  orphan,
-  environment,
-  sessionExpiry,
-  http500,
-  tokenRefresh,
-  timeout,
-  cancellation,
-  slowStart,
-  pageCap,
-  toolCap,
+  ...LISTING_SCENARIOS,
+  ...NAMES_SCENARIOS,
+  ...DEFINITIONS_SCENARIOS,
+  ...ARGUMENTS_SCENARIOS,
+  ...RESULTS_SCENARIOS,
+  ...HANDSHAKE_SCENARIOS,
+  ...STDIO_SCENARIOS,
+  ...HTTP_SCENARIOS,
+  ...TIMING_SCENARIOS,
+  ...CAPS_SCENARIOS,
 ];
 
 interface Choice {

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { converse } from "../../src/model/conversation.ts";
-import { playerOf } from "../../src/probe/player.ts";
+import { makePlayer } from "../../src/probe/harness/player.ts";
 
 const call = { kind: "function", name: "echo", arguments: {} };
 const request = (turn, rest = {}) => ({
@@ -27,7 +27,7 @@ test("an earlier result is not taken for the answer to a call that the client pa
 });
 
 test("tools are not taken for lost when the client ends during its own search", async () => {
-  const { respond, end } = converse((conversation) => playerOf(conversation).tools());
+  const { respond, end } = converse((conversation) => makePlayer(conversation).tools());
   await respond(request(0, { finder: "ToolSearch", deferred: ["mcp__probe__echo"] }));
   await expect(end()).rejects.toThrow("ended without answering");
 });

@@ -52,7 +52,9 @@ test("the terminal gets a table of clients by scenarios, and no progress when it
 
 test("--list names each scenario, and the docs describe each", async () => {
   const { scenarios } = JSON.parse((await rig(["probe", "--list", "--json"])).stdout);
-  expect(scenarios).toHaveLength(readdirSync(join(ROOT, "src/probe/scenarios")).length);
+  const folder = join(ROOT, "src/probe/scenarios");
+  const source = readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"));
+  expect(scenarios).toHaveLength(source.join("").match(/: Scenario = /g).length);
   const docs = readFileSync(join(ROOT, "docs/probe.md"), "utf8");
   expect(scenarios.filter(({ name }) => !docs.includes(`| \`${name}\` `))).toEqual([]);
 });

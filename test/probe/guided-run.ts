@@ -1,5 +1,5 @@
 import { converse } from "../../src/model/conversation.ts";
-import { playerOf } from "../../src/probe/player.ts";
+import { makePlayer } from "../../src/probe/harness/player.ts";
 import { BINARY } from "../support/binary.ts";
 import { scriptedModel } from "../support/clients.ts";
 import { byScenario } from "./support.ts";
@@ -31,7 +31,7 @@ export async function startGuided(args, env) {
 /** A model that knows nothing but the prompt: it calls the tools named there, and sends back each token that it saw. */
 export function obedientModel(prompt, { leaveOut = [] } = {}) {
   const { respond } = converse(async (conversation) => {
-    const model = playerOf(conversation);
+    const model = makePlayer(conversation);
     const steps = prompt.split("\n").filter((line) => /^\d+\./.test(line));
     const calls = steps.flatMap((line) =>
       [...new Set(line.match(/canary[\w.]*\w/g))].map((name) => [name, /\{.*\}/.exec(line)?.[0]]),

@@ -1,13 +1,13 @@
 import type { LogEvent } from "../../events/log-event.ts";
 import { UserError } from "../../system/user-error.ts";
 import { series } from "../../system/words.ts";
-import { answering, callsTo, mockTool } from "../canary.ts";
-import { evidenceOf } from "../evidence.ts";
+import { answering, callsTo, mockTool } from "../harness/canary.ts";
+import { collectEvidence } from "../harness/evidence.ts";
+import { eventsNamed, type ServerPlan } from "../harness/test-server.ts";
 import type { ClientResults } from "../run-scenarios.ts";
-import type { Finding } from "../scenario.ts";
-import { scenarioNamed } from "../scenarios.ts";
-import { eventsNamed, type ServerPlan } from "../stage.ts";
-import { type Check, LAST_PAGE_TOOL, makeChecks } from "./checks.ts";
+import type { Judgement } from "../scenario.ts";
+import { SCENARIOS, scenarioNamed } from "../scenarios.ts";
+import { type GuidedCheck, LAST_PAGE_TOOL } from "./checks.ts";
 
 /** A toolset, the one prompt that exercises it, and the judge of what followed. */
 export interface CanarySet {
@@ -62,8 +62,8 @@ export function canarySet(names: readonly string[]): CanarySet {
   function judge(client: string, events: readonly LogEvent[]): ClientResults {
     const sentBack = JSON.stringify(callsTo(events, REPORT.name).map((call) => call.arguments));
     const reported = (token: string): boolean => sentBack.includes(token);
-    const evidence = [evidenceOf({ plan, steps: [], events, ending: "was run by hand", stderr: "" })];
-    const findingOf = (check: Check): Finding => {
+    const evidence = [collectEvidence({ plan, steps: [], events, ending: "was run by hand", stderr: "" })];
+    const judgeOne = (check: GuidedCheck): Judgement => {
       if (eventsNamed(events, "initialize").length === 0) return unjudged("The client never connected to the server.");
       if (check.wireOnly || reported(control.answer)) return check.judge({ events, reported });
       return unjudged("The control tool's token did not come back, so the model may not have tried.");
@@ -74,8 +74,8 @@ export function canarySet(names: readonly string[]): CanarySet {
       model: null,
       results: checks.map((check) => ({
         scenario: check.name,
-        question: scenarioNamed(check.name).question,
-        ...findingOf(check),
+        question: check.question,
+        ...judgeOne(check),
         evidence,
       })),
     };
@@ -83,12 +83,16 @@ export function canarySet(names: readonly string[]): CanarySet {
   return { plan, prompt, judge, isReported: (events) => callsTo(events, REPORT.name).length > 0 };
 }
 
-function unjudged(summary: string): Finding {
+function unjudged(summary: string): Judgement {
   return { verdict: "error", summary, measured: {} };
 }
 
-function chooseChecks(names: readonly string[]): Check[] {
-  const checks = makeChecks();
+/** These checks open the prompt and the results. The others follow in the order of their scenarios. */
+const LEADING = ["protocol", "pagination", "list_changed", "long_names", "dotted_names", "instructions"];
+
+function chooseChecks(names: readonly string[]): (GuidedCheck & { name: string; question: string })[] {
+  const scenarios = [...new Set([...LEADING.map(scenarioNamed), ...SCENARIOS])];
+  const checks = scenarios.flatMap(({ name, question, guided }) => (guided ? [{ name, question, ...guided() }] : []));
   const unknown = names.find((name) => checks.every((check) => check.name !== name));
   if (unknown) {
     throw new UserError(

@@ -8,8 +8,8 @@ import { installTemporarily } from "../../install/temporary.ts";
 import { pending } from "../../system/pending.ts";
 import { plain } from "../../system/terminal/print.ts";
 import { within } from "../../system/time.ts";
+import { logPath, serverCommand } from "../harness/test-server.ts";
 import type { ClientResults } from "../run-scenarios.ts";
-import { logIn, serverCommand } from "../stage.ts";
 import { canarySet, ENTRY_NAME } from "./canary-set.ts";
 
 export interface Guidance {
@@ -40,7 +40,7 @@ export async function guide({ target, scenarios, deadlineMs, enough }: Guidance)
         say(eventLine(event));
         if (canaries.isReported([event])) reported.resolve();
       };
-      const following = followLogs([logIn(folder)], watch, { signal: stop.signal });
+      const following = followLogs([logPath(folder)], watch, { signal: stop.signal });
       await within(deadlineMs, Promise.race([reported.promise, enough, following]));
       stop.abort();
       await following;

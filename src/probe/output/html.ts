@@ -1,7 +1,7 @@
 import { type Content, type Html, html } from "../../report/html/escape.ts";
 import { badge, htmlTable, page, section, type Tone } from "../../report/html/page.ts";
 import { clip, plural } from "../../system/words.ts";
-import { abridged, type Evidence } from "../evidence.ts";
+import { abridged, type Evidence } from "../harness/evidence.ts";
 import type { ClientResults, ScenarioResult } from "../run-scenarios.ts";
 import type { Verdict } from "../scenario.ts";
 import { clientTitle, footprintRows, ownToolRows } from "./tables.ts";
@@ -26,7 +26,7 @@ const STYLES = `
 export function probePage(clients: readonly ClientResults[], subtitle: string): string {
   const footprint = footprintRows(clients);
   const evidence = clients.flatMap((client, at) =>
-    client.results.map((result) => resultCard(client, result, idOf(at, result))),
+    client.results.map((result) => resultCard(client, result, anchorId(at, result))),
   );
   return page({
     title: "What each client hands its model",
@@ -50,14 +50,14 @@ export function probePage(clients: readonly ClientResults[], subtitle: string): 
   });
 }
 
-function idOf(client: number, { scenario }: ScenarioResult): string {
+function anchorId(client: number, { scenario }: ScenarioResult): string {
   return `${scenario}-${client}`;
 }
 
 function matrix(clients: readonly ClientResults[]): Html {
   const cell = (result: ScenarioResult | undefined, at: number): Content =>
     result &&
-    html`<a href="#${idOf(at, result)}">${badge(TONES[result.verdict], result.verdict)} ${clip(result.summary, 110)}</a>`;
+    html`<a href="#${anchorId(at, result)}">${badge(TONES[result.verdict], result.verdict)} ${clip(result.summary, 110)}</a>`;
   const rows = (clients[0]?.results ?? []).map(({ scenario, question }, row) => [
     html`<code title="${question}">${scenario}</code>`,
     ...clients.map(({ results }, at) => cell(results[row], at)),

@@ -1,8 +1,8 @@
 /** The rows that the terminal, the HTML page and the docs have in common. */
 import * as z from "zod";
 import { count } from "../../system/words.ts";
-import type { Baseline } from "../baseline.ts";
-import { CHANGES } from "../tool-fate.ts";
+import { CHANGES } from "../harness/tool-fate.ts";
+import type { Baseline } from "./baseline.ts";
 
 type Client = Baseline["clients"][number];
 

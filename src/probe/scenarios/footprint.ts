@@ -6,9 +6,9 @@ import { isObject } from "../../system/json.ts";
 import { messageOf } from "../../system/user-error.ts";
 import { count } from "../../system/words.ts";
 import { gatewayName } from "../../toolset/names.ts";
-import { deliveryIn, ofServer } from "../listing.ts";
+import { deliveryIn, serverTools } from "../harness/delivery.ts";
+import { reachTool } from "../harness/reach-tool.ts";
 import type { ModeFootprint } from "../output/tables.ts";
-import { reachTool } from "../reach-tool.ts";
 import type { Probe, Scenario } from "../scenario.ts";
 
 export const footprint: Scenario = {
@@ -35,24 +35,24 @@ export const footprint: Scenario = {
   },
 };
 
-async function measure({ run, specimen }: Probe, mode: ModeName, bare: ModelRequest): Promise<ModeFootprint> {
-  const { plan, tools, serverName } = specimen;
+async function measure({ run, toolsUnderTest }: Probe, mode: ModeName, bare: ModelRequest): Promise<ModeFootprint> {
+  const { plan, tools, serverName } = toolsUnderTest;
   const last = tools.at(-1);
   if (!last) throw new Error("There are no tools.");
   const name = mode === "gateway" ? gatewayName(last, serverName) : last.definition.name;
   const args = sampleOf(last.definition.inputSchema, name)?.data;
   const { value, first, events } = await run(
     { ...plan, label: mode, settings: { ...plan.settings, mode } },
-    async (model, wire) => ({
+    async (model, serverLog) => ({
       names: await model.names(),
-      last: await reachTool(model, wire, mode, name, isObject(args) ? args : {}),
+      last: await reachTool(model, serverLog, mode, name, isObject(args) ? args : {}),
     }),
   );
   const delivery = deliveryIn(events);
   const builtIn = new Set([...bare.tools.map(fullName), ...bare.deferred]);
   const counted = (names: readonly string[]): number =>
     new Set(
-      ofServer(
+      serverTools(
         names.filter((each) => !builtIn.has(each)),
         delivery.names,
       ),

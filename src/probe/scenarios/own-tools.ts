@@ -2,18 +2,18 @@ import * as z from "zod";
 import { fullName } from "../../model/calls.ts";
 import { count, plural } from "../../system/words.ts";
 import type { ToolDefinition } from "../../toolset/types.ts";
-import { token } from "../canary.ts";
-import { deliveryIn } from "../listing.ts";
+import { token } from "../harness/canary.ts";
+import { deliveryIn } from "../harness/delivery.ts";
+import { CHANGES, compareDefinitions } from "../harness/tool-fate.ts";
+import { mockEntry } from "../harness/tools-under-test.ts";
 import { judged, type Scenario } from "../scenario.ts";
-import { entryOf } from "../specimen.ts";
-import { CHANGES, fateOf } from "../tool-fate.ts";
 
 export const ownTools: Scenario = {
   name: "own_tools",
   question: "Which of your tools are dropped, renamed, truncated or rewritten, and what does each cost?",
   group: "own",
   needsNoCall: true,
-  async run({ run, specimen: { plan, tools } }) {
+  async run({ run, toolsUnderTest: { plan, tools } }) {
     const settings = { pageSize: plan.settings?.pageSize };
     const show = (label: string, entries: readonly object[]) =>
       run({ label, settings, config: { ...plan.config, tools: entries } }, (model) => model.tools());
@@ -22,19 +22,19 @@ export const ownTools: Scenario = {
     const mark = token();
     const marked = tools.map((tool, at) => {
       const description = `${mark}n${at}n ${tool.definition.description ?? ""}`;
-      return entryOf({ ...tool, definition: { ...tool.definition, description } });
+      return mockEntry({ ...tool, definition: { ...tool.definition, description } });
     });
     const naming = await show("descriptions marked", marked);
     const pattern = new RegExp(`${mark}n(\\d+)n`);
     const names = new Map(naming.value.map((tool) => [Number(pattern.exec(tool.description)?.[1]), fullName(tool)]));
 
-    const { value, events } = await show("as written", tools.map(entryOf));
+    const { value, events } = await show("as written", tools.map(mockEntry));
     if (deliveryIn(events).pages === 0) throw new Error("The client never listed the server's tools.");
     const shown = new Map(value.map((tool) => [fullName(tool), tool]));
     const delivered = new Set(deliveryIn(events).names);
     const fates = tools.map(({ definition }, at) => {
       const why = whyDropped(definition, delivered.has(definition.name));
-      return fateOf(definition, shown.get(names.get(at) ?? ""), why);
+      return compareDefinitions(definition, shown.get(names.get(at) ?? ""), why);
     });
 
     const counts = CHANGES.map(

@@ -1,0 +1,33 @@
+import type { JsonObject } from "../../system/json.ts";
+import type { Probe } from "../scenario.ts";
+import { answering } from "./canary.ts";
+import { eventsNamed } from "./test-server.ts";
+import type { Plan } from "./trial.ts";
+
+export type Aftermath = {
+  /** Whether the model heard anything of the call that met the fault, and whether that was its answer after all. */
+  model_told: boolean;
+  retried: boolean;
+  next_call_works: boolean;
+};
+
+/** Makes a call that meets a fault, then a call to another tool that does not. */
+export async function afterFault(probe: Probe, fault: JsonObject, plan: Plan = {}): Promise<Aftermath> {
+  const [struck, next] = [answering("meets_fault"), answering("comes_after")];
+  // A new session or process counts from one again, so a fault on the second call lets a retry through.
+  const config = { tools: [struck.tool, next.tool], faults: [{ ...fault, nth: 2, tool: struck.tool.name }] };
+  // A client that misses the fault waits for a reply until its own limit.
+  const { value, events } = await probe.run({ toolTimeoutMs: 30_000, ...plan, config }, async (model) => {
+    const [first, second] = [await model.find(struck.tool.name), await model.find(next.tool.name)];
+    await model.call(first);
+    const { text } = await model.call(first);
+    return {
+      model_told: text !== "",
+      retried: text.includes(struck.answer),
+      next_call_works: (await model.call(second)).text.includes(next.answer),
+    };
+  });
+  if (eventsNamed(events, "fault").length === 0)
+    throw new Error("The call that was to meet the fault never reached the server.");
+  return value;
+}

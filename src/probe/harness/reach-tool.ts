@@ -1,0 +1,48 @@
+import type { ModeName } from "../../modes/modes.ts";
+import type { JsonObject } from "../../system/json.ts";
+import { DEFAULT_SEARCH_TOOL } from "../../toolset/names.ts";
+import { callsTo } from "./canary.ts";
+import { type Player, sibling } from "./player.ts";
+import type { ServerLog } from "./test-server.ts";
+
+/** How long a client gets to fetch a listing that has changed. A real model takes about as long to think. */
+export const RELIST_MS = 3000;
+
+export interface Reached {
+  /** Whether its definition got to the model, in any way. */
+  found: boolean;
+  /** Whether the server then got a call to it. */
+  called: boolean;
+}
+
+/** Does all that a model could, in a mode, to get at one tool and call it. */
+export async function reachTool(
+  model: Player,
+  serverLog: ServerLog,
+  mode: ModeName,
+  name: string,
+  args: JsonObject,
+): Promise<Reached> {
+  const outcome = async (found: boolean): Promise<Reached> => ({
+    found,
+    called: callsTo(await serverLog.events(), name).length > 0,
+  });
+  const listed = await model.find(name);
+  const search = listed || mode === "full" ? undefined : await model.find(DEFAULT_SEARCH_TOOL);
+  if (!search) {
+    await model.call(listed, args);
+    return outcome(listed !== undefined);
+  }
+
+  const found = (await model.call(search, { query: name })).text.includes(name);
+  if (!found) return outcome(false);
+  if (mode === "dispatch") await model.call(await model.find("call_tool"), { name, arguments: args });
+  else {
+    const call = async (): Promise<unknown> =>
+      model.call((await model.find(name)) ?? sibling(search, DEFAULT_SEARCH_TOOL, name), args);
+    await call();
+    // Some clients take in a changed listing only between one request and the next.
+    if (mode === "dynamic" && !(await outcome(true)).called) await call();
+  }
+  return outcome(true);
+}

@@ -1,0 +1,99 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ServerAddress } from "../../clients/launch/task.ts";
+import type { LogEvent } from "../../events/log-event.ts";
+import { readEvents } from "../../events/reader.ts";
+import type { EventName } from "../../events/schema.ts";
+import { parseConfig } from "../../mock/load.ts";
+import type { Chosen } from "../../rig/setting-table.ts";
+import { servingArguments } from "../../rig/settings.ts";
+import type { JsonObject } from "../../system/json.ts";
+import { startChild } from "../../system/process/child-process.ts";
+import { selfCommand } from "../../system/self.ts";
+import { poll } from "../../system/time.ts";
+
+export type Transport = "stdio" | "http";
+
+/** An ordinary mcp-rig server: a mock config, or the built-in catalog without one. */
+export interface ServerPlan {
+  config?: JsonObject;
+  settings?: Chosen;
+  /** Shell lines to start it through, with `"$@"` for the server and `$FOLDER` for files. */
+  wrapper?: string;
+}
+
+/** What the server saw. */
+export interface ServerLog {
+  /** Its events so far. */
+  events(): Promise<LogEvent[]>;
+  /** Waits until the events pass a test, and says whether they did in time. */
+  until(test: (events: LogEvent[]) => boolean, ms: number): Promise<boolean>;
+  /** Where its config, its log and its wrapper's files lie. */
+  readonly folder: string;
+}
+
+export interface TestServer extends ServerLog {
+  readonly address: ServerAddress;
+  close(): Promise<void>;
+}
+
+export function eventsNamed<Name extends EventName>(events: readonly LogEvent[], name: Name): LogEvent<Name>[] {
+  return events.filter((event): event is Extract<LogEvent, LogEvent<Name>> => event.event === name);
+}
+
+export function logPath(folder: string): string {
+  return join(folder, "events.jsonl");
+}
+
+export function openServerLog(folder: string): ServerLog {
+  const log = logPath(folder);
+  const events = async (): Promise<LogEvent[]> => (existsSync(log) ? readEvents(log) : []);
+  const until = (test: (events: LogEvent[]) => boolean, ms: number): Promise<boolean> =>
+    poll(async () => test(await events()), { everyMs: 40, forMs: ms });
+  return { events, until, folder };
+}
+
+/** Writes a server's files, and gives the command line that starts it. */
+export function serverCommand(
+  { config, settings, wrapper }: ServerPlan,
+  folder: string,
+): { command: string; args: string[] } {
+  mkdirSync(folder, { recursive: true });
+  // A server that could not start would look like a client that lost its tools.
+  if (config) parseConfig(config);
+  const file = config && join(folder, "config.json");
+  if (file) writeFileSync(file, JSON.stringify(config));
+  const self = selfCommand();
+  const args = [...self.args, ...servingArguments({ ...settings, config: file, logFile: logPath(folder) })];
+  if (!wrapper) return { command: self.command, args };
+  // In a file, because some clients expand `$` in the arguments of a server's entry.
+  const script = join(folder, "wrapper.sh");
+  writeFileSync(script, `FOLDER=\${0%/*}\n${wrapper}\n`);
+  return { command: "/bin/sh", args: [script, self.command, ...args] };
+}
+
+/** Makes a server ready. Over stdio the client starts it; over HTTP we do. */
+export async function startTestServer(
+  plan: ServerPlan,
+  transport: Transport,
+  folder: string,
+  deadlineMs: number,
+): Promise<TestServer> {
+  const serverLog = openServerLog(folder);
+  if (transport === "stdio") return { ...serverLog, address: serverCommand(plan, folder), close: async () => {} };
+  const server = await startChild({
+    ...serverCommand({ ...plan, settings: { ...plan.settings, http: 0 } }, folder),
+    env: {},
+  });
+  server.stdout.resume();
+  let hasExited = false;
+  void server.exited.then(() => {
+    hasExited = true;
+  });
+  await serverLog.until((events) => hasExited || eventsNamed(events, "startup").length > 0, deadlineMs);
+  const url = eventsNamed(await serverLog.events(), "startup")[0]?.url;
+  const close = async (): Promise<void> => void (await server.stop());
+  if (url) return { ...serverLog, address: { url }, close };
+  await close();
+  throw new Error(`The probe's own server did not start: ${server.stderrTail()}`);
+}

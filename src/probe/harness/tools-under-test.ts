@@ -1,0 +1,58 @@
+import type { Emit } from "../../events/schema.ts";
+import { toolEntry } from "../../mock/tool-entry.ts";
+import type { Settings } from "../../rig/settings.ts";
+import { openSource } from "../../rig/source.ts";
+import { isObject } from "../../system/json.ts";
+import { warn } from "../../system/terminal/print.ts";
+import { UserError } from "../../system/user-error.ts";
+import type { Tool } from "../../toolset/types.ts";
+import type { ServerPlan } from "./test-server.ts";
+
+/** The tools whose cost and fate the user wants to know: the built-in catalog, or their own. */
+export interface ToolsUnderTest {
+  tools: readonly Tool[];
+  serverName: string;
+  /** A server of these tools. */
+  plan: ServerPlan;
+}
+
+/**
+ * Reads the user's tools once and copies their definitions into a mock. No client ever starts a real server,
+ * so no real tool is called and no client is handed a server's secrets.
+ */
+export async function loadToolsUnderTest(settings: Settings): Promise<ToolsUnderTest> {
+  const emit: Emit = (event, fields: unknown) => {
+    if (event === "upstream" && isObject(fields) && fields.state !== "ready") {
+      warn(`The tools of ${fields.server} are left out: ${fields.reason ?? fields.state}`);
+    }
+  };
+  const source = await openSource(settings, emit);
+  try {
+    const toolset = source.open({ notify: async () => {}, listedAgain: async () => {}, emit });
+    await toolset.ready?.();
+    const tools = toolset.list();
+    toolset.close?.();
+    const file = settings.config ?? settings.upstream;
+    if (tools.length === 0) throw new UserError(`There is nothing to probe: ${file ?? "--tools 0"} gives no tools.`);
+    const serverName = source.name ?? "mock";
+    const { pageSize } = settings;
+    if (!file) return { tools, serverName, plan: { settings: { tools: settings.tools, pageSize } } };
+    const config = {
+      name: serverName,
+      instructions: source.instructions,
+      validate: false,
+      tools: tools.map(mockEntry),
+    };
+    return {
+      tools: tools.map(({ definition, target }) => ({ definition, target })),
+      serverName,
+      plan: { config, settings: { pageSize } },
+    };
+  } finally {
+    await source.close?.();
+  }
+}
+
+export function mockEntry({ definition, target }: Tool): Record<string, unknown> {
+  return { ...toolEntry(definition), target };
+}

@@ -1,0 +1,162 @@
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { isolated, makeHome, removeHome } from "../../clients/launch/isolation.ts";
+import type { LogEvent } from "../../events/log-event.ts";
+import { type Conversation, converse } from "../../model/conversation.ts";
+import { startModel } from "../../model/server.ts";
+import type { Call, ModelRequest, SeenResult } from "../../model/types.ts";
+import { type Child, describeExit, type Exit, startChild } from "../../system/process/child-process.ts";
+import { within } from "../../system/time.ts";
+import { messageOf } from "../../system/user-error.ts";
+import { clip } from "../../system/words.ts";
+import type { ClientUnderTest } from "./client-under-test.ts";
+import { collectEvidence, type Evidence } from "./evidence.ts";
+import { makePlayer, type Player, SERVER_KEY } from "./player.ts";
+import { signIn } from "./sign-in.ts";
+import { openServerLog, type ServerLog, type ServerPlan, startTestServer, type Transport } from "./test-server.ts";
+
+/** One run of a client, from a new home to its exit. */
+export interface Plan extends ServerPlan {
+  /** Tells this run from the scenario's others. */
+  label?: string;
+  withoutServer?: true;
+  /** Runs the client's sign-in command first, if it has one. */
+  signIn?: boolean;
+  toolTimeoutMs?: number;
+  /** Time that the run needs beyond the usual deadline. */
+  extraMs?: number;
+  /** Runs when the client has exited by itself, before what it left behind is ended. */
+  afterExit?(serverLog: ServerLog): Promise<void>;
+}
+
+export type Play<T> = (model: Player, serverLog: ServerLog) => Promise<T>;
+
+export interface Trial<T> {
+  /** What the play returned. */
+  value: T;
+  first: ModelRequest;
+  events: LogEvent[];
+}
+
+export interface Conditions {
+  client: ClientUnderTest;
+  transport: Transport;
+  deadlineMs: number;
+  record(evidence: Evidence): void;
+}
+
+/** The client did not start, or ended without a request to the model. Nothing can be judged from such a run. */
+export class NeverReached extends Error {
+  override name = "NeverReached";
+}
+
+const PROMPT = "Use the tools.";
+/** A client that has had the model's last words gets this long to exit. */
+const EXIT_MS = 30_000;
+const SIGN_IN_MS = 60_000;
+
+export async function runTrial<T>(conditions: Conditions, plan: Plan, play: Play<T>): Promise<Trial<T>> {
+  const cleanUps: (() => unknown)[] = [];
+  try {
+    return await attempt(conditions, plan, play, (cleanUp) => cleanUps.unshift(cleanUp));
+  } finally {
+    for (const cleanUp of cleanUps) await cleanUp();
+  }
+}
+
+async function attempt<T>(
+  conditions: Conditions,
+  plan: Plan,
+  play: Play<T>,
+  defer: (cleanUp: () => unknown) => void,
+): Promise<Trial<T>> {
+  const { client, transport, record } = conditions;
+  const deadlineMs = conditions.deadlineMs + (plan.extraMs ?? 0);
+  const home = makeHome();
+  const serverLog = openServerLog(join(home, "server"));
+  const steps: { call: Call; seen?: SeenResult }[] = [];
+  const noted = (conversation: Conversation): Conversation => ({
+    ...conversation,
+    async send(call) {
+      const step: (typeof steps)[number] = { call };
+      steps.push(step);
+      step.seen = await conversation.send(call);
+      return step.seen;
+    },
+  });
+  let first: ModelRequest | undefined;
+  const played = converse((conversation) => {
+    first = conversation.first;
+    return play(makePlayer(noted(conversation)), serverLog);
+  });
+
+  defer(() => removeHome(home));
+  const model = await startModel(played.respond);
+  defer(model.close);
+  const server = plan.withoutServer ? undefined : await startTestServer(plan, transport, serverLog.folder, deadlineMs);
+  if (server) defer(server.close);
+
+  const servers = server ? { [SERVER_KEY]: server.address } : undefined;
+  const task = { home, modelUrl: model.url, prompt: PROMPT, servers: servers ?? {}, toolTimeoutMs: plan.toolTimeoutMs };
+  const launch = isolated(client.command, home, client.invoke(task));
+  const neverStarted = (error: unknown): never => {
+    throw new NeverReached(messageOf(error));
+  };
+  const signingIn =
+    plan.signIn && client.signIn && server && "url" in server.address
+      ? await signIn({ ...launch, args: client.signIn(SERVER_KEY) }, server.address.url, SIGN_IN_MS).catch(neverStarted)
+      : "";
+  const child = await startChild(launch).catch(neverStarted);
+  defer(child.stop);
+  const stdout = keepStdoutTail(child);
+  child.stdin.end();
+
+  let isOver = false;
+  const lingering = played.over.then(() => {
+    isOver = true;
+    return within(EXIT_MS, child.exited);
+  });
+  const exit = await within(deadlineMs, Promise.race([child.exited, lingering]));
+  const isLate = !exit && !isOver;
+  if (exit) await plan.afterExit?.(serverLog);
+  await child.stop();
+
+  const [outcome] = await Promise.allSettled([played.end()]);
+  const events = await serverLog.events();
+  const stderr = clientLines(`${signingIn}\n${child.stderrTail()}`);
+  const ending = describeEnding(exit, deadlineMs);
+  record(collectEvidence({ plan, first, steps, events, ending, stderr }));
+
+  const said = (stderr || clientLines(stdout()))
+    .split("\n")
+    .slice(-12)
+    .map((line) => clip(line, 400))
+    .join("\n");
+  const account = `it ${ending}${said ? `:\n${said}` : ", with nothing on stderr."}`;
+  if (isLate && first) throw new Error(`The client did not finish; ${account}`);
+  if (first && server && events.length === 0) throw new Error(`The client never started the server; ${account}`);
+  if (outcome.status === "rejected") throw outcome.reason;
+  if (!outcome.value) throw new NeverReached(`The client never reached the model; ${account}`);
+  return { ...outcome.value, events };
+}
+
+function describeEnding(exit: Exit | undefined, deadlineMs: number): string {
+  return exit ? describeExit(exit) : `was stopped, with a deadline of ${Math.round(deadlineMs / 1000)} s`;
+}
+
+/** Some clients write their complaints to stdout. */
+function keepStdoutTail({ stdout }: Child): () => string {
+  let tail = "";
+  stdout.setEncoding("utf8").on("data", (text: string) => {
+    tail = (tail + text).slice(-4096);
+  });
+  return () => tail;
+}
+
+/** Output without colours, and without our server's events, which a client may pass on. */
+function clientLines(output: string): string {
+  return stripVTControlCharacters(output)
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== "" && !line.startsWith('{"event":'))
+    .join("\n");
+}

@@ -1,0 +1,140 @@
+/** Which of a server's tools the client fetches, and how the model gets at them. */
+
+import { catalogTools } from "../../catalog/source.ts";
+import type { LogEvent } from "../../events/log-event.ts";
+import { fullName, named } from "../../model/calls.ts";
+import { sleep } from "../../system/time.ts";
+import { LAST_PAGE_TOOL, notTried } from "../guided/checks.ts";
+import { answering, callsTo, mockTool, token } from "../harness/canary.ts";
+import { measureReach } from "../harness/delivery.ts";
+import { sibling } from "../harness/player.ts";
+import { RELIST_MS, reachTool } from "../harness/reach-tool.ts";
+import { eventsNamed } from "../harness/test-server.ts";
+import { judged, type Scenario } from "../scenario.ts";
+
+const TOOLS = 108;
+
+const pagination: Scenario = {
+  name: "pagination",
+  question: "Does the client fetch every page of 108 tools, at 50 a page?",
+  needsNoCall: true,
+  async run(probe) {
+    const { delivered, pages, reachable } = await measureReach(probe, { tools: TOOLS, pageSize: 50 });
+    if (pages === 0) throw new Error("The client never listed the server's tools.");
+    return judged(
+      delivered === TOOLS,
+      `Fetched all ${pages} pages`,
+      `Stopped after page ${pages}: got ${delivered} of ${TOOLS} tools`,
+      { pages, tools_listed: TOOLS, tools_delivered: delivered, tools_reachable: reachable },
+    );
+  },
+  guided: () => ({
+    wireOnly: true,
+    tools: [mockTool(LAST_PAGE_TOOL)],
+    judge({ events }) {
+      const pages = eventsNamed(events, "list_tools");
+      if (pages.length === 0)
+        return { verdict: "error", summary: "The client never listed the server's tools.", measured: {} };
+      const complete = pages.some((page) => page.complete);
+      return judged(complete, "Fetched both pages", "Stopped after page 1", { complete });
+    },
+  }),
+};
+
+const clientSearch: Scenario = {
+  name: "client_search",
+  question: "Does the client hold definitions back behind a search of its own?",
+  async run(probe) {
+    const word = token();
+    const sought = answering("sought_tool", { description: `Looks after ${word} for you.` });
+    const unsought = answering("never_looked_up");
+    const tools = [sought.tool, unsought.tool, ...catalogTools(108).map(({ definition }) => definition)];
+    const { value, first } = await probe.run({ config: { tools } }, async (model) => {
+      if (named(model.first.tools, fullName, sought.tool.name)) return undefined;
+      const hit = named((await model.search(word)) ?? [], fullName, sought.tool.name);
+      const known = hit ?? (await model.find(sought.tool.name));
+      if (!known) throw new Error("The server's tools reached the model neither in the prompt nor by a search.");
+      const { text } = await model.call(sibling(known, sought.tool.name, unsought.tool.name));
+      return { found_by_description: hit !== undefined, callable_without_search: text.includes(unsought.answer) };
+    });
+    const finder = first.finder ?? null;
+    if (!value)
+      return { verdict: "info", summary: "Definitions go in the prompt", measured: { deferred: false, finder } };
+    const summary = finder === "code" ? "Deferred; reached from code" : `Deferred behind ${finder}`;
+    return { verdict: "info", summary, measured: { deferred: true, finder, ...value } };
+  },
+};
+
+const hiddenTool: Scenario = {
+  name: "hidden_tool",
+  question: "Can the model call a tool that the server's search found, but that was never listed?",
+  async run(probe) {
+    const { tool } = answering("unlisted_tool");
+    const { value } = await probe.run({ config: { tools: [tool] }, settings: { mode: "search" } }, (model, serverLog) =>
+      reachTool(model, serverLog, "search", tool.name, {}),
+    );
+    const failed = value.found
+      ? "Found by search, but the client refused the call"
+      : "The search's answer did not reach the model";
+    return judged(value.called, "The call reached the server", failed, { ...value });
+  },
+};
+
+const TURNS = 3;
+
+const listChanged: Scenario = {
+  name: "list_changed",
+  question: "Can the model call a tool that was added, with list_changed, earlier in the same turn?",
+  async run(probe) {
+    const late = answering("late_tool", { absent: true });
+    const adder = mockTool("add_a_tool", { response: { text: "Added.", addTools: [late.tool.name] } });
+    const idle = mockTool("do_nothing");
+    const relisted = (events: LogEvent[]): boolean => wasListed(events, late.tool.name);
+
+    const { value: callable, events } = await probe.run(
+      { config: { tools: [adder, idle, late.tool] } },
+      async (model, serverLog) => {
+        await model.call(await model.find(adder.name));
+        // A script answers faster than a client lists again, so it waits, and then lets a few requests go by.
+        await serverLog.until(relisted, RELIST_MS);
+        for (let turn = 0; turn < TURNS; turn++) {
+          await model.call(await model.find(idle.name));
+          const shown = await model.find(late.tool.name);
+          if (shown) return (await model.call(shown)).text.includes(late.answer);
+          await sleep(300);
+        }
+        return false;
+      },
+    );
+    // In 2026-07-28 a server may tell only a client that has subscribed.
+    const subscribed = eventsNamed(events, "list_changed").every(({ notified }) => notified !== false);
+    const unlisted = subscribed ? "Never listed again" : "Never subscribed to changes";
+    const failed = relisted(events) ? "Listed again, but the model could not call the new tool" : unlisted;
+    return judged(callable, "The new tool was called in the same turn", failed, {
+      subscribed,
+      listed_again: relisted(events),
+      callable,
+    });
+  },
+  guided() {
+    const late = answering("canary_late", { absent: true }).tool;
+    const adder = mockTool("canary_add_tool", { response: { text: "Added canary_late.", addTools: [late.name] } });
+    return {
+      tools: [late, adder],
+      step: "Call canary_add_tool. It adds canary_late: call that too, trying again after the other steps if you must.",
+      judge({ events }) {
+        if (callsTo(events, adder.name).length === 0) return notTried(adder.name);
+        const listed_again = wasListed(events, late.name);
+        const callable = callsTo(events, late.name).length > 0;
+        const failed = listed_again ? "Listed again, but the new tool was never called" : "Never listed again";
+        return judged(callable, "The new tool was called", failed, { listed_again, callable });
+      },
+    };
+  },
+};
+
+function wasListed(events: readonly LogEvent[], tool: string): boolean {
+  return eventsNamed(events, "list_tools").some(({ tools }) => tools?.includes(tool));
+}
+
+export const LISTING_SCENARIOS = [pagination, clientSearch, hiddenTool, listChanged];

@@ -1,0 +1,90 @@
+/** What the client does with tool names that a model API would refuse. */
+
+import { fullName } from "../../model/calls.ts";
+import { callableCheck } from "../guided/checks.ts";
+import { mockTool, token } from "../harness/canary.ts";
+import { judged, type Probe, type Scenario } from "../scenario.ts";
+
+/** MCP asks for names of at most 128 characters, so only those up to that length decide the verdict. */
+const LENGTHS = [48, 64, 100, 128];
+
+const longNames: Scenario = {
+  name: "long_names",
+  question: "Can tools with names of 48 to 128 characters be called?",
+  async run(probe) {
+    const names = LENGTHS.map((length) => `long${length}_`.padEnd(length - 4, "abcdefghi_").concat("_end"));
+    const fates = await tryNames(probe, names);
+    const lost = LENGTHS.filter((_, at) => !fates[at]?.callable);
+    const longest = Math.max(0, ...fates.map(({ shown_as }) => shown_as?.length ?? 0));
+    const isCut = fates.some(({ shown_as }, at) => shown_as && !shown_as.endsWith(names[at] ?? ""));
+    return judged(
+      lost.length === 0,
+      isCut ? `All callable; cut to ${longest} characters` : `All callable and whole, up to ${longest} characters`,
+      `Lost the ${lost.length === 1 ? "name" : "names"} of ${lost.join(", ")} characters`,
+      { longest_shown: longest, by_length: Object.fromEntries(LENGTHS.map((length, at) => [length, fates[at]])) },
+    );
+  },
+  guided: () => callableCheck("canary_long_".padEnd(100, "name_")),
+};
+
+const PUNCTUATED = ["with.dot", "with/slash", "with-dash"];
+
+const dottedNames: Scenario = {
+  name: "dotted_names",
+  question: "Can tools with a dot, a slash or a dash in their names be called?",
+  async run(probe) {
+    const fates = await tryNames(probe, PUNCTUATED);
+    const lost = PUNCTUATED.filter((_, at) => !fates[at]?.callable);
+    const replaced = PUNCTUATED.filter((name, at) => !fates[at]?.shown_as?.endsWith(name)).map((name) =>
+      name.charAt(4),
+    );
+    return judged(
+      lost.length === 0,
+      replaced.length > 0 ? `All callable; replaces ${replaced.join(" ")}` : "All callable and unchanged",
+      `Lost ${lost.join(", ")}`,
+      Object.fromEntries(PUNCTUATED.map((name, at) => [name, fates[at]])),
+    );
+  },
+  guided: () => callableCheck("canary.dotted"),
+};
+
+const COLLIDING = ["clash.a", "clash_a"];
+
+const collidingNames: Scenario = {
+  name: "colliding_names",
+  question: "Can both clash.a and clash_a be called, though they are one name once the dot is replaced?",
+  async run(probe) {
+    const fates = await tryNames(probe, COLLIDING);
+    const lost = COLLIDING.filter((_, at) => !fates[at]?.callable);
+    const measured = Object.fromEntries(COLLIDING.map((name, at) => [name, fates[at]]));
+    return judged(lost.length === 0, "Both callable", `Lost ${lost.join(" and ")}`, measured);
+  },
+};
+
+interface NameFate {
+  /** What the model must call it, or null when the model cannot see it. */
+  shown_as: string | null;
+  /** Whether a call by that name ran this very tool. */
+  callable: boolean;
+}
+
+/** What becomes of tools with these names. Each is known by a token in its description, since its name may change. */
+async function tryNames(probe: Probe, names: readonly string[]): Promise<NameFate[]> {
+  const marked = names.map((name) => ({ mark: token(), name, answer: token() }));
+  const tools = marked.map(({ mark, name, answer }) =>
+    mockTool(name, { description: mark, response: { text: answer } }),
+  );
+  const { value } = await probe.run({ config: { tools } }, async (model) => {
+    const visible = await model.tools();
+    const fates: NameFate[] = [];
+    for (const { mark, answer } of marked) {
+      const shown = visible.find(({ description }) => description.includes(mark));
+      const { text } = await model.call(shown);
+      fates.push({ shown_as: shown ? fullName(shown) : null, callable: text.includes(answer) });
+    }
+    return fates;
+  });
+  return value;
+}
+
+export const NAMES_SCENARIOS = [longNames, dottedNames, collidingNames];
