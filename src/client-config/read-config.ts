@@ -54,7 +54,11 @@ async function parseToml(saved: string, path: string, what: string): Promise<Par
     return `${path}:${line}:${column}: `;
   };
   const parsed = toml.parse(text);
-  if ("slips" in parsed) throw new UserError(parsed.slips.map((slip) => place(slip.offset) + slip.message).join("\n"));
+  if ("slips" in parsed) {
+    throw new UserError(
+      parsed.slips.map(({ offset, message }) => place(offset) + message + pasteHint(text, offset)).join("\n"),
+    );
+  }
   let locate: ReturnType<typeof toml.locator> | undefined;
   const offset = (issue: DataIssue): number => {
     locate ??= toml.locator(text);
@@ -67,4 +71,10 @@ async function parseToml(saved: string, path: string, what: string): Promise<Par
       return issuesError(inOrder, what, (issue) => place(offset(issue)));
     },
   };
+}
+
+/** The fix for what pasting from a web page leaves behind. The parser only says "Unexpected character". */
+function pasteHint(text: string, offset: number): string {
+  if (text.startsWith("```", offset)) return " It is a Markdown fence. Remove the lines with ```.";
+  return /[\u00a0\u200b]/.test(text.charAt(offset)) ? " It is invisible, and not a plain space. Retype it." : "";
 }
