@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { BINARY, ROOT } from "../scripts/compile.ts";
-import { readLabelledQueries } from "../src/search/labelled-queries.ts";
+import { readLabelledQueries } from "../src/search/evaluation/labelled-queries.ts";
 import { table } from "../src/system/terminal/table.ts";
 import { lineClient } from "./support/line-client.ts";
 import { median, memoryOf, percentile, rounded, temporaryFolder, timed } from "./support/measure.ts";

@@ -55,7 +55,7 @@ function noticesFor(inputs: readonly string[]): string {
     const texts = files.map((file) => readFileSync(join(folder, file), "utf8").trim());
     return [`${name} ${version} (${license})`, ...texts].join("\n\n");
   });
-  const data = readFileSync(join(ROOT, "src", "search", "word-vectors.NOTICE"), "utf8").trim();
+  const data = readFileSync(join(ROOT, "src", "search", "vectors", "word-vectors.NOTICE"), "utf8").trim();
   const heading =
     "mcp-rig contains these packages and data. Its executables also contain Bun: https://bun.com/docs/project/license";
   return `${[heading, ...notices.sort(), data].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;

@@ -1,4 +1,4 @@
-import { chunksOf, termOf, wordsOf } from "../../src/search/terms.ts";
+import { splitChunks, splitWords, toTerm } from "../../src/search/keywords/terms.ts";
 import type { Lesson } from "./lesson.ts";
 
 /** Lessons with their terms as positions in `terms`. */
@@ -14,12 +14,12 @@ export interface Corpus {
 export function corpusOf(lessons: Lesson[], spoken: { word: string; count: number }[], size: number): Corpus {
   const known = new Map<string, string[]>();
   function termsOf(text: string): string[] {
-    const terms = chunksOf(text).flatMap((chunk) => {
+    const terms = splitChunks(text).flatMap((chunk) => {
       const found =
         known.get(chunk) ??
-        wordsOf(chunk)
+        splitWords(chunk)
           .filter((word) => /^[a-z][a-z0-9]+$/.test(word))
-          .map(termOf);
+          .map(toTerm);
       known.set(chunk, found);
       return found;
     });
@@ -30,7 +30,7 @@ export function corpusOf(lessons: Lesson[], spoken: { word: string; count: numbe
   const split = lessons.map(({ left, right, weight }) => ({ left: termsOf(left), right: termsOf(right), weight }));
   for (const { left, right, weight } of split) for (const term of [...left, ...right]) add(seen, term, weight);
   const said = new Map<string, number>();
-  for (const { word, count } of spoken) add(said, termOf(word.toLowerCase()), count);
+  for (const { word, count } of spoken) add(said, toTerm(word.toLowerCase()), count);
 
   const kept = [...seen]
     .map(([term, times]) => ({ term, times, rank: times * (1 + Math.log1p(said.get(term) ?? 0)) }))

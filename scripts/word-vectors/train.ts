@@ -1,5 +1,5 @@
-import { addScaled, dot, normalize } from "../../src/search/vector-math.ts";
-import { DIMENSIONS } from "../../src/search/word-vectors.ts";
+import { addScaled, dot, normalize } from "../../src/search/vectors/vector-math.ts";
+import { DIMENSIONS } from "../../src/search/vectors/word-vectors.ts";
 import { seededRandom } from "../../src/system/random.ts";
 import type { Corpus } from "./corpus.ts";
 

@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { type AgentFlags, refuseToNest, resolveAgentSettings } from "../agent/settings.ts";
 import { SETTINGS } from "../rig/setting-table.ts";
 import { type Flags, resolveSettings } from "../rig/settings.ts";
-import { addAgentOptions } from "./agent-options.ts";
-import { examples } from "./examples.ts";
-import { addServingOptions } from "./serving-options.ts";
+import { addAgentOptions } from "./options/agent.ts";
+import { examples } from "./options/examples.ts";
+import { addServingOptions } from "./options/serving.ts";
 
 const SERVING = ["protocol", "logFile", "logLevel"] as const;
 
@@ -49,7 +49,7 @@ async function serveAgent(flags: Flags & AgentFlags): Promise<void> {
   const { env } = process;
   refuseToNest(env);
   const settings = resolveAgentSettings(flags);
-  // A mode or source that is set for other servers does not concern this one.
+  // Only these variables are read, so that an MCP_MODE or MCP_CONFIG meant for another server has no effect here.
   const names = [...SERVING, "serverName" as const].map((name) => SETTINGS[name].variable);
   const variables = Object.fromEntries(names.map((name) => [name, env[name]]));
   if (env.CLAUDE_AGENT_LOG_LEVEL?.trim().toLowerCase() === "debug") variables.MCP_LOG_LEVEL ||= "debug";

@@ -9,8 +9,8 @@ import { handshakeProtocolsOf } from "../server/protocols.ts";
 import { selfCommand, stateFolder } from "../system/self.ts";
 import { paint, print, printJson, showProgress, warn } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";
-import { examples } from "./examples.ts";
-import { addServingOptions } from "./serving-options.ts";
+import { examples } from "./options/examples.ts";
+import { addServingOptions } from "./options/serving.ts";
 
 export function defineCheck(command: Command): void {
   addServingOptions(command)
@@ -41,7 +41,7 @@ async function check(flags: Flags & { json?: boolean }): Promise<void> {
   if (!ok) process.exitCode = 1;
   if (flags.json) return printJson({ ok, modes, desktop });
 
-  print(table(["Mode", "Tools", "Pages", "Bytes", "Est. tokens", "SDK 1.x", "SDK 2.x"], modes.map(rowOf)));
+  print(table(["Mode", "Tools", "Pages", "Bytes", "Est. tokens", "SDK 1.x", "SDK 2.x"], modes.map(tableRow)));
   for (const error of new Set(modes.flatMap(({ clients }) => clients.flatMap(({ error }) => error ?? [])))) warn(error);
   if (!ok) return;
   const called = modes.every(({ clients }) => clients.every(({ called }) => called));
@@ -61,7 +61,7 @@ function modesFor({ mode, profile, passthrough, protocol }: Chosen, implied: Mod
   return MODE_NAMES.filter((name) => !(modernOnly && name === "dynamic"));
 }
 
-function rowOf({ mode, tools, pages, bytes, est_tokens, clients }: ModeCheck): Cell[] {
+function tableRow({ mode, tools, pages, bytes, est_tokens, clients }: ModeCheck): Cell[] {
   const verdicts = (["v1", "v2"] as const).map((sdk): Cell => {
     const client = clients.find((candidate) => candidate.sdk === sdk);
     if (!client) return "-";

@@ -5,9 +5,9 @@ import { diagnose } from "../doctor/diagnose.ts";
 import { printDiagnosis } from "../doctor/print.ts";
 import { printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
-import { addClientOptions, type ClientFlags } from "./client-options.ts";
-import { examples } from "./examples.ts";
-import { wholeNumber } from "./whole-number.ts";
+import { addClientOptions, type ClientFlags } from "./options/client.ts";
+import { examples } from "./options/examples.ts";
+import { wholeNumber } from "./options/whole-number.ts";
 
 interface Flags extends ClientFlags {
   connect?: boolean;

@@ -16,10 +16,10 @@ import { install, planInstall } from "../install/install.ts";
 import { preflight } from "../install/preflight.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
-import { addAgentOptions } from "./agent-options.ts";
-import { addClientOptions, type ClientFlags, modesOption } from "./client-options.ts";
-import { examples } from "./examples.ts";
-import { addServingOptions, STDIO_SETTINGS } from "./serving-options.ts";
+import { addAgentOptions } from "./options/agent.ts";
+import { addClientOptions, type ClientFlags, modesOption } from "./options/client.ts";
+import { examples } from "./options/examples.ts";
+import { addServingOptions, STDIO_SETTINGS } from "./options/serving.ts";
 
 interface Flags extends ClientFlags, ModeFlags, AgentFlags {
   agent?: boolean;

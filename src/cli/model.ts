@@ -6,8 +6,8 @@ import { playScript, scriptSchema } from "../model/script.ts";
 import { startModel } from "../model/server.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { plain, print } from "../system/terminal/print.ts";
-import { examples } from "./examples.ts";
-import { wholeNumber } from "./whole-number.ts";
+import { examples } from "./options/examples.ts";
+import { wholeNumber } from "./options/whole-number.ts";
 
 interface Flags {
   script?: string;

@@ -68,7 +68,7 @@ export async function runProbe(flags: ProbeFlags): Promise<void> {
   await done.finally(forget);
 }
 
-/** Minutes of running must not end in a page that cannot be written. */
+/** Fails at the start, not after minutes of probing, if the HTML page cannot be written. */
 function checkWritable(path: string): void {
   if (existsSync(path) && !statSync(path).isDirectory()) return;
   writeFileSafely(path, "");

@@ -3,10 +3,10 @@ import { type Command, Option } from "commander";
 import { runSdkAgent } from "../clients/launch/sdk-agent.ts";
 import type { SdkName } from "../clients/launch/sdk-sessions.ts";
 import { CLIENT_NAMES } from "../probe/harness/client-under-test.ts";
-import { examples } from "./examples.ts";
+import { examples } from "./options/examples.ts";
+import { addServingOptions } from "./options/serving.ts";
+import { wholeNumber } from "./options/whole-number.ts";
 import type { ProbeFlags } from "./probe-run.ts";
-import { addServingOptions } from "./serving-options.ts";
-import { wholeNumber } from "./whole-number.ts";
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const listed = (value: string, earlier: string[] = []): string[] => [

@@ -8,7 +8,7 @@ import { plural, series } from "../system/words.ts";
 import { readRecording, whileLocked, writeRecording } from "../upstream/recording-file.ts";
 import { fillAndKeepSecrets, keepSecretsOf } from "../upstream/secrets.ts";
 import { takeSnapshot } from "../upstream/snapshot.ts";
-import { examples } from "./examples.ts";
+import { examples } from "./options/examples.ts";
 
 interface Flags {
   out: string;
@@ -55,7 +55,7 @@ async function record(commandLine: string[], flags: Flags): Promise<void> {
   const timeoutMs = Number(flags.timeout) * 1000;
   if (!(timeoutMs > 0)) throw new UserError(`--timeout is ${JSON.stringify(flags.timeout)}. Use a number of seconds.`);
   if (out === "") throw new UserError("--out needs the name of a file.");
-  const entry = entryOf(commandLine, flags);
+  const entry = serverEntry(commandLine, flags);
   keepSecretsOf(entry);
   const read = async (): Promise<JsonObject> =>
     flags.force ? { configVersion: 1 } : readRecording(out, "Use another file, or --force.");
@@ -82,26 +82,26 @@ async function record(commandLine: string[], flags: Flags): Promise<void> {
     print(plain(`Saved ${series(counts, "and")} of ${saved.server ?? "the server"} to ${out}.`));
 }
 
-function entryOf([command, ...args]: string[], { url, header, env }: Flags): ServerEntry {
+function serverEntry([command, ...args]: string[], { url, header, env }: Flags): ServerEntry {
   if (command && url !== undefined) throw new UserError("Give either a command or --url, not both.");
   if (command) {
     if (header) throw new UserError("--header needs --url. A command takes --env.");
-    // The shell has already read this command line, so nothing in it is filled in.
-    return { command, args, env: Object.fromEntries((env ?? []).map(variableOf)) };
+    // The shell has already read this command line, so we expand no variables in it.
+    return { command, args, env: Object.fromEntries((env ?? []).map(parseVariable)) };
   }
   if (url === undefined) throw new UserError("Name the server to record: -- COMMAND [ARG...], or --url URL.");
   if (env) throw new UserError("--env needs a command. --url takes --header.");
-  return fillAndKeepSecrets({ url, headers: Object.fromEntries((header ?? []).map(headerOf)) }, process.env);
+  return fillAndKeepSecrets({ url, headers: Object.fromEntries((header ?? []).map(parseHeader)) }, process.env);
 }
 
-function variableOf(text: string): [string, string] {
+function parseVariable(text: string): [string, string] {
   const [, name, value = process.env[text]] = /^([^=]+)(?:=(.*))?$/s.exec(text) ?? [];
   if (!name) throw new UserError("--env takes NAME=VALUE, or NAME alone.");
   if (value === undefined) throw new UserError(`--env ${name}: that variable is not set.`);
   return [name, value];
 }
 
-function headerOf(text: string): [string, string] {
+function parseHeader(text: string): [string, string] {
   const [, name, value] = /^\s*([^\s:=]+)\s*[:=]\s*(.*)$/s.exec(text) ?? [];
   if (!name || value === undefined) throw new UserError('--header takes "Name: value".');
   return [name, value];

@@ -4,7 +4,7 @@ import type { EventHandler, LogFile } from "../events/log-decoder.ts";
 import { followLogs, readLogs } from "../events/reader.ts";
 import { DEFAULT_STEPS, startAnalysis } from "../report/analysis.ts";
 import { liveView } from "../report/live.ts";
-import { sinceTime } from "../report/selection.ts";
+import { sinceTime } from "../report/since-time.ts";
 import { reportText } from "../report/terminal.ts";
 import type { Report } from "../report/types.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
@@ -12,8 +12,8 @@ import { onInterrupt } from "../system/process/exit.ts";
 import { plain, print, printJson, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { count } from "../system/words.ts";
-import { examples } from "./examples.ts";
-import { refuseNonLogs, refuseOverwrite } from "./log-input.ts";
+import { examples } from "./options/examples.ts";
+import { refuseNonLogs, refuseOverwrite } from "./options/log-files.ts";
 
 interface Flags {
   json?: boolean;

@@ -4,7 +4,7 @@ import { didYouMean } from "../system/suggest.ts";
 import { warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { COMMANDS } from "./commands.ts";
-import { examples } from "./examples.ts";
+import { examples } from "./options/examples.ts";
 
 const PROGRAM_FLAGS = ["-h", "--help", "-V", "--version"];
 

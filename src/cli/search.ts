@@ -3,15 +3,15 @@ import { type Emit, eventFields } from "../events/schema.ts";
 import { searchTools } from "../modes/tool-index.ts";
 import { type Searchable, searchableTools } from "../rig/searchable.ts";
 import { type Flags, resolveSettings } from "../rig/settings.ts";
-import { DEPTH, isHit, type Scores, scoresOf } from "../search/evaluation.ts";
-import { type LabelledQuery, readLabelledQueries } from "../search/labelled-queries.ts";
+import { type LabelledQuery, readLabelledQueries } from "../search/evaluation/labelled-queries.ts";
+import { DEPTH, isHit, type Scores, scoreOutcomes } from "../search/evaluation/scores.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
 import { print, printJson, showProgress, warn } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";
 import { UserError } from "../system/user-error.ts";
 import { clip, plural } from "../system/words.ts";
-import { examples } from "./examples.ts";
-import { addServingOptions } from "./serving-options.ts";
+import { examples } from "./options/examples.ts";
+import { addServingOptions } from "./options/serving.ts";
 
 interface SearchFlags extends Flags {
   eval?: string;
@@ -76,21 +76,21 @@ async function evaluate(path: string, flags: SearchFlags): Promise<void> {
   }
   showProgress();
 
-  const all = scoresOf(outcomes);
-  // Counted from 1, as lines are.
-  const odd = scoresOf(outcomes.filter((_, at) => at % 2 === 0));
-  const even = scoresOf(outcomes.filter((_, at) => at % 2 === 1));
+  const all = scoreOutcomes(outcomes);
+  // Lines count from 1, so the odd lines are at the even indexes.
+  const odd = scoreOutcomes(outcomes.filter((_, at) => at % 2 === 0));
+  const even = scoreOutcomes(outcomes.filter((_, at) => at % 2 === 1));
   const misses = flags.misses ? outcomes.filter((outcome) => !isHit(outcome, DEPTH)) : undefined;
   if (flags.json) return printJson({ ...all, tool_count: searchable.tools.length, even, odd, misses });
 
   const rows = Object.entries({ all, even, odd }).filter(([, { queries }]) => queries > 0);
-  print(table(["Lines", "Queries", "hit@1", "hit@5", "nDCG@5"], rows.map(rowOf)));
+  print(table(["Lines", "Queries", "hit@1", "hit@5", "nDCG@5"], rows.map(tableRow)));
   if (!misses?.length) return;
   const missed = misses.map(({ query, relevant, found }) => [query, relevant.join(" "), found[0] ?? "-"].map(oneLine));
   print(`\n${table(["Missed query", "Relevant", "First hit"], missed)}`);
 }
 
-/** A label may be a tool's listed name or the one that its source gave it. One that is neither can only be missed. */
+/** A label may be a tool's listed name or the one that its source gave it. No search can find any other label. */
 function withListedNames(queries: LabelledQuery[], { tools, sourceName }: Searchable, path: string): LabelledQuery[] {
   const listed = new Map(
     tools.flatMap(({ definition: { name } }) => [[sourceName(name), name] as const, [name, name] as const]),
@@ -118,7 +118,7 @@ const warnOfUpstreams: Emit = (event, fields) => {
   if (state !== "ready") warn(`The tools of ${server} are left out: ${reason ?? state}`);
 };
 
-function rowOf([lines, scores]: [string, Scores]): Cell[] {
+function tableRow([lines, scores]: [string, Scores]): Cell[] {
   const percentages = [scores["hit@1"], scores["hit@5"], scores["ndcg@5"]];
   return [lines, scores.queries, ...percentages.map((value) => ({ text: value.toFixed(1), right: true }))];
 }

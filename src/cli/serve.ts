@@ -5,8 +5,8 @@ import { SETTING_NAMES } from "../rig/setting-table.ts";
 import { type Flags, resolveSettings } from "../rig/settings.ts";
 import { type MakeSource, namesSource, sourceOfConfig } from "../rig/source.ts";
 import { printJson } from "../system/terminal/print.ts";
-import { examples } from "./examples.ts";
-import { addServingOptions } from "./serving-options.ts";
+import { examples } from "./options/examples.ts";
+import { addServingOptions } from "./options/serving.ts";
 
 export function defineServe(command: Command): void {
   defineServing(command).addHelpText(

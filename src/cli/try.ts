@@ -26,9 +26,9 @@ import { realPath } from "../system/fs/real-path.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { paint, plain, print, warn } from "../system/terminal/print.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
-import { addClientOptions, type ClientFlags, modesOption } from "./client-options.ts";
-import { examples } from "./examples.ts";
-import { addServingOptions, STDIO_SETTINGS } from "./serving-options.ts";
+import { addClientOptions, type ClientFlags, modesOption } from "./options/client.ts";
+import { examples } from "./options/examples.ts";
+import { addServingOptions, STDIO_SETTINGS } from "./options/serving.ts";
 
 interface Flags extends ClientFlags, ModeFlags {
   only?: boolean;
@@ -75,7 +75,7 @@ async function run(flags: Flags): Promise<void> {
 
   const stop = new AbortController();
   const log = candidates[0]?.logFile ?? runLog;
-  // From before the edit, since a client that watches its config starts the server at once.
+  // Watching starts before the edit, since a client that watches its config starts the server at once.
   const watching = watch(log, stop.signal);
   const { trial, restarted } = await wireIn(target, wiring);
   const finished = watching.then(
@@ -145,7 +145,7 @@ function printPrompts(candidates: readonly ModeCandidate[]): void {
   for (const { purpose, text } of promptsFor(candidates)) print(`\n${paint("bold", `${purpose}:`)}\n\n${text}`);
 }
 
-/** `--only` empties one list of servers, and a project can add to it. */
+/** Notes on servers that the client still loads despite `--only`, because a project's config adds them. */
 function stillLoadedNotes(config: ConfigText): string[] {
   const file = projectFile(config, ".");
   const names = [...projectServers(config, process.cwd()).servers.keys(), ...(file ? [`those in ${file}`] : [])];

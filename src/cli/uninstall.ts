@@ -7,8 +7,8 @@ import { planUninstall, uninstall } from "../install/install.ts";
 import { AGENT_ENTRY, entryName, isOurName } from "../install/ours.ts";
 import { readReceipt } from "../install/receipts.ts";
 import { print, printJson } from "../system/terminal/print.ts";
-import { addClientOptions, type ClientFlags, modesOption } from "./client-options.ts";
-import { examples } from "./examples.ts";
+import { addClientOptions, type ClientFlags, modesOption } from "./options/client.ts";
+import { examples } from "./options/examples.ts";
 
 interface Flags extends ClientFlags {
   mode?: string[];

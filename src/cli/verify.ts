@@ -1,16 +1,16 @@
 import { type Command, Option } from "commander";
 import { readDataFile } from "../data/data-file.ts";
 import { readLogs } from "../events/reader.ts";
-import { sinceTime } from "../report/selection.ts";
-import { type Expectation, expectationsOf, expectationsSchema } from "../report/verify/expectations.ts";
+import { sinceTime } from "../report/since-time.ts";
+import { type Expectation, expectationsSchema, toExpectations } from "../report/verify/expectations.ts";
 import { startJudge } from "../report/verify/judge.ts";
 import { junitXml, verdictText } from "../report/verify/output.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { splitGlobs } from "../toolset/names.ts";
-import { examples } from "./examples.ts";
-import { refuseNonLogs, refuseOverwrite } from "./log-input.ts";
+import { examples } from "./options/examples.ts";
+import { refuseNonLogs, refuseOverwrite } from "./options/log-files.ts";
 
 interface Flags {
   called?: string[];
@@ -65,14 +65,14 @@ async function verify(paths: string[], flags: Flags): Promise<void> {
 }
 
 async function expectationsFrom(flags: Flags): Promise<Expectation[]> {
-  const expectations = expectationsOf({
+  const expectations = toExpectations({
     listedAll: flags.listedAll,
     calls: flags.called?.flatMap((text) => toolsIn("--called", text, 1)),
     never: flags.never?.flatMap((text) => toolsIn("--never", text, 1)),
     inOrder: flags.inOrder?.map((text) => toolsIn("--in-order", text, 2)),
   });
   for (const path of flags.expect ?? []) {
-    const ofFile = expectationsOf(await readDataFile(path, "the expectations file", expectationsSchema));
+    const ofFile = toExpectations(await readDataFile(path, "the expectations file", expectationsSchema));
     if (ofFile.length === 0)
       throw new UserError(`${path} expects nothing. Give it calls, never, inOrder or listedAll.`);
     for (const expectation of ofFile) expectations.push(expectation);

@@ -7,12 +7,12 @@ export function fullName({ name, namespace }: Pick<ModelTool, "name" | "namespac
   return namespace ? `${namespace}__${name}` : name;
 }
 
-/** A name with its punctuation levelled, as most clients level it. */
+/** A name with `_` in place of its punctuation, which is how most clients rewrite it. */
 export function levelled(name: string): string {
   return name.replace(/[^A-Za-z0-9]/g, "_");
 }
 
-/** The item that a client has made of a server's tool: the same name, else the shortest with a prefix before it. */
+/** Finds a server's tool among a client's: by the same name, else by the shortest name that adds a prefix to it. */
 export function named<T>(items: readonly T[], nameOf: (item: T) => string, name: string): T | undefined {
   const ending = `_${levelled(name)}`;
   return (
@@ -37,14 +37,14 @@ export function callByName({ tools, deferred, finder }: ModelRequest, name: stri
   return codeCall(`${found} ?? ${JSON.stringify(name)}`, args);
 }
 
-/** A search with the client's own finder, or `undefined` when it has none. */
+/** A call to the client's own tool search, or `undefined` when it has none. */
 export function searchCall({ finder }: ModelRequest, query: string, limit: number): Call | undefined {
   if (finder === "ToolSearch") return { kind: "function", name: finder, arguments: { query, max_results: limit } };
   if (finder === "tool_search") return { kind: "search", arguments: { query, limit } };
   return finder && { kind: "code", source: `text(JSON.stringify(${toolsWithWords(query)}.slice(0, ${limit})));` };
 }
 
-/** JavaScript for the tools of code mode that hold every word of a query. */
+/** A code-mode expression that gives the tools which mention every word of a query. */
 export function toolsWithWords(query: string): string {
   const words = JSON.stringify(query.toLowerCase().split(/\s+/));
   return `ALL_TOOLS.filter((tool) => ${words}.every((word) => (tool.name + " " + tool.description).toLowerCase().includes(word)))`;
@@ -54,7 +54,7 @@ function namesEnding(name: string): string {
   return `ALL_TOOLS.map((tool) => tool.name).filter((name) => ("_" + name).endsWith("_${levelled(name)}"))`;
 }
 
-/** The script passes on all that it gets: images as images, and the rest of the result as JSON. */
+/** A code-mode script that calls one tool and outputs its whole result: images as images, and the rest as JSON. */
 function codeCall(nameExpression: string, args: JsonObject): Call {
   const source = [
     // Code mode hands back control after 30 s unless it is told to wait.

@@ -6,21 +6,21 @@ export interface Conversation {
   /** The request that opened it, and the latest. */
   readonly first: ModelRequest;
   latest(): ModelRequest;
-  /** Makes a call and waits for what the client says of it: `undefined` when the client ends without a word. */
+  /** Makes a tool call and waits for its result. Gives `undefined` when the client exits without sending one. */
   send(call: Call): Promise<SeenResult | undefined>;
 }
 
 export interface Played<T> {
   respond: Respond;
-  /** Settles when `play` has returned, and the model has said its last words. */
+  /** Settles when `play` has returned, and the model has given its final reply. */
   readonly over: Promise<void>;
-  /** The client has gone. Gives what `play` returned, or `undefined` if no request ever came. */
+  /** Call it once the client has exited. Gives what `play` returned, or `undefined` if no request ever came. */
   end(): Promise<{ value: T; first: ModelRequest } | undefined>;
 }
 
 const DONE: Reply = { text: "Done." };
 
-/** Turns a function that holds a conversation into one that answers requests. */
+/** Adapts `play`, which is written as a sequence of tool calls, to a handler that answers one API request at a time. */
 export function converse<T>(play: (conversation: Conversation) => Promise<T>): Played<T> {
   const over = pending();
   let outcome: Promise<{ value: T; first: ModelRequest }> | undefined;
@@ -51,7 +51,7 @@ export function converse<T>(play: (conversation: Conversation) => Promise<T>): P
   return {
     over: over.promise,
     respond(request) {
-      // A request with no tools is about something else, such as a title, unless no other kind ever comes.
+      // A request with no tools is a side request, as for a title. It is used only if no other kind ever comes.
       if (request.tools.length === 0 && !request.finder) {
         if (request.bytes > (toolless?.bytes ?? 0)) toolless = request;
         return DONE;

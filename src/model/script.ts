@@ -42,7 +42,7 @@ export function playScript(steps: readonly Step[]): Respond {
   return async (request, signal) => {
     const now = steps[request.turn];
     if (!now) return { text: LAST_WORDS };
-    const calls = callsOf(now, request);
+    const calls = plannedCalls(now, request);
     if (calls.length > 0 && request.tools.length === 0 && !request.finder) {
       return { text: now.say ?? "The request offers no tools." };
     }
@@ -57,10 +57,10 @@ export function playScript(steps: readonly Step[]): Respond {
   };
 }
 
-function callsOf(now: Step, request: ModelRequest): Call[] {
+function plannedCalls(now: Step, request: ModelRequest): Call[] {
   const wanted = [...(now.call ? [{ call: now.call, arguments: now.arguments }] : []), ...(now.calls ?? [])];
   const calls = wanted.map((each) => callByName(request, each.call, each.arguments ?? {}));
-  // Without a finder of the client's, the call goes out all the same: the step must take its turn, and the client says no.
+  // If the client has no tool search, call one anyway: the client refuses it, and later steps keep their turns.
   if (now.search)
     calls.unshift(searchCall(request, now.search, 5) ?? callByName(request, "tool_search", { query: now.search }));
   if (now.code) calls.push({ kind: "code", source: now.code });

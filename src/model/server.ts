@@ -7,7 +7,7 @@ import { anthropic } from "./apis/anthropic.ts";
 import { chat } from "./apis/chat.ts";
 import { gemini } from "./apis/gemini.ts";
 import { responses } from "./apis/responses.ts";
-import type { Answer, ModelApi, ModelRequest, Outgoing, Respond } from "./types.ts";
+import type { ModelApi, ModelOutput, ModelRequest, Outgoing, Respond } from "./types.ts";
 
 const APIS: readonly ModelApi[] = [anthropic, responses, chat, gemini];
 
@@ -76,7 +76,7 @@ function parseObject(text: string): JsonObject | undefined {
   }
 }
 
-function complete({ text, calls = [], usage }: Answer, { model, turn }: ModelRequest): Outgoing {
+function complete({ text, calls = [], usage }: ModelOutput, { model, turn }: ModelRequest): Outgoing {
   const id = crypto.randomUUID().replaceAll("-", "").slice(0, 20);
   return {
     id,

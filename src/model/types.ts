@@ -33,7 +33,7 @@ export interface Reduced {
   tools: ModelTool[];
   /** The names of tools, or of whole namespaces, whose definitions are held back. */
   deferred: string[];
-  /** The client's own way to more tools, if it offers one. */
+  /** How the client lets the model find deferred tools, if it does: one of two search tools, or code mode. */
   finder?: "ToolSearch" | "tool_search" | "code";
   /** Every tool result in the conversation, oldest first. */
   results: SeenResult[];
@@ -55,7 +55,7 @@ export type Call =
   /** JavaScript for the `exec` tool of code mode. */
   | { kind: "code"; source: string };
 
-export interface Answer {
+export interface ModelOutput {
   text?: string;
   calls?: readonly Call[];
   /** The token counts to claim. Clients work out cost, and when to compact, from them. */
@@ -67,12 +67,12 @@ export interface Refusal {
   message: string;
 }
 
-export type Reply = Answer | { error: Refusal };
+export type Reply = ModelOutput | { error: Refusal };
 
-/** Plays the model. `signal` aborts when the client hangs up. */
+/** Gives the model's reply to a request. `signal` aborts when the client hangs up. */
 export type Respond = (request: ModelRequest, signal: AbortSignal) => Reply | Promise<Reply>;
 
-/** An answer with everything filled in, for an API to put in its own form. */
+/** A reply with its defaults filled in, ready to be encoded for one API. */
 export interface Outgoing {
   id: string;
   model: string;

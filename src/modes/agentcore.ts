@@ -13,7 +13,7 @@ export interface AgentCoreOptions {
   searchedAt: number[];
   /** Whether a policy forbids a tool. */
   isDenied?(tool: Tool): boolean;
-  /** The tools stand for Lambda targets, which answer in text alone. Real MCP servers keep their results. */
+  /** Whether to imitate Lambda targets, whose results have only text. Those of real MCP servers stay unchanged. */
   lambdaTargets: boolean;
 }
 
@@ -57,7 +57,7 @@ export function agentcore({ searchQuota, searchedAt, isDenied, lambdaTargets }: 
             if (definition) checkArguments(definition, args);
             if (name === searchToolName && searchQuota) countSearch(searchQuota);
             const result = await toolset.call(name, args, context);
-            // A client refuses a result without the structure that its tool promised.
+            // A tool with an `outputSchema` keeps its `structuredContent`, or clients would refuse its result.
             return lambdaTargets && name !== searchToolName && !definition?.outputSchema ? asLambda(result) : result;
           } catch (error) {
             if (error instanceof InvalidArgumentsError) error.message = validationText(error.issues);
@@ -78,8 +78,8 @@ function asLambda({ structuredContent, ...result }: ToolResult): ToolResult {
   };
 }
 
-function validationText(faults: readonly ArgumentIssue[]): string {
-  const lines = faults.map(({ kind, path, message, actual, expected }) => {
+function validationText(issues: readonly ArgumentIssue[]): string {
+  const lines = issues.map(({ kind, path, message, actual, expected }) => {
     if (kind === "missing") return `- Missing required field(s): '${path.join("/")}'`;
     if (kind === "type") return `- Field '/${path.join("/")}' has invalid type: ${actual} found, ${expected} expected`;
     if (kind === "extra") return `- additionalProperties validation failed: '${path.join("/")}' ${message}`;

@@ -12,7 +12,7 @@ import { searchTools } from "./tool-index.ts";
 const NAME = "call_tool";
 const SUGGESTIONS = 3;
 
-/** Lists the search tool and `call_tool`, which runs any tool by name. It needs nothing of the client. */
+/** Lists the search tool and `call_tool`, which runs any tool by name. It works with any client. */
 export const dispatch: Mode = (options) => {
   const search = searchTool(options, `Then run one with ${NAME}.`);
   const forwarder = forwardingTool(options.searchToolName);
@@ -44,7 +44,7 @@ export const dispatch: Mode = (options) => {
 function forwardingTool(searchToolName: string): Tool {
   const properties = {
     name: { type: "string", description: "The tool's exact name." },
-    // Some clients close an object schema that does not say otherwise, and no argument would get through.
+    // Some clients add `additionalProperties: false` where it is unset, and then no argument would get through.
     arguments: { type: "object", description: "Arguments that fit its inputSchema.", additionalProperties: true },
   };
   const description = `Runs a tool that ${searchToolName} found.`;

@@ -7,7 +7,7 @@ import { inFront, searchTool } from "./search-tool.ts";
 
 /** The longest wait for the client to list again. Some never do. */
 const RELIST_MS = 1000;
-/** Gemini CLI has the new page a moment before it can use it. */
+/** Gemini CLI needs a moment after it fetches the new listing before it can call the tools in it. */
 const SETTLE_MS = 50;
 
 /** Lists the search tool, and adds what each search finds. It needs a client that follows `list_changed`. */
@@ -18,7 +18,7 @@ export const dynamic: Mode = (options) => {
   return (toolset, connection) => {
     /** Oldest first. */
     let found: readonly string[] = [];
-    const listingOf = (names: readonly string[]): typeof fixed =>
+    const listingWith = (names: readonly string[]): typeof fixed =>
       perListing((tools) => [...fixed(tools), ...names.flatMap((name) => findTool(tools, name) ?? [])]);
     let listing = fixed;
 
@@ -31,7 +31,7 @@ export const dynamic: Mode = (options) => {
       const added = names.filter((name) => !found.includes(name));
       found = [...found.filter((name) => !names.includes(name)), ...names].slice(-options.maxFound);
       if (added.length === 0) return;
-      listing = listingOf(found);
+      listing = listingWith(found);
       const listed = connection.listedAgain(RELIST_MS);
       await connection.notify({ list: "tools", reason: `a search added ${plural(added.length, "tool")}` });
       await listed;

@@ -7,7 +7,7 @@ const SAMPLE = 2000;
 const COMMON_VERBS = new Set(["add", "and", "create", "delete", "for", "get", "list", "set", "the", "update"]);
 
 /**
- * What a search can reach, in a bounded length: the tools' targets, else their names, else the words that their names
+ * Briefly describes the tools that a search covers: by their targets, else their names, else the words that their names
  * use most. A model that is not told this tends to conclude that no tool exists.
  */
 export function describeReach(tools: readonly Tool[]): string {

@@ -10,7 +10,7 @@ import { describeReach } from "./reach.ts";
 import { searchTools } from "./tool-index.ts";
 
 export interface SearchTool {
-  /** The tool as listed in front of these tools. */
+  /** The search tool's listing entry, with a description of the tools that it searches. */
   over(tools: readonly Tool[]): Tool;
   /** The same toolset, in which the search tool can be called too. `onHits` runs before the client is answered. */
   addTo(toolset: Toolset, onHits?: (hits: readonly Tool[]) => Promise<void>): Toolset;
@@ -53,7 +53,7 @@ export function searchTool(options: ModeOptions, howToCall = "Then call one by i
         if (called !== name) return toolset.call(called, args, context);
         const hits = await search(toolset.list(), args, context);
         await onHits?.(hits);
-        return resultOf(hits);
+        return searchResult(hits);
       },
     }),
   };
@@ -65,7 +65,7 @@ export function inFront(ours: readonly Tool[], others: readonly Tool[]): readonl
   return ours.concat(others.filter(({ definition }) => !taken.includes(definition.name)));
 }
 
-function resultOf(hits: readonly Tool[]): ToolResult {
+function searchResult(hits: readonly Tool[]): ToolResult {
   const tools = hits.map(({ definition: { name, description = "", inputSchema } }) => ({
     name,
     description,

@@ -9,29 +9,29 @@ export interface ToolHit {
   score: number;
 }
 
-/** The details are titles and tags, parameter names, enum values and parameter descriptions. */
+/** In order, `details` weighs titles and tags, parameter names, enum values and parameter descriptions. */
 const WEIGHTS: FieldWeights = { name: 3, description: 1, details: [1, 0.5, 0.5, 0.3] };
 
 /** Keywords that hold a schema or a list of them, and those that hold schemas by name. */
 const NESTING = new Set(["items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "then", "else"]);
 const NESTING_BY_NAME = new Set(["properties", "patternProperties", "$defs", "definitions"]);
 
-const rankerOf = perListing(async (tools) => {
+const loadRanker = perListing(async (tools) => {
   const { buildRanker } = await import("../search/ranker.ts");
-  return buildRanker(documentsOf(tools), WEIGHTS);
+  return buildRanker(searchDocuments(tools), WEIGHTS);
 });
 
 /** The best tools for a query, best first. A listing's index is built by its first search. */
 export async function searchTools(tools: readonly Tool[], query: string, topK: number): Promise<ToolHit[]> {
-  const rank = await rankerOf(tools);
+  const rank = await loadRanker(tools);
   return rank(query, topK).flatMap(({ at, score }) => (tools[at] ? { tool: tools[at], score } : []));
 }
 
-function* documentsOf(tools: readonly Tool[]): Generator<SearchDocument> {
-  for (const tool of tools) yield documentOf(tool);
+function* searchDocuments(tools: readonly Tool[]): Generator<SearchDocument> {
+  for (const tool of tools) yield toSearchDocument(tool);
 }
 
-function documentOf({ definition, shortName, tags = [] }: Tool): SearchDocument {
+function toSearchDocument({ definition, shortName, tags = [] }: Tool): SearchDocument {
   const { name, description, title, annotations, inputSchema } = definition;
   const titles = [title, isObject(annotations) ? annotations.title : undefined].filter(isText);
   return {
@@ -47,7 +47,7 @@ function parameterTexts(inputSchema: unknown): string[][] {
   const names: string[] = [];
   const values: string[] = [];
   const descriptions: string[] = [];
-  // A YAML anchor or a program can use one schema many times, or inside itself. A set grows as it is walked.
+  // A YAML anchor or a program can use one schema many times, or inside itself. The set visits each one once.
   const schemas = new Set([inputSchema]);
   for (const schema of schemas) {
     if (Array.isArray(schema)) for (const member of schema) schemas.add(member);

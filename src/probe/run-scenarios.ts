@@ -49,7 +49,7 @@ export async function probeClient(client: ClientUnderTest, options: ProbeOptions
       ),
   });
 
-  // The control is one plain call. It is run only when something has gone wrong, to tell whose fault that was.
+  // The control is one plain call. It runs only after a failure, to show whether the client can call any tool.
   const controlEvidence: Evidence[] = [];
   let control: Promise<boolean> | undefined;
   let unreachable: NeverReached | undefined;

@@ -36,7 +36,7 @@ export interface Scenario {
   transport?: Transport;
   /** It starts the server through `/bin/sh`. */
   needsShell?: true;
-  /** Its `fail` stands even for a client that cannot make a plain call. Any other is then an `error`. */
+  /** Its `fail` counts even for a client that cannot make a plain call. Other scenarios then give `error`. */
   needsNoCall?: true;
   run(probe: Probe): Promise<Judgement>;
   /** Asks the same question of a client that a person runs, with its real model. Each call makes new tokens. */

@@ -1,13 +1,13 @@
 import type { LogFile } from "../events/log-decoder.ts";
 import { clientKey, type LogEvent } from "../events/log-event.ts";
-import { countCall, countEvent, openSession, type Session, searchesOf } from "./session.ts";
-import { startSummary, subjectOf } from "./summary.ts";
+import { type ClientActivity, countCall, countEvent, countSearches, startActivity } from "./client-activity.ts";
+import { pickSubject, startSummary } from "./summary.ts";
 import { startTimeline } from "./timeline.ts";
 import type { Report, RunReport, Step, ToolUse } from "./types.ts";
 
 export const DEFAULT_STEPS = 2000;
 const MOST_RUNS_LISTED = 1000;
-/** Sessions that never logged their end are given up only past this many, since they may still get events. */
+/** Sessions that never logged their end may still get events, so they are summed up only past this many. */
 const MOST_OPEN = 3000;
 
 export interface AnalysisOptions {
@@ -23,7 +23,7 @@ export interface Analysis {
   report(logs?: readonly LogFile[]): Report;
 }
 
-/** The events that still hold later on. */
+/** Events that describe lasting state, and so are read even from before `since`. */
 const LASTING = new Set<LogEvent["event"]>(["startup", "initialize", "list_tools", "list_changed"]);
 
 /**
@@ -35,36 +35,36 @@ const LASTING = new Set<LogEvent["event"]>(["startup", "initialize", "list_tools
  */
 export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions = {}): Analysis {
   /** The session that each client's next event belongs to, and every session not yet summed up. */
-  const current = new Map<string, Session>();
-  let sessions: Session[] = [];
+  const current = new Map<string, ClientActivity>();
+  let sessions: ClientActivity[] = [];
   let tidyAt = 2 * MOST_RUNS_LISTED;
   const timeline = startTimeline(steps);
   const summary = startSummary();
   const tools = new Map<string, ToolUse>();
   let events = 0;
 
-  const isWanted = ({ ended }: Session): boolean => since === undefined || (ended ?? "") >= since;
+  const isWanted = ({ ended }: ClientActivity): boolean => since === undefined || (ended ?? "") >= since;
 
-  function sessionOf(event: LogEvent): Session {
+  function findOrStartSession(event: LogEvent): ClientActivity {
     const key = clientKey(event);
     const known = current.get(key);
-    // Stateless HTTP clients have no connection of their own; one follows another.
+    // Stateless HTTP clients share one key, so a new client name starts a new session.
     const isAnother = event.event === "initialize" && known?.client && event.client && known.client !== event.client;
     if (known && !isAnother) return known;
     if (sessions.length >= tidyAt) tidy();
     const server = event.conn === undefined ? undefined : current.get(event.run);
     if (server) server.hasConnections = true;
     if (known) known.closed = true;
-    const session = openSession(event, server ?? known);
+    const session = startActivity(event, server ?? known);
     current.set(key, session);
     sessions.push(session);
     return session;
   }
 
-  /** Sums up the oldest sessions and lets them go. */
+  /** Adds the oldest sessions to the summary, and frees them. */
   function tidy(): void {
     let open = sessions.filter(({ closed }) => !closed).length;
-    const stays = ({ closed, hasConnections }: Session, at: number): boolean =>
+    const stays = ({ closed, hasConnections }: ClientActivity, at: number): boolean =>
       closed ? sessions.length - at <= MOST_RUNS_LISTED : open-- <= MOST_OPEN || hasConnections;
     sessions = sessions.filter((session, at) => {
       if (stays(session, at)) return true;
@@ -75,7 +75,7 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
     tidyAt = sessions.length + MOST_RUNS_LISTED;
   }
 
-  function useOf(name: string): ToolUse {
+  function toolUse(name: string): ToolUse {
     const use = tools.get(name) ?? { name, calls: 0, failed: 0 };
     if (use.calls === 0) tools.set(name, use);
     return use;
@@ -86,7 +86,7 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
       const isEarly = since !== undefined && (event.ts ?? "") < since;
       if (isEarly && !LASTING.has(event.event)) return;
       if (!isEarly) events++;
-      const session = sessionOf(event);
+      const session = findOrStartSession(event);
       session.started ??= event.ts;
       session.ended = event.ts ?? session.ended;
       session.droppedFromStderr += event.stderr_dropped ?? 0;
@@ -94,7 +94,7 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
       if (event.event === "call_tool") {
         const json = JSON.stringify(event.arguments) ?? "";
         timeline.addCall(session, event, json);
-        if (countCall(session, event, json)) useOf(event.tool).calls++;
+        if (countCall(session, event, json)) toolUse(event.tool).calls++;
       } else if (event.event !== "message") countEvent(session, event, isEarly ? 0 : timeline.add(session, event));
 
       const use = event.event === "tool_result" && event.tool !== undefined && tools.get(event.tool);
@@ -106,11 +106,11 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
     report(logs = []) {
       const latest = sessions.filter(isWanted).sort(byStart);
       for (const session of latest) summary.add(session);
-      const stepsOf = timeline.steps();
+      const stepsBySession = timeline.steps();
       const runs = latest
         .filter((session) => !session.hasConnections)
         .slice(-MOST_RUNS_LISTED)
-        .map((session) => runReport(session, stepsOf.get(session) ?? []));
+        .map((session) => runReport(session, stepsBySession.get(session) ?? []));
       const { totals, omitted, ...summed } = summary.result();
       const skipped = logs.flatMap((log) => Object.values(log.skipped)).reduce((sum, lines) => sum + lines, 0);
       return {
@@ -126,14 +126,14 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
   };
 }
 
-function byStart({ started: a = "" }: Session, { started: b = "" }: Session): number {
+function byStart({ started: a = "" }: ClientActivity, { started: b = "" }: ClientActivity): number {
   return a < b ? -1 : Number(a > b);
 }
 
-function runReport(session: Session, timeline: Step[]): RunReport {
+function runReport(session: ClientActivity, timeline: Step[]): RunReport {
   const { run, conn, pid, protocol, started, ended, listing, calls, steps } = session;
-  const searches = searchesOf(session);
-  const subject = subjectOf(session);
+  const searches = countSearches(session);
+  const subject = pickSubject(session);
   return {
     run,
     conn,

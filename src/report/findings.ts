@@ -1,13 +1,13 @@
 import { clip, count, plural, series } from "../system/words.ts";
-import { FAILURES, type Session, searchesOf, type Tally, type Trouble } from "./session.ts";
+import { type ClientActivity, countSearches, FAILURES, type Tally, type Trouble } from "./client-activity.ts";
 import type { Level, Listing, Observation } from "./types.ts";
 
-type Rule = (session: Session) => Observation | undefined;
+type Rule = (session: ClientActivity) => Observation | undefined;
 
 const say = (level: Level, id: string, text: string, hint?: string): Observation => ({ id, level, text, hint });
 
-/** What a session shows, in plain words. Each sentence has the client, or else the server, as its unspoken subject. */
-export function observe(session: Session): Observation[] {
+/** What a session shows, in plain words. Each text omits its subject, which is the client or else the server. */
+export function observe(session: ClientActivity): Observation[] {
   const observations: Observation[] = [];
   for (const rule of RULES) {
     const observation = rule(session);
@@ -20,7 +20,7 @@ export function observe(session: Session): Observation[] {
   return observations;
 }
 
-/** The finding for a walk that did not reach the last page. The live view says the same. */
+/** The finding for a client that stopped before the last page of tools. The live view says the same. */
 export function stoppedPaging({ pages = 1, delivered_count, tool_count }: Listing): Observation {
   const stopped = `stopped after page ${pages}`;
   const hint = "The rest never reached the client. To serve every tool on one page, use --page-size all.";
@@ -32,7 +32,7 @@ export function stoppedPaging({ pages = 1, delivered_count, tool_count }: Listin
   return say("problem", "stopped_paging", `${stopped}: got ${got}`, hint);
 }
 
-/** The finding for a request for tools that the server left without a page. The client is not to blame for it. */
+/** The finding for a `tools/list` request that the server did not answer. The client is not to blame for it. */
 export function listUnanswered(latest?: Listing): Observation {
   const text =
     latest?.complete === false
@@ -77,7 +77,7 @@ const listing: Rule = (session) => {
 };
 
 const relisting: Rule = ({ walks, changes, detailed }) =>
-  // A log without pages has an event for each page, and they cannot be told from new walks.
+  // A log from `claude-desktop-mcp` has no page numbers, so a next page cannot be told from a new listing.
   detailed && walks > changes + 2
     ? say(
         "note",
@@ -98,7 +98,7 @@ const changes: Rule = (session) => {
 };
 
 const searching: Rule = (session) => {
-  const searches = searchesOf(session);
+  const searches = countSearches(session);
   const { calls, callsAfterSearch, followedSearch } = session;
   if (searches === 0) {
     if (!session.searchOffered || calls === 0) return undefined;
@@ -201,8 +201,8 @@ const TROUBLES: Record<Trouble, [Level, (total: number) => string]> = {
   auth: ["note", (total) => `was refused at sign-in ${times(total)}`],
 };
 
-/** Whether a client came, as against a process that only started and stopped. */
-function isUsed(session: Session): boolean {
+/** Whether a client used the server. A process may also just start and stop. */
+function isUsed(session: ClientActivity): boolean {
   const { client, listing: listed, calls, searchCalls, searchEvents } = session;
   return client !== undefined || listed !== undefined || calls + searchCalls + searchEvents > 0;
 }

@@ -24,7 +24,7 @@ export function liveView(write: (line: string) => void = print): LiveView {
     return entry?.page;
   }
 
-  function warnOf(client: string): void {
+  function warnIfStalled(client: string): void {
     const page = stopWaiting(client);
     if (!page) return;
     warned.add(client);
@@ -35,13 +35,14 @@ export function liveView(write: (line: string) => void = print): LiveView {
   return {
     add(event) {
       const client = clientKey(event);
-      if (event.event === "shutdown" || event.event === "disconnect") warnOf(client);
+      if (event.event === "shutdown" || event.event === "disconnect") warnIfStalled(client);
       write(eventLine(event));
       if (troubledMethod(event) === "tools/list") stopWaiting(client); // It did ask for more.
       if (event.event !== "list_tools") return;
       stopWaiting(client);
       if (warned.delete(client) && (event.page ?? 1) > 1) write("The client went on to the next page after all.");
-      if (event.complete === false) waiting.set(client, { page: event, timer: setTimeout(warnOf, STALL_MS, client) });
+      if (event.complete === false)
+        waiting.set(client, { page: event, timer: setTimeout(warnIfStalled, STALL_MS, client) });
     },
     close() {
       for (const client of waiting.keys()) stopWaiting(client);

@@ -2,9 +2,9 @@ import { clientName, duration, jsonText, OUTCOME_WORDS } from "../events/describ
 import type { LogFile } from "../events/log-decoder.ts";
 import { clip, count, plural, series } from "../system/words.ts";
 import { subjectKey } from "./summary.ts";
-import type { CallStep, Finding, Listing, Report, RunReport, SearchStep, Step, Subject } from "./types.ts";
+import type { CallStep, Listing, Report, ReportFinding, RunReport, SearchStep, Step, Subject } from "./types.ts";
 
-/** The words that the terminal and the page share. They hold other people's text, and are not yet escaped. */
+/** The words that the terminal and the page share. They hold text from logs, and are not yet escaped. */
 
 export function clientText(subject: Subject): string {
   return subject.client === undefined ? "no handshake" : clip(clientName(subject), 60);
@@ -21,8 +21,8 @@ export function subjectText(subject: Subject, withServer: boolean): string {
   return `${subject.client === undefined ? "" : `${clientText(subject)}, `}${clip(subject.mode, 20)} mode${server}`;
 }
 
-export function findingsBySubject(findings: readonly Finding[]): [Finding, ...Finding[]][] {
-  const groups = new Map<string, [Finding, ...Finding[]]>();
+export function findingsBySubject(findings: readonly ReportFinding[]): [ReportFinding, ...ReportFinding[]][] {
+  const groups = new Map<string, [ReportFinding, ...ReportFinding[]]>();
   for (const finding of findings) {
     const group = groups.get(subjectKey(finding));
     if (group) group.push(finding);
@@ -32,7 +32,7 @@ export function findingsBySubject(findings: readonly Finding[]): [Finding, ...Fi
 }
 
 /** In which of a subject's runs a finding held. Nothing when there was only one. */
-export function shareText({ run_count, of_runs, runs }: Finding): string {
+export function shareText({ run_count, of_runs, runs }: ReportFinding): string {
   if (of_runs === 1) return "";
   if (run_count === 1) return `run ${clip(runs[0] ?? "", 60)}`;
   return run_count === of_runs ? `all ${count(of_runs)} runs` : `${count(run_count)} of ${count(of_runs)} runs`;
@@ -65,7 +65,7 @@ export function runText({
 }
 
 /** How long after the start of its run a step came. */
-export function offsetOf(step: Step, run: RunReport): number | undefined {
+export function msSinceRunStart(step: Step, run: RunReport): number | undefined {
   return step.ts && run.started ? Math.max(0, Date.parse(step.ts) - Date.parse(run.started)) : undefined;
 }
 
@@ -111,7 +111,7 @@ export function noEventsText({ totals }: Report): string {
 export const FOOTPRINT_NOTE =
   "Tokens are estimated as characters over 4. They show what the client fetched, which may be more than it gave its model.";
 
-/** The latest runs, in order. When there are too many, those with no search or call make way first. */
+/** The latest runs, in order. When there are too many, those with no search or call are left out first. */
 export function runsToShow({ runs }: Report, most: number): RunReport[] {
   const isBusy = (run: RunReport): number => Number(run.calls + run.searches > 0);
   const chosen = new Set(runs.toSorted((a, b) => isBusy(a) - isBusy(b)).slice(-most));

@@ -1,6 +1,6 @@
+import { type ClientActivity, countSearches } from "./client-activity.ts";
 import { observe } from "./findings.ts";
-import { type Session, searchesOf } from "./session.ts";
-import type { Finding, FootprintRow, HeavyTool, Level, Report, Subject } from "./types.ts";
+import type { FootprintRow, HeavyTool, Level, Report, ReportFinding, Subject } from "./types.ts";
 
 const MOST_ROWS = 1000;
 const MOST_RUN_IDS = 10;
@@ -9,15 +9,15 @@ const MOST_HEAVY = 5;
 const LEVELS: readonly Level[] = ["problem", "good", "note"];
 
 export interface Summary {
-  /** Takes in a session that will get no more events. */
-  add(session: Session): void;
+  /** Adds a session. Call it only once the session will get no more events. */
+  add(session: ClientActivity): void;
   result(): Pick<Report, "findings" | "footprints" | "heaviest"> & {
     totals: { runs: number; searches: number; calls: number };
     omitted: { findings: number; footprints: number };
   };
 }
 
-export function subjectOf({ mode, server_name, client, client_version }: Subject): Subject {
+export function pickSubject({ mode, server_name, client, client_version }: Subject): Subject {
   return { mode, server_name, client, client_version };
 }
 
@@ -25,10 +25,10 @@ export function subjectKey({ mode, server_name, client, client_version }: Subjec
   return `${mode}\0${server_name}\0${client}\0${client_version}`;
 }
 
-/** Adds sessions up. What is the same in several of them is said once. */
+/** Adds sessions up. A finding or footprint that several of them share becomes one row. */
 export function startSummary(): Summary {
   const runsOfSubject = new Map<string, number>();
-  const findings = latestRows<Finding>();
+  const findings = latestRows<ReportFinding>();
   const footprints = latestRows<FootprintRow>();
   let heaviest: HeavyTool[] = [];
   const totals = { runs: 0, searches: 0, calls: 0 };
@@ -46,13 +46,13 @@ export function startSummary(): Summary {
       const subject = subjectKey(session);
       runsOfSubject.set(subject, (runsOfSubject.get(subject) ?? 0) + 1);
       if (!session.hasConnections) totals.runs++;
-      totals.searches += searchesOf(session);
+      totals.searches += countSearches(session);
       totals.calls += session.calls;
 
       for (const observation of observe(session)) {
         const finding = findings.row(`${subject}\0${observation.text}\0${observation.hint}`, () => ({
           ...observation,
-          ...subjectOf(session),
+          ...pickSubject(session),
           run_count: 0,
           of_runs: 0,
           runs: [],
@@ -63,14 +63,14 @@ export function startSummary(): Summary {
       const { listing } = session;
       if (listing) {
         const key = `${subject}\0${Object.values(listing).join()}`;
-        footprints.row(key, () => ({ ...subjectOf(session), ...listing, run_count: 0 })).run_count++;
+        footprints.row(key, () => ({ ...pickSubject(session), ...listing, run_count: 0 })).run_count++;
       }
       for (const [name, bytes] of session.heaviest ?? []) weigh(name, bytes, session.mode);
     },
 
     result() {
-      const rank = (finding: Finding): number => LEVELS.indexOf(finding.level);
-      const bySubject = new Map<string, Finding[]>();
+      const rank = (finding: ReportFinding): number => LEVELS.indexOf(finding.level);
+      const bySubject = new Map<string, ReportFinding[]>();
       for (const finding of [...findings.rows.values()].sort((a, b) => rank(a) - rank(b))) {
         const subject = subjectKey(finding);
         finding.of_runs = runsOfSubject.get(subject) ?? finding.run_count;
@@ -87,7 +87,7 @@ export function startSummary(): Summary {
   };
 }
 
-/** Rows by key. Past a bound the oldest make way, so that memory does not grow with the log. */
+/** Rows by key. Past a limit the oldest are dropped, so that memory does not grow with the log. */
 function latestRows<Row>(): { rows: Map<string, Row>; omitted: number; row(key: string, make: () => Row): Row } {
   return {
     rows: new Map(),

@@ -119,7 +119,7 @@ function timelines(report: Report, most: Bounds): string[] {
 }
 
 function stepRow(step: Step, run: RunReport): Cell[] {
-  const offset = phrase.offsetOf(step, run);
+  const offset = phrase.msSinceRunStart(step, run);
   const start: Cell[] = [step.step, { text: offset === undefined ? "" : duration(offset), right: true, style: "dim" }];
   if (step.kind !== "call" && step.kind !== "search") {
     return [...start, { text: step.label, style: TONE_STYLES[step.tone] }, "", clip(step.text, 110)];

@@ -2,22 +2,22 @@ import { describeEvent } from "../events/describe.ts";
 import type { LogEvent } from "../events/log-event.ts";
 import { type OpenCalls, openCalls } from "../events/open-calls.ts";
 import { clip } from "../system/words.ts";
-import { queryOf, type Session } from "./session.ts";
+import { type ClientActivity, searchQuery } from "./client-activity.ts";
 import type { CallStep, SearchStep, Step } from "./types.ts";
 
 const LONGEST_TEXT = 2000;
 
 type OtherEvent = Exclude<LogEvent, { event: "search" }>;
 
-/** A step being kept. Few of a long log's events last to its end, so they are put into words only then. */
+/** A step in the ring buffer. Most are dropped in a long log, so an event is turned into text only at the end. */
 interface Entry {
-  session: Session;
+  session: ClientActivity;
   step: CallStep | SearchStep | { kind: "event"; step: number; event: OtherEvent };
   /** Stops waiting for the result of a call. */
   forget?(): void;
 }
 
-/** What a session's later events may add to. */
+/** The steps that a session's later events may still change: its latest one, and its unanswered calls. */
 interface Open {
   latest: Entry;
   calls: OpenCalls<Entry>;
@@ -25,17 +25,17 @@ interface Open {
 
 export interface Timeline {
   /** `json` is the arguments as text. */
-  addCall(session: Session, event: LogEvent<"call_tool">, json: string): void;
+  addCall(session: ClientActivity, event: LogEvent<"call_tool">, json: string): void;
   /** Gives the number of the step that the event made or joined. */
-  add(session: Session, event: LogEvent): number;
-  steps(): Map<Session, Step[]>;
+  add(session: ClientActivity, event: LogEvent): number;
+  steps(): Map<ClientActivity, Step[]>;
 }
 
 /** Keeps the latest `most` steps of all sessions together. A result joins its call, and a page joins the page before. */
 export function startTimeline(most: number): Timeline {
   const ring: Entry[] = [];
   let added = 0;
-  const open = new Map<Session, Open>();
+  const open = new Map<ClientActivity, Open>();
 
   function keep(entry: Entry): Open {
     const old = ring[added % most];
@@ -49,7 +49,7 @@ export function startTimeline(most: number): Timeline {
     return state;
   }
 
-  function addSearch(session: Session, { query, results, ts }: LogEvent<"search">): number {
+  function addSearch(session: ClientActivity, { query, results, ts }: LogEvent<"search">): number {
     const found = results.map(({ name }) => name);
     const text = shortened(query);
     const state = open.get(session);
@@ -69,7 +69,7 @@ export function startTimeline(most: number): Timeline {
     addCall(session, event, json) {
       const { ts, tool, arguments: args, hidden, via, resumed } = event;
       const step = ++session.steps;
-      const query = tool === session.searchTool ? queryOf(args) : undefined;
+      const query = tool === session.searchTool ? searchQuery(args) : undefined;
       const isLong = json.length > LONGEST_TEXT;
       const entry: Entry = {
         session,
@@ -111,7 +111,7 @@ export function startTimeline(most: number): Timeline {
 
     steps() {
       const oldest = added % most;
-      const bySession = new Map<Session, Step[]>();
+      const bySession = new Map<ClientActivity, Step[]>();
       for (const { session, step } of [...ring.slice(oldest), ...ring.slice(0, oldest)]) {
         const steps = bySession.get(session) ?? [];
         bySession.set(session, steps);

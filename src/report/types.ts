@@ -5,7 +5,7 @@ import type { EventName, Outcome } from "../events/schema.ts";
 /** What `mcp-rig report --json` prints. The terminal and the HTML page show the same. A fact that a log lacks is absent. */
 export interface Report {
   v: 1;
-  findings: Finding[];
+  findings: ReportFinding[];
   footprints: FootprintRow[];
   heaviest: HeavyTool[];
   tools: ToolUse[];
@@ -17,7 +17,7 @@ export interface Report {
   logs: LogFile[];
 }
 
-/** Who talked to what. Runs with the same subject share their findings. */
+/** A client together with a server and its mode. Runs with the same subject share their findings. */
 export interface Subject {
   mode: string;
   server_name?: string;
@@ -35,14 +35,14 @@ export interface Observation {
   hint?: string;
 }
 
-export interface Finding extends Subject, Observation {
+export interface ReportFinding extends Subject, Observation {
   /** In how many runs it held, of how many with this subject, and the latest of them. */
   run_count: number;
   of_runs: number;
   runs: string[];
 }
 
-/** A client's latest walk through the tool listing. A log without pages says nothing of what was delivered. */
+/** A client's latest pass through the pages of tools. A log without page numbers lacks the `delivered_` fields. */
 export interface Listing {
   tool_count?: number;
   bytes?: number;

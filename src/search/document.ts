@@ -1,4 +1,4 @@
-/** Something to be found. */
+/** A tool, as the search indexes it. */
 export interface SearchDocument {
   name: string;
   /** Other names that pick it out exactly. */

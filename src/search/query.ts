@@ -1,11 +1,11 @@
-import { chunksOf, termOf, wordsOf } from "./terms.ts";
+import { splitChunks, splitWords, toTerm } from "./keywords/terms.ts";
 
 export interface QueryWord {
   word: string;
   term: string;
-  /** It helps to order documents that other words found, but finds none itself. */
+  /** A stop word. It helps to order the documents that other words found, but finds none itself. */
   filler: boolean;
-  /** Less than 1 for the forms of a compound: `WiFi` is `wi`, `fi` and `wifi`, but not three words' worth. */
+  /** Its weight. `WiFi` gives `wi`, `fi` and `wifi`, each below 1, so that they do not count as three words. */
   share: number;
 }
 
@@ -34,9 +34,9 @@ export function parseQuery(text: string): Query {
   const words = new Map<string, QueryWord>();
   const clauses = text.split(CLAUSE_BREAK).map((clause) => {
     const own = new Set<QueryWord>();
-    for (const forms of chunksOf(clause).map(wordsOf)) {
+    for (const forms of splitChunks(clause).map(splitWords)) {
       for (const word of forms) {
-        const term = termOf(word);
+        const term = toTerm(word);
         const entry = words.get(term) ?? { word, term, filler: true, share: 0 };
         entry.filler &&= isFiller(word);
         entry.share = Math.max(entry.share, forms.length > 1 ? COMPOUND_SHARE : 1);

@@ -1,29 +1,29 @@
 import type { FieldWeights, Hit, SearchDocument } from "./document.ts";
-import { buildIndex } from "./inverted-index.ts";
+import { buildIndex } from "./keywords/inverted-index.ts";
 import { parseQuery } from "./query.ts";
 import { relevanceRanker } from "./relevance.ts";
+import { readWordVectors } from "./vectors/word-vectors.ts";
+import table from "./vectors/word-vectors.txt" with { type: "text" };
 import { nameFinder, substringFinder } from "./verbatim.ts";
-import { wordVectorsOf } from "./word-vectors.ts";
-import table from "./word-vectors.txt" with { type: "text" };
 
 /** Gives at most `most` hits, best first. */
 export type Ranker = (query: string, most: number) => Hit[];
 
-/** Relevance runs from 0 to 1. */
+/** Relevance scores run from 0 to 1, so these are at least as high. */
 const NAMED_SCORE = 2;
 const SUBSTRING_SCORE = 1;
 
 const NAME_AND_DESCRIPTION: FieldWeights = { name: 3, description: 1, details: [] };
 
-const vectors = wordVectorsOf(table);
+const vectors = readWordVectors(table);
 
 /**
- * Indexes documents. A query finds those that it names; then, if no document holds any of its words, those that
- * contain it; then the rest by relevance. This module holds the word vectors, so load it with `import()`.
+ * Indexes documents. Exact names rank first. If no document has any of the query's words, substring matches come
+ * next. The rest follow by relevance. This module holds the word vectors, so load it with `import()`.
  */
 export function buildRanker(documents: Iterable<SearchDocument>, weights = NAME_AND_DESCRIPTION): Ranker {
   const heads: Omit<SearchDocument, "details">[] = [];
-  // Details are let go as they are indexed, so that those of a large catalog never stand in memory together.
+  // `details` are dropped once indexed, so that those of a large catalog are never all in memory at once.
   function* keepingHeads(): Generator<SearchDocument> {
     for (const document of documents) {
       heads.push({ name: document.name, aliases: document.aliases, description: document.description });

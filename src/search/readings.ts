@@ -1,19 +1,19 @@
-import type { InvertedIndex } from "./inverted-index.ts";
-import type { Meaning } from "./meaning.ts";
+import type { InvertedIndex } from "./keywords/inverted-index.ts";
+import { spellChecker } from "./keywords/spelling.ts";
 import type { QueryWord } from "./query.ts";
-import { spellChecker } from "./spelling.ts";
-import type { WordVectors } from "./word-vectors.ts";
+import type { Meaning } from "./vectors/meaning.ts";
+import type { WordVectors } from "./vectors/word-vectors.ts";
 
-/** What a word is worth, against 1 for a telling word that is found as typed. */
+/** The weights of a stop word, a corrected word and a related word. An ordinary word found as typed weighs 1. */
 const FILLER_WORTH = 0.1;
 const CORRECTED_WORTH = 0.8;
 const RELATIVE_WORTH = 0.9;
 const SYNONYM_CLOSENESS = 0.5;
-/** Softens a word's own weight, by which "help" says less than "invoice" in any catalog. */
+/** Dampens the weight from the word vectors, which rate a vague word ("help") below a specific one ("invoice"). */
 const WEIGHT_POWER = 0.25;
-/** A word that is rarer in English than this many others may well be a slip: "wether". */
+/** A word outside this many commonest English words may be a typo, such as "wether", so corrections are tried. */
 const COMMON_WORDS = 12_000;
-/** API examples use these often enough to have taught the vectors a meaning that they do not have. */
+/** Placeholder words. They are common in the API examples that trained the vectors, so their vectors are misleading. */
 const PLACEHOLDER = /^(?:(.)\1+|abc\w*|xyz\w*|asdf\w*|qwert\w*|foo|baz|qux|foobar|lorem|ipsum|blah)$/;
 
 /** The ways in which a query word can match. */
@@ -22,7 +22,7 @@ export interface Reading {
   literal: number[];
   /** The related terms that are near enough to find a document by themselves. */
   synonyms: number[];
-  /** Every term that counts for it, with the term's BM25 weight. A document gets the best that it holds. */
+  /** Every term that matches it, with its BM25 weight. A document scores by the best of them that it contains. */
   matches: { term: number; weight: number }[];
   /** The term that it adds to the query's meaning. None for a filler. */
   sense?: string;

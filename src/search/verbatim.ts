@@ -1,29 +1,29 @@
 import { hashOf } from "../system/random.ts";
 import type { SearchDocument } from "./document.ts";
-import { intList } from "./int-list.ts";
+import { intList } from "./keywords/int-list.ts";
 
 type Names = Pick<SearchDocument, "name" | "aliases">;
 
-/** Gives the documents that a query names: first as it is spelled, then but for case and punctuation, then by an alias. */
+/** Finds the documents whose name is the query: exactly first, then ignoring case and punctuation, then by an alias. */
 export function nameFinder(documents: readonly Names[]): (query: string) => number[] {
   // A scan of hashes is quick, and a map of 200,000 keys would take much longer to make.
   const [hashList, holderList] = [intList(), intList()];
   documents.forEach(({ name, aliases }, at) => {
     for (const text of [name, ...aliases]) {
-      hashList.push(hashOf(keyOf(text)));
+      hashList.push(hashOf(nameKey(text)));
       holderList.push(at);
     }
   });
   const [hashes, holders] = [hashList.toArray(), holderList.toArray()];
 
   return (query) => {
-    const key = keyOf(query);
+    const key = nameKey(query);
     const hash = hashOf(key) | 0;
     const distances = new Map<number, number>();
     for (let entry = hashes.indexOf(hash); entry !== -1; entry = hashes.indexOf(hash, entry + 1)) {
       const at = holders[entry] ?? 0;
       const { name = "", aliases = [] } = documents[at] ?? {};
-      const tests = [name === query, name === query.trim(), keyOf(name) === key, aliases.map(keyOf).includes(key)];
+      const tests = [name === query, name === query.trim(), nameKey(name) === key, aliases.map(nameKey).includes(key)];
       if (tests.includes(true)) distances.set(at, tests.indexOf(true));
     }
     return [...distances].sort(([, a], [, b]) => a - b).map(([at]) => at);
@@ -55,6 +55,6 @@ export function substringFinder(texts: readonly string[]): (query: string, most:
   };
 }
 
-function keyOf(name: string): string {
+function nameKey(name: string): string {
   return name.toLowerCase().replace(/[\s_.,:;/"'`()?!-]+/g, "") || name.trim();
 }

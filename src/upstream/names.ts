@@ -4,12 +4,12 @@ import { SEPARATOR } from "../toolset/names.ts";
 /** Claude Desktop and the model APIs refuse longer tool names. */
 const LONGEST = 64;
 const HASH_LENGTH = 8;
-/** A name that must be shortened keeps at least this much of its key. */
+/** A name that must be shortened keeps at least this many characters of its server's key. */
 const KEY_SHARE = 20;
 
 /**
- * The prefix of each key: itself, if it is safe in a tool name. No prefix holds `___` or ends in `_`,
- * so a name can be split in only one way, and two servers' names never meet.
+ * The tool-name prefix for each server key: the key itself, if it is safe. No prefix holds `___` or ends in `_`,
+ * so a name can be split in only one way, and two servers' names never collide.
  */
 export function prefixesOf(keys: readonly string[]): Map<string, string> {
   const safe = (key: string): string =>
@@ -29,28 +29,28 @@ export function prefixesOf(keys: readonly string[]): Map<string, string> {
 }
 
 /**
- * Each item by its `prefix___name`, in order; of two alike, the first. A name past 64 characters keeps its start and
- * ends in a hash of the whole, so it is the same in every run.
+ * Maps each `prefix___name` to its item, in order. Of two items with one name, the first is kept. A name past 64
+ * characters is cut short and ends in a hash of the full name, so it is the same in every run.
  */
 export function byFrontName<Item extends { prefix: string; name: string }>(items: readonly Item[]): Map<string, Item> {
-  const wholeOf = ({ prefix, name }: Item): string => prefix + SEPARATOR + name;
-  const wholes = new Set(items.map(wholeOf));
+  const fullName = ({ prefix, name }: Item): string => prefix + SEPARATOR + name;
+  const wholes = new Set(items.map(fullName));
   const seen = new Set<string>();
   const named = new Map<string, Item>();
   for (const item of items) {
-    const whole = wholeOf(item);
+    const whole = fullName(item);
     if (seen.has(whole)) continue;
     seen.add(whole);
     let name = whole;
     for (let salt = 0; name.length > LONGEST || (name !== whole && (wholes.has(name) || named.has(name))); salt++) {
-      name = `${startOf(item)}_${hash(salt === 0 ? whole : `${whole} ${salt}`)}`;
+      name = `${shortenedStart(item)}_${hash(salt === 0 ? whole : `${whole} ${salt}`)}`;
     }
     named.set(name, item);
   }
   return named;
 }
 
-function startOf({ prefix, name }: { prefix: string; name: string }): string {
+function shortenedStart({ prefix, name }: { prefix: string; name: string }): string {
   const room = LONGEST - HASH_LENGTH - 1;
   const key = prefix.slice(0, Math.max(KEY_SHARE, room - SEPARATOR.length - name.length)).replace(/_+$/, "");
   return (key + SEPARATOR + name).slice(0, room).replace(/[\ud800-\udbff]$/, "");

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { lineParser } from "../../src/events/parse-line.ts";
 import { startAnalysis } from "../../src/report/analysis.ts";
-import { sinceTime } from "../../src/report/selection.ts";
+import { sinceTime } from "../../src/report/since-time.ts";
 import { fakeRun, PYTHON_LOG } from "../support/events.ts";
 
 function reportOf(lines, options) {

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { bestOf, bm25Of } from "../../src/search/bm25.ts";
-import { buildIndex } from "../../src/search/inverted-index.ts";
+import { buildBm25, topHits } from "../../src/search/keywords/bm25.ts";
+import { buildIndex } from "../../src/search/keywords/inverted-index.ts";
 
 const WEIGHTS = [3, 1, 0.5];
 const word = fc.constantFrom("ant", "bee", "cat", "dog", "elk", "fox");
@@ -28,7 +28,7 @@ test("the index scores as BM25F is defined", () => {
       { name: WEIGHTS[0], description: WEIGHTS[1], details: [WEIGHTS[2]] },
     );
     const terms = query.flatMap((text) => index.vocabulary.numbers.get(text) ?? []);
-    const scores = bm25Of(index)(
+    const scores = buildBm25(index)(
       terms.map((term) => ({ matches: [{ term, weight: index.rarity(term) }] })),
       0,
     );
@@ -45,7 +45,7 @@ test("picking the best few equals a stable sort of them all", () => {
       .map((score, at) => ({ at, score }))
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score);
-    expect(bestOf(Float32Array.from(all), most)).toEqual(sorted.slice(0, most));
+    expect(topHits(Float32Array.from(all), most)).toEqual(sorted.slice(0, most));
   });
   fc.assert(property, { seed: 2 });
 });

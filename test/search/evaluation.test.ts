@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { scoresOf } from "../../src/search/evaluation.ts";
+import { scoreOutcomes } from "../../src/search/evaluation/scores.ts";
 
 test.each([
   ["a", "a b", [100, 100, 100]],
@@ -10,11 +10,11 @@ test.each([
   ["a b c d e f g", "a b c d e", [100, 100, 100]],
   ["a a", "a", [100, 100, 100]],
 ])("with %s relevant and %s found, the scores are %j", (relevant, found, expected) => {
-  const scores = scoresOf([{ relevant: relevant.split(" "), found: found.split(" ") }]);
+  const scores = scoreOutcomes([{ relevant: relevant.split(" "), found: found.split(" ") }]);
   expect([scores["hit@1"], scores["hit@5"], scores["ndcg@5"]]).toEqual(expected);
 });
 
 test("a query that finds nothing counts as a miss", () => {
   const outcomes = [["a"], [], []].map((found) => ({ relevant: ["a"], found }));
-  expect(scoresOf(outcomes)).toEqual({ queries: 3, "hit@1": 33.3, "hit@5": 33.3, "ndcg@5": 33.3 });
+  expect(scoreOutcomes(outcomes)).toEqual({ queries: 3, "hit@1": 33.3, "hit@5": 33.3, "ndcg@5": 33.3 });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { chunksOf, termOf, wordsOf } from "../../src/search/terms.ts";
+import { splitChunks, splitWords, toTerm } from "../../src/search/keywords/terms.ts";
 
-const words = (text) => chunksOf(text).flatMap(wordsOf);
+const words = (text) => splitChunks(text).flatMap(splitWords);
 
 test.each([
   ["get_order-by.id", ["get", "order", "by", "id"]],
@@ -26,5 +26,5 @@ test.each([
 });
 
 test("forms of an English word share a term", () => {
-  expect(new Set(["refund", "refunds", "refunded", "refunding"].map(termOf)).size).toBe(1);
+  expect(new Set(["refund", "refunds", "refunded", "refunding"].map(toTerm)).size).toBe(1);
 });

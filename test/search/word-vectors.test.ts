@@ -1,12 +1,12 @@
 import { expect, test } from "bun:test";
 import { corpusOf } from "../../scripts/word-vectors/corpus.ts";
 import { train } from "../../scripts/word-vectors/train.ts";
-import { termOf } from "../../src/search/terms.ts";
-import { dot } from "../../src/search/vector-math.ts";
-import { rowOf, wordVectorsOf } from "../../src/search/word-vectors.ts";
-import table from "../../src/search/word-vectors.txt" with { type: "text" };
+import { toTerm } from "../../src/search/keywords/terms.ts";
+import { dot } from "../../src/search/vectors/vector-math.ts";
+import { encodeRow, readWordVectors } from "../../src/search/vectors/word-vectors.ts";
+import table from "../../src/search/vectors/word-vectors.txt" with { type: "text" };
 
-const cosine = (vectors, a, b) => dot(vectors(termOf(a)).direction, vectors(termOf(b)).direction);
+const cosine = (vectors, a, b) => dot(vectors(toTerm(a)).direction, vectors(toTerm(b)).direction);
 
 test("the bundled vectors are whole, and under 5 MB", () => {
   expect(
@@ -23,7 +23,7 @@ test.each([
   ["repo", "repository", "invoice"],
   ["photo", "picture", "payment"],
 ])("%s lies near %s and far from %s", (word, near, far) => {
-  const vectors = wordVectorsOf(table);
+  const vectors = readWordVectors(table);
   expect(cosine(vectors, word, near)).toBeGreaterThan(0.5);
   expect(cosine(vectors, word, far)).toBeLessThan(0.3);
 });
@@ -37,10 +37,10 @@ test("training brings together words that share a meaning, the same way each tim
   );
   const learn = () =>
     train(corpus, 2000, () => {})
-      .map((vector, at) => rowOf(corpus.terms[at], 1, vector))
+      .map((vector, at) => encodeRow(corpus.terms[at], 1, vector))
       .join("\n");
   const learned = learn();
-  expect(cosine(wordVectorsOf(learned), "cat", "dog")).toBeGreaterThan(0.5);
-  expect(cosine(wordVectorsOf(learned), "cat", "bus")).toBeLessThan(0.2);
+  expect(cosine(readWordVectors(learned), "cat", "dog")).toBeGreaterThan(0.5);
+  expect(cosine(readWordVectors(learned), "cat", "bus")).toBeLessThan(0.2);
   expect(learn()).toEqual(learned);
 }, 60_000);

@@ -20,7 +20,7 @@ export const chat: ModelApi = {
         .map((tool) => toolIn(tool, tool.parameters)),
       deferred: [],
       results: messages.flatMap((message, at) =>
-        message.role === "tool" ? [resultOf(message, messages[at + 1])] : [],
+        message.role === "tool" ? [readResult(message, messages[at + 1])] : [],
       ),
       text: messages
         .filter(({ role }) => role !== "tool")
@@ -31,15 +31,15 @@ export const chat: ModelApi = {
 
   whole: (answer) => ({
     ...envelope(answer, "chat.completion"),
-    choices: [{ index: 0, message: messageOf(answer), finish_reason: finishOf(answer) }],
-    usage: usageOf(answer),
+    choices: [{ index: 0, message: replyMessage(answer), finish_reason: finishReason(answer) }],
+    usage: tokenUsage(answer),
   }),
 
   events(answer) {
     const chunk = envelope(answer, "chat.completion.chunk");
     return [
-      { ...chunk, choices: [{ index: 0, delta: messageOf(answer), finish_reason: null }] },
-      { ...chunk, choices: [{ index: 0, delta: {}, finish_reason: finishOf(answer) }], usage: usageOf(answer) },
+      { ...chunk, choices: [{ index: 0, delta: replyMessage(answer), finish_reason: null }] },
+      { ...chunk, choices: [{ index: 0, delta: {}, finish_reason: finishReason(answer) }], usage: tokenUsage(answer) },
       "[DONE]",
     ];
   },
@@ -52,7 +52,7 @@ export function openAiError({ status, message }: Refusal): JsonObject {
 }
 
 /** A tool message holds only text, so clients send its images in a user message straight after it. */
-function resultOf(message: JsonObject, next: JsonObject | undefined): SeenResult {
+function readResult(message: JsonObject, next: JsonObject | undefined): SeenResult {
   const attached = next?.role === "user" ? countBlocks(next.content, "image_url") : 0;
   return {
     id: stringIn(message.tool_call_id),
@@ -66,7 +66,7 @@ function envelope({ id, model }: Outgoing, object: string): JsonObject {
   return { id: `chatcmpl-${id}`, object, created: Math.floor(Date.now() / 1000), model };
 }
 
-function messageOf({ text, calls }: Outgoing): JsonObject {
+function replyMessage({ text, calls }: Outgoing): JsonObject {
   const tool_calls = calls.map((call, index) => {
     const { name, arguments: args } = asFunction(call);
     return { index, id: call.id, type: "function", function: { name, arguments: JSON.stringify(args) } };
@@ -74,10 +74,10 @@ function messageOf({ text, calls }: Outgoing): JsonObject {
   return { role: "assistant", content: text ?? null, ...(calls.length > 0 && { tool_calls }) };
 }
 
-function finishOf({ calls }: Outgoing): string {
+function finishReason({ calls }: Outgoing): string {
   return calls.length > 0 ? "tool_calls" : "stop";
 }
 
-function usageOf({ usage: { input, output } }: Outgoing): JsonObject {
+function tokenUsage({ usage: { input, output } }: Outgoing): JsonObject {
   return { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
 }

@@ -12,13 +12,13 @@ export const responses: ModelApi = {
   read(body) {
     if (typeof body.input !== "string" && !Array.isArray(body.input)) return undefined;
     const items = typeof body.input === "string" ? [{ role: "user", content: body.input }] : objectsIn(body.input);
-    const toolsOf = (type: string): JsonObject[] =>
+    const toolsWithType = (type: string): JsonObject[] =>
       items.flatMap((item) => (item.type === type ? objectsIn(item.tools) : []));
-    const declared = [...objectsIn(body.tools), ...toolsOf("additional_tools")];
+    const declared = [...objectsIn(body.tools), ...toolsWithType("additional_tools")];
     const offered = flatten(declared);
     const tools = [
       ...offered.filter((tool) => tool.defer_loading !== true).map((tool) => modelTool(tool, "prompt")),
-      ...flatten(toolsOf("tool_search_output")).map((tool) => modelTool(tool, "search")),
+      ...flatten(toolsWithType("tool_search_output")).map((tool) => modelTool(tool, "search")),
     ];
     const text = [body.instructions, ...items.map(({ content }) => content)].map(textIn).join("\n");
     const loaded = new Set(tools.map(({ name }) => name));
@@ -29,7 +29,7 @@ export const responses: ModelApi = {
       turn: earlierTurns(body.previous_response_id) + countTurns(items, isFromModel),
       tools: [...new Map(tools.map((tool) => [`${tool.namespace} ${tool.name}`, tool])).values()],
       deferred: [...heldBack, ...deferredNamespaces(text)],
-      finder: finderOf(declared, tools),
+      finder: detectFinder(declared, tools),
       results: items
         .filter(({ type }) => stringIn(type).endsWith("_output"))
         .map(({ call_id, output }) => ({
@@ -47,7 +47,7 @@ export const responses: ModelApi = {
   events(answer) {
     const events = [
       { type: "response.created", response: { ...response(answer), status: "in_progress", output: [], usage: null } },
-      ...itemsOf(answer).flatMap(itemEvents),
+      ...outputItems(answer).flatMap(itemEvents),
       { type: "response.completed", response: response(answer) },
     ];
     return events.map((event, sequence_number) => ({ ...event, sequence_number }));
@@ -71,12 +71,12 @@ function modelTool(tool: JsonObject, via: ModelTool["via"]): ModelTool {
   };
 }
 
-function finderOf(declared: readonly JsonObject[], tools: readonly ModelTool[]): Reduced["finder"] {
+function detectFinder(declared: readonly JsonObject[], tools: readonly ModelTool[]): Reduced["finder"] {
   if (tools.some(({ name, description }) => name === "exec" && description.includes("ALL_TOOLS"))) return "code";
   return declared.some(({ type }) => type === "tool_search") ? "tool_search" : undefined;
 }
 
-/** Codex names only the namespaces that it holds back, in a list in a message. */
+/** Codex does not name its deferred tools. It lists only their namespaces, in a message. */
 function deferredNamespaces(text: string): string[] {
   const list = text.split("Deferred tool namespaces:\n")[1]?.split("</tools>")[0] ?? "";
   return [...list.matchAll(/^- ([\w.-]+)/gm)].map(([, name = ""]) => name);
@@ -99,7 +99,7 @@ function response(answer: Outgoing): JsonObject {
     created_at: Math.floor(Date.now() / 1000),
     status: "completed",
     model: answer.model,
-    output: itemsOf(answer),
+    output: outputItems(answer),
     usage: {
       input_tokens: input,
       input_tokens_details: { cached_tokens: 0 },
@@ -110,7 +110,7 @@ function response(answer: Outgoing): JsonObject {
   };
 }
 
-function itemsOf({ id, text, calls }: Outgoing): JsonObject[] {
+function outputItems({ id, text, calls }: Outgoing): JsonObject[] {
   const content = [{ type: "output_text", text, annotations: [] }];
   const items = calls.map(({ id: call_id, ...call }): JsonObject => {
     if (call.kind === "code")

@@ -9,7 +9,7 @@ import type { Judgement } from "../scenario.ts";
 import { SCENARIOS, scenarioNamed } from "../scenarios.ts";
 import { type GuidedCheck, LAST_PAGE_TOOL } from "./checks.ts";
 
-/** A toolset, the one prompt that exercises it, and the judge of what followed. */
+/** The server and the prompt of a guided probe, and the function that judges its log afterwards. */
 export interface CanarySet {
   plan: ServerPlan;
   prompt: string;
@@ -38,7 +38,7 @@ export function canarySet(names: readonly string[]): CanarySet {
     all.filter(({ name }) => name !== LAST_PAGE_TOOL),
     all.filter(({ name }) => name === LAST_PAGE_TOOL),
   ];
-  // A spare holds the place of each tool that is added later, so that the first page is full before and after.
+  // One spare for each tool that is added later keeps the first page full, so the last tool is always on page 2.
   const spare = firstPage.filter(({ absent }) => absent).map((_, at) => mockTool(`canary_spare_${at}`));
   const plan: ServerPlan = {
     config: {

@@ -16,7 +16,7 @@ export interface Guidance {
   target: ConfigTarget;
   scenarios: readonly string[];
   deadlineMs: number;
-  /** Settles when the user will wait no longer. */
+  /** Settles when the user presses Ctrl-C. */
   enough: Promise<void>;
 }
 

@@ -5,8 +5,9 @@ import { eventsNamed } from "./test-server.ts";
 import type { Plan } from "./trial.ts";
 
 export type Aftermath = {
-  /** Whether the model heard anything of the call that met the fault, and whether that was its answer after all. */
+  /** Whether the model got any result for the call that met the fault. */
   model_told: boolean;
+  /** Whether that result was the tool's real answer, because the client sent the call again. */
   retried: boolean;
   next_call_works: boolean;
 };
@@ -14,9 +15,9 @@ export type Aftermath = {
 /** Makes a call that meets a fault, then a call to another tool that does not. */
 export async function afterFault(probe: Probe, fault: JsonObject, plan: Plan = {}): Promise<Aftermath> {
   const [struck, next] = [answering("meets_fault"), answering("comes_after")];
-  // A new session or process counts from one again, so a fault on the second call lets a retry through.
+  // The fault is on the second call. A new session or process counts from one again, so a retry there succeeds.
   const config = { tools: [struck.tool, next.tool], faults: [{ ...fault, nth: 2, tool: struck.tool.name }] };
-  // A client that misses the fault waits for a reply until its own limit.
+  // A client that does not notice the fault waits until its tool timeout, so a short one is set.
   const { value, events } = await probe.run({ toolTimeoutMs: 30_000, ...plan, config }, async (model) => {
     const [first, second] = [await model.find(struck.tool.name), await model.find(next.tool.name)];
     await model.call(first);

@@ -1,4 +1,4 @@
-/** Tools and text that show, by random tokens, what got through. */
+/** Mock tools and text that carry random tokens. A token that reaches the model shows that its part got through. */
 import type { LogEvent } from "../../events/log-event.ts";
 import type { ModelTool, SeenResult } from "../../model/types.ts";
 import type { JsonObject } from "../../system/json.ts";
@@ -9,7 +9,7 @@ import type { Plan, Trial } from "./trial.ts";
 /** An entry of a mock config's `tools`. */
 export type MockTool = JsonObject & { name: string };
 
-/** A word that can have come from nowhere else. */
+/** A random word, which the model cannot have seen anywhere else. */
 export function token(): string {
   return `tk${crypto.randomUUID().replaceAll("-", "").slice(0, 10)}`;
 }

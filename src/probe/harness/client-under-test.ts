@@ -17,7 +17,7 @@ export interface ClientUnderTest extends Pick<RunnableClient, "signIn"> {
   name: string;
   command: string;
   invoke(task: Omit<Task, "model">): Invocation;
-  /** Its own word on its version. Without one, the version that it gives the server is used. */
+  /** What its `--version` prints. Without that, the version that it gives the server is used. */
   version(): Promise<string | undefined>;
 }
 
@@ -26,7 +26,7 @@ export interface ClientChoice {
   bin?: string;
   command?: string;
   model?: string;
-  /** Added to the client's own. */
+  /** Added to the client's own arguments and variables. */
   args: readonly string[];
   env: Environment;
 }
@@ -76,7 +76,7 @@ function named(name: string, bin: string | undefined): BareClient {
       `There is no client ${JSON.stringify(name)} to run.${hint} Use ${series(CLIENT_NAMES, "or")}, or --guided.`,
     );
   }
-  // One that is missing is not refused here: it fails to start, and each of its results says so.
+  // A missing program is not refused here: it fails to start, and each of its results says so.
   const command = findProgram(bin ?? client.program) ?? anchored(bin ?? client.program);
   return { name, command, invoke: client.invoke, signIn: client.signIn, version: () => askVersion(client, command) };
 }

@@ -16,7 +16,7 @@ export interface Delivery {
   names: string[];
 }
 
-/** The furthest that the client got through the listing, before a call could change it. */
+/** How much of the listing the client fetched before its first call, after which the listing may have changed. */
 export function deliveryIn(events: readonly LogEvent[]): Delivery {
   const firstCall = events.findIndex(({ event }) => event === "call_tool");
   const pages = eventsNamed(firstCall === -1 ? events : events.slice(0, firstCall), "list_tools");

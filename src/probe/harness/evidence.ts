@@ -51,7 +51,7 @@ export function collectEvidence({ plan, first, steps, events, ending, stderr }: 
   };
 }
 
-/** Long text as its start and its end, since a client may cut either. */
+/** Keeps both the start and the end of a long text, since a client may have cut either. */
 export function abridged(text: string, most = 2400): string {
   if (text.length <= most) return text;
   const note = `\n[mcp-rig left out ${count(text.length - most)} characters here]\n`;

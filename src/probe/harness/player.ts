@@ -8,7 +8,7 @@ import { clip } from "../../system/words.ts";
 /** The key of the probe's server in each client's config. Clients put it in front of its tools' names. */
 export const SERVER_KEY = "probe";
 
-/** The model, looking for tools in every way that its client offers. No method knows which client that is. */
+/** Lets a scenario act as the model. Each method works with any client, whichever way that client offers its tools. */
 export interface Player {
   /** The request that opened the conversation. */
   readonly first: ModelRequest;
@@ -20,7 +20,7 @@ export interface Player {
   find(name: string): Promise<ModelTool | undefined>;
   /** What the client's own search gives for some words, or `undefined` when it has no search. */
   search(words: string): Promise<ModelTool[] | undefined>;
-  /** Calls a tool. Nothing is seen of a tool that was not found, or from a client that ends instead. */
+  /** Calls a tool. The result is empty when `tool` is undefined, or when the client exits without answering. */
   call(tool: ModelTool | undefined, args?: JsonObject): Promise<SeenResult>;
 }
 
@@ -36,7 +36,7 @@ export function hasServerPrefix(name: string): boolean {
   return PREFIX.test(levelled(name));
 }
 
-/** The tool that a model would guess at for `name`, having seen what the client made of the server's `knownName`. */
+/** Guesses the client's name for an unlisted tool, by copying the prefix that the client gave to `knownName`. */
 export function sibling(known: ModelTool, knownName: string, name: string): ModelTool {
   return { ...known, name: known.name.slice(0, Math.max(0, known.name.length - knownName.length)) + name };
 }
@@ -90,7 +90,7 @@ export function makePlayer({ first, latest, send }: Conversation): Player {
   const inView = (name: string): ModelTool | undefined => {
     const visible = latest().tools;
     const prefixed = visible.filter((tool) => hasServerPrefix(fullName(tool)));
-    // Where the client has prefixes, a tool without one is its own, whatever its name.
+    // In a client that prefixes a server's tools, one with no prefix is built in, even if it has the same name.
     const hasPrefixes = prefixed.length > 0 || latest().finder !== undefined;
     return named(hasPrefixes ? prefixed : visible, fullName, name);
   };

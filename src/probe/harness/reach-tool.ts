@@ -15,7 +15,7 @@ export interface Reached {
   called: boolean;
 }
 
-/** Does all that a model could, in a mode, to get at one tool and call it. */
+/** Finds one tool and calls it as a model would in this mode, through the server's search if it is not listed. */
 export async function reachTool(
   model: Player,
   serverLog: ServerLog,

@@ -25,7 +25,7 @@ export async function signIn(launch: Launch, serverUrl: string, deadlineMs: numb
       .find((word) => word.startsWith(authorize));
     if (!address || isVisited) return;
     isVisited = true;
-    // Whether it worked is for the server's log to say.
+    // An error is ignored here, since the server's log shows whether the sign-in worked.
     approve(address).catch(() => {});
   };
   child.stdout.on("data", read);

@@ -22,7 +22,7 @@ export interface ServerPlan {
   wrapper?: string;
 }
 
-/** What the server saw. */
+/** The event log of the server that a scenario runs against. */
 export interface ServerLog {
   /** Its events so far. */
   events(): Promise<LogEvent[]>;
@@ -59,7 +59,7 @@ export function serverCommand(
   folder: string,
 ): { command: string; args: string[] } {
   mkdirSync(folder, { recursive: true });
-  // A server that could not start would look like a client that lost its tools.
+  // Checked here, because a server that fails to start would look like a client that lost its tools.
   if (config) parseConfig(config);
   const file = config && join(folder, "config.json");
   if (file) writeFileSync(file, JSON.stringify(config));

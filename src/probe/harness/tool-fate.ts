@@ -17,7 +17,7 @@ export type ToolFate = {
   differences: string[];
   /** The size of its name, description and schema as the model gets them, in compact JSON. */
   definition_bytes: number;
-  /** Whether that is paid in every request, or only once the model has looked the tool up. */
+  /** Whether those bytes are in every request, or come only once the model has looked the tool up. */
   in_prompt: boolean;
 };
 
@@ -53,7 +53,7 @@ export function compareDefinitions(served: ToolDefinition, shown: ModelTool | un
 
 type Difference = [Change, string];
 
-/** How much of the start of `text` stands, unbroken, somewhere in `shown`. */
+/** The length of the longest start of `text` that `shown` contains. */
 export function keptLength(text: string, shown: string): number {
   let [kept, lost] = [0, text.length + 1];
   while (lost - kept > 1) {

@@ -8,7 +8,7 @@ import { UserError } from "../../system/user-error.ts";
 import type { Tool } from "../../toolset/types.ts";
 import type { ServerPlan } from "./test-server.ts";
 
-/** The tools whose cost and fate the user wants to know: the built-in catalog, or their own. */
+/** The tools that the user wants measured: the built-in catalog, or their own. */
 export interface ToolsUnderTest {
   tools: readonly Tool[];
   serverName: string;

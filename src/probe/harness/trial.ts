@@ -17,7 +17,7 @@ import { openServerLog, type ServerLog, type ServerPlan, startTestServer, type T
 
 /** One run of a client, from a new home to its exit. */
 export interface Plan extends ServerPlan {
-  /** Tells this run from the scenario's others. */
+  /** Names this run in the evidence of a scenario that has several. */
   label?: string;
   withoutServer?: true;
   /** Runs the client's sign-in command first, if it has one. */
@@ -32,7 +32,7 @@ export interface Plan extends ServerPlan {
 export type Play<T> = (model: Player, serverLog: ServerLog) => Promise<T>;
 
 export interface Trial<T> {
-  /** What the play returned. */
+  /** What the `Play` function returned. */
   value: T;
   first: ModelRequest;
   events: LogEvent[];
@@ -51,7 +51,7 @@ export class NeverReached extends Error {
 }
 
 const PROMPT = "Use the tools.";
-/** A client that has had the model's last words gets this long to exit. */
+/** How long a client gets to exit after the model's final reply. */
 const EXIT_MS = 30_000;
 const SIGN_IN_MS = 60_000;
 
@@ -144,7 +144,7 @@ function describeEnding(exit: Exit | undefined, deadlineMs: number): string {
   return exit ? describeExit(exit) : `was stopped, with a deadline of ${Math.round(deadlineMs / 1000)} s`;
 }
 
-/** Some clients write their complaints to stdout. */
+/** Keeps the end of stdout, since some clients write their errors there. */
 function keepStdoutTail({ stdout }: Child): () => string {
   let tail = "";
   stdout.setEncoding("utf8").on("data", (text: string) => {

@@ -63,7 +63,7 @@ function byKey({ clients }: Baseline) {
   );
 }
 
-/** A later release may measure more, a run may cover fewer modes, and a stopwatch is never exact. */
+/** Ignores fields that a later release added, modes that this run left out, and timings within 3 s of each other. */
 function measuredChanges(before: JsonObject, after: JsonObject): JsonChange[] {
   return diffJson(before, after).filter(({ kind, path, from, to }) => {
     if (kind === "added" || (kind === "removed" && Object.hasOwn(Object(from), "tools_listed"))) return false;

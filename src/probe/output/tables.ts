@@ -59,12 +59,12 @@ export function footprintRows(clients: readonly Client[]): Rows {
 }
 
 export interface OwnTools extends Rows {
-  /** Differences that every tool which was shown has, said once. */
+  /** Differences common to all tools that reached the model. They are left out of the rows. */
   shared: string[];
   cost: string;
 }
 
-/** A row for each of the user's tools, those that suffer most first and then the heaviest. Differences are a line each. */
+/** A row for each of the user's tools, the most changed first and then the largest. Each difference is one line. */
 export function ownToolRows(client: Client): OwnTools | undefined {
   const tools = fates.safeParse(measuredBy(client, "own_tools").tools).data;
   if (!tools) return undefined;

@@ -33,7 +33,7 @@ function overview(clients: readonly Client[]): string {
   return table(["Scenario", ...clients.map(({ client }) => client)], rows);
 }
 
-/** Beside other clients, what passed is left to the overview. An error that many scenarios share is told once. */
+/** One client's details. With several clients, passes appear only in the overview. A repeated error is shown once. */
 function clientText(client: Client, isOneOfMany: boolean): string {
   const results = client.results.filter(({ verdict }) => !isOneOfMany || verdict !== "pass");
   const rows = results.map(({ scenario, verdict, summary }) => [

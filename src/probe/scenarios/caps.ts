@@ -66,7 +66,7 @@ async function findCap(most: number, reach: (size: number) => Promise<number>): 
   if (beyond === most) return { cap: null, beyond: null };
   if ((await reach(1)) !== 1) throw new Error("Not even a listing of one tool reaches the model.");
   let [good, bad] = [1, most];
-  // A client that keeps the start of a listing has already told us where to look.
+  // If the client kept only the start of the listing, its length is probably the cap, so that is tried first.
   const hints = typeof beyond === "number" ? [beyond, beyond + 1] : [];
   while (bad - good > 1) {
     const size = hints.find((hint) => hint > good && hint < bad) ?? Math.floor((good + bad) / 2);

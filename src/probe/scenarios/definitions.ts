@@ -114,7 +114,7 @@ const schemaAnyOf: Scenario = {
   },
 };
 
-/** Each value is odd enough to be found again in any form, a TypeScript comment included. */
+/** Each value is unusual, so that it can be found in whatever the client makes of the schema, even TypeScript. */
 const KEYWORDS = {
   pattern: { type: "string", pattern: "quux" },
   minimum: { type: "integer", minimum: 4217 },

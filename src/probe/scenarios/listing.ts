@@ -95,7 +95,7 @@ const listChanged: Scenario = {
       { config: { tools: [adder, idle, late.tool] } },
       async (model, serverLog) => {
         await model.call(await model.find(adder.name));
-        // A script answers faster than a client lists again, so it waits, and then lets a few requests go by.
+        // The scripted model is faster than a real one, so it waits for the new listing, then tries for a few turns.
         await serverLog.until(relisted, RELIST_MS);
         for (let turn = 0; turn < TURNS; turn++) {
           await model.call(await model.find(idle.name));

@@ -62,7 +62,7 @@ const collidingNames: Scenario = {
 };
 
 interface NameFate {
-  /** What the model must call it, or null when the model cannot see it. */
+  /** The name under which the model sees it, or null when the model cannot see it. */
   shown_as: string | null;
   /** Whether a call by that name ran this very tool. */
   callable: boolean;

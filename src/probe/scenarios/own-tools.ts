@@ -18,7 +18,7 @@ export const ownTools: Scenario = {
     const show = (label: string, entries: readonly object[]) =>
       run({ label, settings, config: { ...plan.config, tools: entries } }, (model) => model.tools());
 
-    // A name may change past guessing, so a first run marks each description to learn which tool became which.
+    // A client may rename a tool beyond recognition, so a first run marks each description to learn the new names.
     const mark = token();
     const marked = tools.map((tool, at) => {
       const description = `${mark}n${at}n ${tool.definition.description ?? ""}`;

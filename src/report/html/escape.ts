@@ -17,7 +17,7 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
  * html`<ul>${names.map((name) => html`<li title="${name}">${name}</li>`)}</ul>`;
  */
 export function html(parts: TemplateStringsArray, ...values: readonly Content[]): Html {
-  return new Html(parts.reduce((source, part, at) => source + sourceOf(values[at - 1]) + part));
+  return new Html(parts.reduce((source, part, at) => source + render(values[at - 1]) + part));
 }
 
 /** Our own markup or styles, as they are. Never give it text from a log, a client or a config. */
@@ -33,8 +33,8 @@ export function escapeText(text: string): string {
   );
 }
 
-function sourceOf(content: Content): string {
+function render(content: Content): string {
   if (content instanceof Html) return content.source;
-  if (typeof content === "object") return content?.map(sourceOf).join("") ?? "";
+  if (typeof content === "object") return content?.map(render).join("") ?? "";
   return content === false || content === undefined ? "" : escapeText(String(content));
 }

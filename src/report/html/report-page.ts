@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { duration } from "../../events/describe.ts";
 import { clip, count, plural } from "../../system/words.ts";
 import * as phrase from "../phrases.ts";
-import type { Finding, FootprintRow, Level, Report } from "../types.ts";
+import type { FootprintRow, Level, Report, ReportFinding } from "../types.ts";
 import { type Content, type Html, html } from "./escape.ts";
 import { badge, htmlTable, page, percent, section, type Tone } from "./page.ts";
 import { REPORT_STYLES } from "./report-styles.ts";
@@ -50,7 +50,7 @@ export function reportPage(report: Report): string {
   });
 }
 
-function findingsCard(group: [Finding, ...Finding[]], withServer: boolean): Html {
+function findingsCard(group: [ReportFinding, ...ReportFinding[]], withServer: boolean): Html {
   const items = group.map((finding) => {
     const [mark, tone] = MARKS[finding.level];
     return html`<li class="${tone}"><span class="mark" role="img" aria-label="${finding.level}">${mark}</span>\
@@ -65,13 +65,13 @@ function withFlags(hint: string): Content {
 }
 
 function chart(rows: readonly FootprintRow[], withServer: boolean): Html {
-  const fetchedOf = (row: FootprintRow): number | undefined => row.delivered_est_tokens ?? row.est_tokens;
-  const widest = rows.reduce((most, row) => Math.max(most, row.est_tokens ?? 0, fetchedOf(row) ?? 0), 1);
+  const fetchedTokens = (row: FootprintRow): number | undefined => row.delivered_est_tokens ?? row.est_tokens;
+  const widest = rows.reduce((most, row) => Math.max(most, row.est_tokens ?? 0, fetchedTokens(row) ?? 0), 1);
   const bar = (kind: string, tokens: number | undefined): Content =>
     tokens !== undefined && html`<i class="${kind}" style="width:${percent(tokens, widest)}"></i>`;
 
   return html`<div class="card chart">${rows.map((row) => {
-    const fetched = fetchedOf(row);
+    const fetched = fetchedTokens(row);
     const bytes = row.delivered_bytes ?? row.bytes;
     const isShort = row.complete === false;
     const tools = `${phrase.toolsText(row)} ${phrase.toolsText(row) === "1" ? "tool" : "tools"}`;

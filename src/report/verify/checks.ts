@@ -6,8 +6,8 @@ import { matches } from "../../match/match.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { clip, count, plural, series } from "../../system/words.ts";
 import { isGlob, SEPARATOR, withoutTarget } from "../../toolset/names.ts";
+import type { Tally } from "../client-activity.ts";
 import { listUnanswered, names, stoppedPaging, times } from "../findings.ts";
-import type { Tally } from "../session.ts";
 import type { CallCount, CallPattern, Expectation } from "./expectations.ts";
 
 export interface CheckResult {
@@ -33,13 +33,13 @@ export interface Seen {
   lost: number;
 }
 
-/** One expectation, being held against events as they come. */
+/** Tests one expectation against events as they come. */
 export interface Check {
   add(event: LogEvent): void;
   result(seen: Seen): CheckResult;
 }
 
-/** Weighing a miss costs far more than finding it. */
+/** Measuring how near a call's arguments came is far slower than matching them, so only this many are measured. */
 const MOST_MISSES_WEIGHED = 1000;
 
 export function startCheck(expectation: Expectation): Check {
@@ -107,7 +107,7 @@ function counted(wanted: CallCount): Check {
   };
 }
 
-/** What helps when a tool was never called: the calls that were made, and whether the client could know of it. */
+/** Hints for a tool that was never called: the calls that were made, and whether the tool was listed at all. */
 function absence(tools: readonly string[], { called, pages, listedAll: isWhole }: Seen, wasWanted: boolean): string[] {
   const listed = new Set([...pages].flatMap(({ tools: page, mode }) => page.flatMap((tool) => aliases(tool, mode))));
   const unlisted = tools.filter((tool) => !listed.has(tool) && !isGlob(tool));

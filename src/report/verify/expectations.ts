@@ -22,13 +22,13 @@ const counted = z
     atMost: times,
   })
   .check(({ value: call, issues }) => {
-    const fault = (key: string, message: string): number =>
+    const issue = (key: string, message: string): number =>
       issues.push({ code: "custom", path: [key], message, input: call });
     if (call.times != null && (call.atLeast ?? call.atMost) != null)
-      fault("times", "cannot stand beside atLeast or atMost.");
-    if ((call.atLeast ?? 0) > (call.atMost ?? Infinity)) fault("atLeast", "must not be more than atMost.");
+      issue("times", "cannot stand beside atLeast or atMost.");
+    if ((call.atLeast ?? 0) > (call.atMost ?? Infinity)) issue("atLeast", "must not be more than atMost.");
     if (call.atLeast === 0 && call.atMost == null)
-      fault("atLeast", "is 0, which always holds. Add atMost, or raise it.");
+      issue("atLeast", "is 0, which always holds. Add atMost, or raise it.");
   });
 
 const order = z.array(pattern).min(2);
@@ -64,23 +64,23 @@ export interface CallCount extends CallPattern {
 
 export type Expectation = { kind: "listed_all" } | CallCount | { kind: "order"; calls: readonly CallPattern[] };
 
-/** The expectations of a file, or of the flags, which are a file in short form. */
-export function expectationsOf({ listedAll, calls, never, inOrder }: ExpectationsFile): Expectation[] {
+/** Reads the expectations of a file. The flags are put into the same form, and read by this too. */
+export function toExpectations({ listedAll, calls, never, inOrder }: ExpectationsFile): Expectation[] {
   const isOneOrder = (list: readonly unknown[]): list is Written[] => list.some((item) => !Array.isArray(item));
   const orders = !inOrder ? [] : isOneOrder(inOrder) ? [inOrder] : inOrder;
   return [
     ...(listedAll ? [{ kind: "listed_all" } as const] : []),
-    ...(calls ?? []).map(countOf),
-    ...(never ?? []).map((call) => countOf({ ...(typeof call === "string" ? { tool: call } : call), times: 0 })),
-    ...orders.map((steps): Expectation => ({ kind: "order", calls: steps.map(patternOf) })),
+    ...(calls ?? []).map(toCallCount),
+    ...(never ?? []).map((call) => toCallCount({ ...(typeof call === "string" ? { tool: call } : call), times: 0 })),
+    ...orders.map((steps): Expectation => ({ kind: "order", calls: steps.map(toCallPattern) })),
   ];
 }
 
-function countOf(written: string | z.infer<typeof counted>): CallCount {
+function toCallCount(written: string | z.infer<typeof counted>): CallCount {
   const call = typeof written === "string" ? { tool: written } : written;
   return {
     kind: "count",
-    ...patternOf(call),
+    ...toCallPattern(call),
     name: call.name ?? undefined,
     outcome: call.outcome ?? undefined,
     least: call.times ?? call.atLeast ?? (call.atMost == null ? 1 : 0),
@@ -88,7 +88,7 @@ function countOf(written: string | z.infer<typeof counted>): CallCount {
   };
 }
 
-function patternOf(written: Written): CallPattern {
+function toCallPattern(written: Written): CallPattern {
   const call = typeof written === "string" ? { tool: written } : written;
   const tools = [call.tool].flat();
   return { tools, fits: globMatcher(tools), arguments: call.arguments ?? undefined };

@@ -38,7 +38,7 @@ export interface Judge {
   verdict(logs: readonly LogFile[]): Verdict;
 }
 
-interface Trial {
+interface CheckSet {
   checks: Check[];
   seen: Seen;
 }
@@ -47,7 +47,7 @@ interface Run {
   facts: JudgedRun;
   isUsed: boolean;
   isJudged: boolean;
-  trial?: Trial;
+  checkSet?: CheckSet;
   /** The latest page of each connection, held back until the run comes into scope. */
   early?: Map<string | undefined, LogEvent>;
 }
@@ -57,29 +57,29 @@ const USES = new Set<LogEvent["event"]>(["initialize", "list_tools", "call_tool"
 const MODES_THAT_LIST_ALL = new Set(["full", "gateway"]);
 const MOST_RUNS_NAMED = 100;
 
-/** Holds expectations against events as they come. Several runs in scope are judged as one sequence. */
+/** Tests expectations against events as they come. Several runs in scope are judged as one sequence. */
 export function startJudge(expectations: readonly Expectation[], scope: Scope): Judge {
-  const newTrial = (): Trial => ({
+  const newCheckSet = (): CheckSet => ({
     checks: expectations.map(startCheck),
     seen: { called: new Map(), pages: new Set(), listedAll: false, lost: 0 },
   });
-  // Which run is the latest is known only at the end, so until then each has a trial of its own.
-  const shared = scope.all || scope.run !== undefined || scope.since !== undefined ? newTrial() : undefined;
+  // Which run is the latest is known only at the end, so until then each run is checked separately.
+  const shared = scope.all || scope.run !== undefined || scope.since !== undefined ? newCheckSet() : undefined;
   const runs = new Map<string, Run>();
-  /** Runs that got the same page share it, since those that were killed are held to the end. */
+  /** Equal pages are stored once, because a run that never logged its shutdown stays in memory to the end. */
   const pages = new Map<string, Page>();
   const judged: JudgedRun[] = [];
   let latest: { run: Run; at: string } | undefined;
   let clock = "";
   let [usedRuns, judgedRuns] = [0, 0];
 
-  function runOf({ run: id, mode, pid, ts }: LogEvent): Run {
+  function findOrStartRun({ run: id, mode, pid, ts }: LogEvent): Run {
     const run = runs.get(id) ?? { facts: { run: id, mode, pid, started: ts }, isUsed: false, isJudged: false };
     runs.set(id, run);
     return run;
   }
 
-  function hear({ checks, seen }: Trial, event: LogEvent): void {
+  function feed({ checks, seen }: CheckSet, event: LogEvent): void {
     seen.lost += event.stderr_dropped ?? 0;
     if (event.event === "call_tool" && !event.resumed)
       seen.called.set(event.tool, (seen.called.get(event.tool) ?? 0) + 1);
@@ -94,17 +94,17 @@ export function startJudge(expectations: readonly Expectation[], scope: Scope): 
     for (const check of checks) check.add(event);
   }
 
-  function enterScope(run: Run, trial: Trial): void {
+  function enterScope(run: Run, checkSet: CheckSet): void {
     run.isJudged = true;
     judgedRuns++;
     if (judged.push(run.facts) > MOST_RUNS_NAMED) judged.shift();
-    for (const page of run.early?.values() ?? []) hear(trial, page);
+    for (const page of run.early?.values() ?? []) feed(checkSet, page);
     run.early = undefined;
   }
 
   return {
     add(event) {
-      const run = runOf(event);
+      const run = findOrStartRun(event);
       const isUse = USES.has(event.event) || troubledMethod(event) !== undefined;
       clock = event.ts ?? clock;
       note(run.facts, event);
@@ -112,13 +112,13 @@ export function startJudge(expectations: readonly Expectation[], scope: Scope): 
       run.isUsed ||= isUse;
 
       if (!shared) {
-        if (isUse) run.trial ??= newTrial();
+        if (isUse) run.checkSet ??= newCheckSet();
         if (isUse && clock >= (latest?.at ?? "")) latest = { run, at: clock };
-        if (run.trial) hear(run.trial, event);
+        if (run.checkSet) feed(run.checkSet, event);
       } else if (scope.run === undefined || scope.run === event.run) {
         if (scope.since === undefined || (event.ts ?? "") >= scope.since) {
           if (isUse && !run.isJudged) enterScope(run, shared);
-          hear(shared, event);
+          feed(shared, event);
         } else if (event.event === "list_tools") {
           run.early = (run.early ?? new Map()).set(event.conn, { ...event, tools: undefined });
         }
@@ -127,8 +127,8 @@ export function startJudge(expectations: readonly Expectation[], scope: Scope): 
     },
 
     verdict(logs) {
-      const trial = shared ? judgedRuns > 0 && shared : latest?.run.trial;
-      const checks = trial ? trial.checks.map((check) => check.result(trial.seen)) : [noRun(scope, usedRuns)];
+      const checkSet = shared ? judgedRuns > 0 && shared : latest?.run.checkSet;
+      const checks = checkSet ? checkSet.checks.map((check) => check.result(checkSet.seen)) : [noRun(scope, usedRuns)];
       const runCount = shared ? judgedRuns : Number(latest !== undefined);
       return {
         v: 1,

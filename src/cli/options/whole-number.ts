@@ -1,5 +1,5 @@
-import { UserError } from "../system/user-error.ts";
-import { count } from "../system/words.ts";
+import { UserError } from "../../system/user-error.ts";
+import { count } from "../../system/words.ts";
 
 /** Reads an option's value as a whole number within bounds. */
 export function wholeNumber(flag: string, least: number, most: number): (text: string) => number {

@@ -1,5 +1,5 @@
-import type { InvertedIndex } from "./inverted-index.ts";
-import { isFiller } from "./query.ts";
+import type { InvertedIndex } from "../keywords/inverted-index.ts";
+import { isFiller } from "../query.ts";
 import { addScaled, dot, normalize } from "./vector-math.ts";
 import { DIMENSIONS, type WordVector, type WordVectors } from "./word-vectors.ts";
 
@@ -16,16 +16,16 @@ export interface Relative {
   closeness: number;
 }
 
-/** What word vectors know of an index. */
+/** Compares an index's terms and documents by their word vectors. */
 export interface Meaning {
   /** The indexed terms nearest in meaning to a word, nearest first. */
   relativesOf(word: WordVector): Relative[];
-  /** The direction of some terms. It is zero when none has a vector. */
+  /** The combined unit vector of some terms. It is zero when none has a vector. */
   ofTerms(terms: readonly string[]): Float32Array;
   ofDocument(document: number): Float32Array;
 }
 
-export function meaningOf(index: InvertedIndex, vectors: WordVectors): Meaning {
+export function buildMeaning(index: InvertedIndex, vectors: WordVectors): Meaning {
   const { terms, numbers } = index.vocabulary;
   const vectorsByTerm = terms.map(vectors);
   const candidates = vectorsByTerm

@@ -18,16 +18,16 @@ const WORD_BREAK =
 const LONGEST_WORD = 64;
 
 /** Runs of letters and digits, with their case. */
-export function chunksOf(text: string): string[] {
+export function splitChunks(text: string): string[] {
   const bare = text.includes("'") || text.includes("’") ? text.replace(CLITIC, "") : text;
   return (NOT_ASCII.test(bare) ? bare.normalize("NFKC").match(CHUNK) : bare.match(ASCII_CHUNK)) ?? [];
 }
 
-/** A chunk's words in lower case. One made of parts also counts whole, so `GitHub` meets `github`. */
-export function wordsOf(chunk: string): string[] {
+/** A chunk's words in lower case. One made of parts also counts whole, so `GitHub` matches `github`. */
+export function splitWords(chunk: string): string[] {
   if (/^[A-Z]?[a-z]{1,63}$/.test(chunk)) return [chunk.toLowerCase()];
   return chunk.split(UNSPACED_RUN).flatMap((run, at) => {
-    if (at % 2 === 1) return pairsOf(run);
+    if (at % 2 === 1) return characterPairs(run);
     const bare = run
       .slice(0, 4 * LONGEST_WORD)
       .normalize("NFD")
@@ -39,7 +39,7 @@ export function wordsOf(chunk: string): string[] {
 }
 
 /** The form under which a word is indexed. */
-export function termOf(word: string): string {
+export function toTerm(word: string): string {
   return /^[a-z]+$/.test(word) ? stem(word) : word;
 }
 
@@ -47,7 +47,7 @@ function folded(word: string): string {
   return word.slice(0, LONGEST_WORD).toLowerCase().replaceAll("ß", "ss");
 }
 
-function pairsOf(run: string): string[] {
+function characterPairs(run: string): string[] {
   const characters = [...run];
   return characters.length === 1 ? characters : characters.slice(1).map((second, at) => characters[at] + second);
 }

@@ -9,7 +9,7 @@ const STEPS = 16;
 export interface WordVector {
   /** Of length 1. */
   direction: Float32Array;
-  /** How much the term says, where the median term is 1. */
+  /** How informative the term is. The median term has 1. */
   weight: number;
   /** 0 for the commonest term. */
   rank: number;
@@ -19,14 +19,14 @@ export interface WordVector {
 export type WordVectors = (term: string) => WordVector | undefined;
 
 /** One row of word-vectors.txt: the term, its weight and its coordinates. */
-export function rowOf(term: string, weight: number, vector: Float32Array): string {
+export function encodeRow(term: string, weight: number, vector: Float32Array): string {
   const largest = Math.max(...vector.map(Math.abs));
   const codes = vector.map((value) => ZERO + Math.round((value / largest) * STEPS));
   return `${term} ${weight.toFixed(2)} ${String.fromCharCode(...codes)}`;
 }
 
 /** A row is decoded when its term is first asked for. */
-export function wordVectorsOf(table: string): WordVectors {
+export function readWordVectors(table: string): WordVectors {
   const rows = table.trimEnd().split("\n");
   const ranks = new Map(rows.map((row, rank) => [row.slice(0, row.indexOf(" ")), rank]));
   const decoded = new Map<number, WordVector>();

@@ -1,5 +1,5 @@
 import type { IntList } from "./int-list.ts";
-import { chunksOf, termOf, wordsOf } from "./terms.ts";
+import { splitChunks, splitWords, toTerm } from "./terms.ts";
 
 /** The terms of a set of documents, numbered as they first appear. */
 export interface Vocabulary {
@@ -18,8 +18,8 @@ export function growingVocabulary(): { vocabulary: Vocabulary; read(text: string
   // Splitting and stemming are slow, and a large catalog says the same words again and again.
   const chunks = new Map<string, number[]>();
 
-  function numberOf(word: string): number {
-    const term = termOf(word);
+  function termNumber(word: string): number {
+    const term = toTerm(word);
     const number = numbers.get(term) ?? terms.push(term) - 1;
     numbers.set(term, number);
     words.set(word, number);
@@ -27,10 +27,10 @@ export function growingVocabulary(): { vocabulary: Vocabulary; read(text: string
   }
 
   function read(text: string, into: IntList): void {
-    for (const chunk of chunksOf(text)) {
+    for (const chunk of splitChunks(text)) {
       let known = chunks.get(chunk);
       if (!known) {
-        known = wordsOf(chunk).map(numberOf);
+        known = splitWords(chunk).map(termNumber);
         chunks.set(chunk, known);
       }
       for (const number of known) into.push(number);

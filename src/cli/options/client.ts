@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { CLIENT_CONFIGS } from "../clients/known.ts";
-import { series } from "../system/words.ts";
+import { CLIENT_CONFIGS } from "../../clients/known.ts";
+import { series } from "../../system/words.ts";
 
 export interface ClientFlags {
   client?: string;

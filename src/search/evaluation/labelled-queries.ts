@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { examine, MOST_ISSUES_SHOWN, pathText } from "../data/issues.ts";
-import { readText } from "../system/fs/read-file.ts";
-import { isObject, nestsTooDeep } from "../system/json.ts";
-import { LIMITS, limitText } from "../system/limits.ts";
-import { messageOf, UserError } from "../system/user-error.ts";
+import { examine, MOST_ISSUES_SHOWN, pathText } from "../../data/issues.ts";
+import { readText } from "../../system/fs/read-file.ts";
+import { isObject, nestsTooDeep } from "../../system/json.ts";
+import { LIMITS, limitText } from "../../system/limits.ts";
+import { messageOf, UserError } from "../../system/user-error.ts";
 
 const WHAT = "the labelled queries";
 
@@ -29,7 +29,7 @@ type Entry = { place: string } & ({ value: unknown } | { issue: string });
 export function readLabelledQueries(path: string): LabelledQuery[] {
   const queries: LabelledQuery[] = [];
   const issues: string[] = [];
-  for (const entry of entriesOf(readText(path, WHAT), path)) {
+  for (const entry of readEntries(readText(path, WHAT), path)) {
     if (issues.length >= MOST_ISSUES_SHOWN) break;
     if ("issue" in entry) issues.push(`${entry.place}: ${entry.issue}`);
     else if (!isObject(entry.value)) issues.push(`${entry.place}: expected an object with "query" and "relevant".`);
@@ -47,7 +47,7 @@ export function readLabelledQueries(path: string): LabelledQuery[] {
   return queries;
 }
 
-function* entriesOf(saved: string, path: string): Generator<Entry> {
+function* readEntries(saved: string, path: string): Generator<Entry> {
   // Files joined with `cat` or `copy` hold byte-order marks and Ctrl-Z between their lines.
   const lines = saved.split(/\r\n?|\n/).map((line) => line.replaceAll("\x1a", "").replaceAll("\0", "").trim());
   if (lines.find(Boolean)?.startsWith("[")) {

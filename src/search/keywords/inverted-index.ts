@@ -1,4 +1,4 @@
-import type { FieldWeights, SearchDocument } from "./document.ts";
+import type { FieldWeights, SearchDocument } from "../document.ts";
 import { intList } from "./int-list.ts";
 import { growingVocabulary, type Vocabulary } from "./vocabulary.ts";
 
@@ -7,7 +7,7 @@ const SATURATION = 1.2;
 /** BM25's b: how far a long field's words count for less. */
 const LENGTH_PENALTY = 0.75;
 
-/** Numbers, and a value for each. */
+/** Two parallel arrays: term or document numbers, and a value for each. */
 export interface Entries {
   numbers: Int32Array;
   values: Float32Array;
@@ -22,7 +22,7 @@ export interface InvertedIndex {
   termsOf(document: number): Entries;
   /** The terms of a document's name. */
   nameOf(document: number): Int32Array;
-  /** BM25's inverse document frequency. A term that no document holds is as rare as one that one does. */
+  /** BM25's inverse document frequency. A term that is in no document counts as if it were in one. */
   rarity(term: number | undefined): number;
 }
 
@@ -40,11 +40,11 @@ export function buildIndex(documents: Iterable<SearchDocument>, weights: FieldWe
   return {
     size,
     vocabulary,
-    postings: (term) => entriesOf(byTerm, term),
-    termsOf: (document) => entriesOf(byDocument, document),
-    nameOf: (document) => listOf(fields, document * fieldWeights.length),
+    postings: (term) => entriesAt(byTerm, term),
+    termsOf: (document) => entriesAt(byDocument, document),
+    nameOf: (document) => listAt(fields, document * fieldWeights.length),
     rarity(term) {
-      const holders = term === undefined ? 1 : lengthOf(byTerm, term);
+      const holders = term === undefined ? 1 : listLength(byTerm, term);
       return Math.log(1 + (size - holders + 0.5) / (holders + 0.5));
     },
   };
@@ -52,17 +52,17 @@ export function buildIndex(documents: Iterable<SearchDocument>, weights: FieldWe
 
 type Lists = Omit<Packed, "values">;
 
-function lengthOf({ starts }: Lists, list: number): number {
+function listLength({ starts }: Lists, list: number): number {
   return (starts[list + 1] ?? 0) - (starts[list] ?? 0);
 }
 
-function listOf({ starts, numbers }: Lists, list: number): Int32Array {
+function listAt({ starts, numbers }: Lists, list: number): Int32Array {
   return numbers.subarray(starts[list], starts[list + 1]);
 }
 
-function entriesOf(packed: Packed, list: number): Entries {
+function entriesAt(packed: Packed, list: number): Entries {
   return {
-    numbers: listOf(packed, list),
+    numbers: listAt(packed, list),
     values: packed.values.subarray(packed.starts[list], packed.starts[list + 1]),
   };
 }
@@ -87,7 +87,7 @@ function weigh(fields: Lists, weights: readonly number[], termCount: number): Pa
   const size = (fields.starts.length - 1) / weights.length;
   const averages = weights.map((_, field) => {
     let total = 0;
-    for (let document = 0; document < size; document++) total += lengthOf(fields, document * weights.length + field);
+    for (let document = 0; document < size; document++) total += listLength(fields, document * weights.length + field);
     return total / size;
   });
   const starts = new Int32Array(size + 1);
@@ -98,7 +98,7 @@ function weigh(fields: Lists, weights: readonly number[], termCount: number): Pa
   for (let document = 0; document < size; document++) {
     const start = end;
     for (let field = 0; field < weights.length; field++) {
-      const terms = listOf(fields, document * weights.length + field);
+      const terms = listAt(fields, document * weights.length + field);
       const relativeLength = terms.length / (averages[field] ?? 1);
       const worth = (weights[field] ?? 0) / (1 - LENGTH_PENALTY + LENGTH_PENALTY * relativeLength);
       for (const term of terms) {

@@ -1,14 +1,14 @@
-import { byScore, type Hit } from "./document.ts";
+import { byScore, type Hit } from "../document.ts";
+import type { Reading } from "../readings.ts";
 import type { Entries, InvertedIndex } from "./inverted-index.ts";
-import type { Reading } from "./readings.ts";
 
 /**
  * Gives every document's BM25F score. A query word counts once in a document, by its best match there.
- * The array is written over by the next call with the same `slot`: making new ones would stall searches for the collector.
+ * The next call with the same `slot` reuses the array, since allocating one each time causes garbage-collection pauses.
  */
 export type Bm25 = (readings: readonly Reading[], slot: number) => Float32Array;
 
-export function bm25Of(index: InvertedIndex): Bm25 {
+export function buildBm25(index: InvertedIndex): Bm25 {
   const slots: Float32Array[] = [];
   const counted = new Float32Array(index.size);
   return (readings, slot) => {
@@ -34,7 +34,7 @@ function addGains({ numbers, values }: Entries, weight: number, counted: Float32
 }
 
 /** The documents with the highest scores above zero, best first. */
-export function bestOf(scores: Float32Array, most: number): Hit[] {
+export function topHits(scores: Float32Array, most: number): Hit[] {
   let hits: Hit[] = [];
   let least = 0;
   for (let at = 0; at < scores.length; at++) {

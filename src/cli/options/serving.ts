@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { HTTP_SETTINGS, SERVING_SETTINGS, SETTINGS, type Setting, type SettingName } from "../rig/setting-table.ts";
+import { HTTP_SETTINGS, SERVING_SETTINGS, SETTINGS, type Setting, type SettingName } from "../../rig/setting-table.ts";
 
 /** The settings of a server over stdio, for commands that start one. */
 export const STDIO_SETTINGS = Object.keys(SERVING_SETTINGS) as SettingName[];

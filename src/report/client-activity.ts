@@ -8,18 +8,18 @@ import type { Listing, Subject } from "./types.ts";
 const LONGEST_NAME = 200;
 const METHOD_NOT_FOUND = -32601;
 
-/** How often each name came up, in the order of their first coming. */
+/** How often each name occurred, in order of first occurrence. */
 export type Tally = Map<string, number>;
 
 export type Trouble =
   Exclude<Outcome, "ok"> | "fault" | "protocol_error" | "method_not_offered" | "upstream" | "auth" | "empty_search";
 
 /** What one client did with one process. Events of an HTTP server that belong to no connection have a session too. */
-export interface Session extends Subject {
+export interface ClientActivity extends Subject {
   run: string;
   conn?: string;
   pid?: number;
-  /** Whether this log has results and pages. That of `claude-desktop-mcp` has not. */
+  /** Whether this log has results and page numbers, which a log from `claude-desktop-mcp` lacks. */
   detailed: boolean;
   started?: string;
   ended?: string;
@@ -30,7 +30,7 @@ export interface Session extends Subject {
   requestedProtocol?: string;
   searchTool: string;
 
-  /** Whether a request met a fault or was refused, which shows that a client came. */
+  /** Whether a request met a fault or was refused, which shows that a client connected. */
   hadTroubledRequest?: boolean;
   /** Whether the latest request for tools got no page. */
   listUnanswered?: boolean;
@@ -47,7 +47,7 @@ export interface Session extends Subject {
   searchEvents: number;
   calls: number;
   results: number;
-  /** Calls that the server answered with a question, and that the client has not yet taken up again. */
+  /** Calls that the server answered with a question, and that the client has not yet resumed. */
   awaitingInput: number;
   callsAfterSearch: number;
   /** Calls of a tool that an earlier search had returned. */
@@ -69,7 +69,7 @@ interface Streak {
 }
 
 /** `server` is the session of the process, for a client that shares it with others. */
-export function openSession(event: LogEvent, server?: Session): Session {
+export function startActivity(event: LogEvent, server?: ClientActivity): ClientActivity {
   return {
     run: event.run,
     conn: event.conn,
@@ -99,7 +99,7 @@ export function openSession(event: LogEvent, server?: Session): Session {
 }
 
 /** How many searches ran. A log without `search` events shows them only as calls of the search tool. */
-export function searchesOf(session: Session): number {
+export function countSearches(session: ClientActivity): number {
   if (session.searchEvents > 0) return session.searchEvents;
   const failed = FAILURES.reduce((sum, kind) => sum + (session.troubles?.get(kind)?.get(session.searchTool) ?? 0), 0);
   return Math.max(0, session.searchCalls - failed);
@@ -107,12 +107,12 @@ export function searchesOf(session: Session): number {
 
 export const FAILURES = ["tool_error", "invalid_arguments", "unknown_tool", "error", "cancelled"] as const;
 
-export function queryOf(args: unknown): string | undefined {
+export function searchQuery(args: unknown): string | undefined {
   return isObject(args) && typeof args.query === "string" ? args.query : undefined;
 }
 
-/** Notes any event but a call, which `countCall` takes. A search's place in the timeline is `step`. */
-export function countEvent(session: Session, event: LogEvent, step: number): void {
+/** Counts any event except a call, which goes to `countCall`. A search's place in the timeline is `step`. */
+export function countEvent(session: ClientActivity, event: LogEvent, step: number): void {
   const method = troubledMethod(event);
   if (method !== undefined) session.hadTroubledRequest = true;
   if (method === "tools/list") session.listUnanswered = true;
@@ -170,7 +170,7 @@ export function countEvent(session: Session, event: LogEvent, step: number): voi
 }
 
 /** Notes a call, and says whether it is a new one. `json` is the arguments as text. */
-export function countCall(session: Session, event: LogEvent<"call_tool">, json: string): boolean {
+export function countCall(session: ClientActivity, event: LogEvent<"call_tool">, json: string): boolean {
   const { tool, hidden, via } = event;
   if (event.resumed && session.awaitingInput > 0) {
     session.awaitingInput--;
@@ -192,7 +192,7 @@ export function countCall(session: Session, event: LogEvent<"call_tool">, json: 
   return true;
 }
 
-function countPage(session: Session, event: LogEvent<"list_tools">): void {
+function countPage(session: ClientActivity, event: LogEvent<"list_tools">): void {
   const { tool_count, bytes, est_tokens, page, delivered_count, delivered_bytes, delivered_est_tokens, complete } =
     event;
   session.listUnanswered = false;
@@ -218,7 +218,7 @@ function countPage(session: Session, event: LogEvent<"list_tools">): void {
   }
 }
 
-function trouble(session: Session, kind: Trouble, name: string): void {
+function trouble(session: ClientActivity, kind: Trouble, name: string): void {
   session.troubles ??= new Map();
   session.troubles.set(kind, tallied(session.troubles.get(kind), name));
 }

@@ -15,7 +15,7 @@ export interface Scores {
   "ndcg@5": number;
 }
 
-export function scoresOf(outcomes: readonly Outcome[]): Scores {
+export function scoreOutcomes(outcomes: readonly Outcome[]): Scores {
   const mean = (measure: (outcome: Outcome) => number): number =>
     Math.round((1000 * sum(outcomes.map(measure))) / (outcomes.length || 1)) / 10;
   return {
