@@ -78,9 +78,7 @@ async function jsonPairs(text: string, path: string): Promise<[string, string][]
     }
     if (depth === 0) throw new UserError(`${path}: The secrets file must be an object, such as {"API_KEY": "…"}.`);
     if (value === null) return [];
-    // A long number has already lost its last digits.
-    const isExact = typeof value === "number" ? Math.abs(value) <= Number.MAX_SAFE_INTEGER : typeof value !== "object";
-    if (isExact) return [[name, String(value)]];
+    if (!isObject(value) && !Array.isArray(value)) return [[name, String(value)]];
     throw new UserError(`${path}: The secret ${JSON.stringify(name)} must be text. Put it in quotes.`);
   };
   return pairsOf(file.value, "", 0);

@@ -49,8 +49,8 @@ export function parseConfig(target: ConfigTarget, text: string): ConfigText {
   };
 
   const parsed = format.parse(text);
-  if ("slips" in parsed) {
-    const [{ offset, message } = { offset: 0, message: "This does not parse." }] = parsed.slips;
+  if ("errors" in parsed) {
+    const [{ offset, message } = { offset: 0, message: "This does not parse." }] = parsed.errors;
     throw new BrokenConfigError(target.path, positionAt(text, offset), message);
   }
   const root = parsed.value;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { ServerEntry } from "../connect/entry.ts";
+import { keepingDigits } from "../data/issues.ts";
 
 const TRANSPORTS: Record<string, "stdio" | "http" | "sse"> = {
   stdio: "stdio",
@@ -11,7 +12,9 @@ const TRANSPORTS: Record<string, "stdio" | "http" | "sse"> = {
 };
 
 /** People write ports and switches without quotes, and clients pass them on as text. */
-const text = z.union([z.string(), z.number(), z.boolean()], { error: "must be text." }).transform(String);
+const text = keepingDigits(z.union([z.string(), z.number(), z.boolean()], { error: "must be text." })).transform(
+  String,
+);
 const textByName = z
   .record(z.string(), text.nullable())
   .transform((values) => Object.entries(values).flatMap(([name, value]) => (value === null ? [] : [[name, value]])))

@@ -54,9 +54,9 @@ async function parseToml(saved: string, path: string, what: string): Promise<Par
     return `${path}:${line}:${column}: `;
   };
   const parsed = toml.parse(text);
-  if ("slips" in parsed) {
+  if ("errors" in parsed) {
     throw new UserError(
-      parsed.slips.map(({ offset, message }) => place(offset) + message + pasteHint(text, offset)).join("\n"),
+      parsed.errors.map(({ offset, message }) => place(offset) + message + pasteHint(text, offset)).join("\n"),
     );
   }
   let locate: ReturnType<typeof toml.locator> | undefined;

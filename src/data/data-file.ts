@@ -1,10 +1,9 @@
 import type * as z from "zod";
 import { readText } from "../system/fs/read-file.ts";
-import { nestsTooDeep } from "../system/json.ts";
+import { nestsTooDeep, parseJson } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
 import { type DataIssue, type DataPath, examine, issuesError, MOST_ISSUES_SHOWN } from "./issues.ts";
 import type { Parsed } from "./syntax.ts";
-import { parseLargeYaml } from "./yaml-large.ts";
 
 /** A file that has been parsed but not checked. */
 export interface DataFile {
@@ -42,20 +41,18 @@ export async function parseDataText(saved: string, name: string, what: string): 
   const cleaned = (): string => normalizeText(saved);
   const parsed =
     parsePlainJson(saved) ??
-    (isYaml
-      ? (parseLargeYaml(cleaned()) ?? (await import("./yaml.ts")).parseYaml(cleaned()))
-      : (await import("./jsonc.ts")).parseJsonc(cleaned()));
+    (isYaml ? (await import("./yaml.ts")).parseYaml(cleaned()) : (await import("./jsonc.ts")).parseJsonc(cleaned()));
 
-  if ("slips" in parsed) {
-    const slips = parsed.slips.slice(0, MOST_ISSUES_SHOWN).sort((a, b) => a.offset - b.offset);
+  if ("errors" in parsed) {
+    const errors = parsed.errors.slice(0, MOST_ISSUES_SHOWN).sort((a, b) => a.offset - b.offset);
     const placeOf = placesIn(name, cleaned());
-    throw new UserError(slips.map(({ offset, message }) => placeOf(offset) + message).join("\n"));
+    throw new UserError(errors.map(({ offset, message }) => placeOf(offset) + message).join("\n"));
   }
   if (parsed.value === undefined) throw new UserError(`Cannot read ${what} ${name}: it is empty.`);
 
-  async function locate(text: string, paths: readonly DataPath[]): Promise<number[] | undefined> {
+  async function locate(text: string, paths: readonly DataPath[]): Promise<number[]> {
     return isYaml && !parsePlainJson(text)
-      ? (await import("./yaml.ts")).locateInYaml(text, paths)
+      ? (await import("./yaml-events.ts")).locateInYaml(text, paths)
       : (await import("./jsonc.ts")).locateInJsonc(text, paths);
   }
 
@@ -63,8 +60,8 @@ export async function parseDataText(saved: string, name: string, what: string): 
     value: parsed.value,
     async numberAsTyped(path) {
       const text = cleaned();
-      const [offset] = (await locate(text, [path])) ?? [];
-      return offset === undefined ? undefined : /^[^:]*:\s*([-+.\d][-+.\w]*)/.exec(text.slice(offset))?.[1];
+      const [offset] = await locate(text, [path]);
+      return /^[^:]*:\s*([-+.\d][-+.\w]*)/.exec(text.slice(offset))?.[1];
     },
     async errorFor(issues) {
       const text = cleaned();
@@ -73,7 +70,6 @@ export async function parseDataText(saved: string, name: string, what: string): 
         text,
         shown.map(({ path, key }) => (key === undefined ? path : [...path, key])),
       );
-      if (!found) return issuesError(issues, what, () => `${name}: `);
       const offsets = new Map(shown.map((issue, at) => [issue, found[at]]));
       const offsetOf = (issue: DataIssue): number => offsets.get(issue) ?? 0;
       shown.sort((a, b) => offsetOf(a) - offsetOf(b));
@@ -86,7 +82,7 @@ export async function parseDataText(saved: string, name: string, what: string): 
 function parsePlainJson(text: string): Parsed | undefined {
   if (!/^\s*[{[]/.test(text) || nestsTooDeep(text)) return undefined;
   try {
-    return { value: JSON.parse(text) };
+    return { value: parseJson(text) };
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
-import type * as z from "zod";
-import { isObject } from "../system/json.ts";
+import * as z from "zod";
+import { ExactNumber, isNumber } from "../system/exact-number.ts";
+import { isObject, mapScalars } from "../system/json.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
 import { clip, plural, series } from "../system/words.ts";
@@ -55,14 +56,17 @@ const allowedKeys = new WeakMap<readonly string[], string[]>();
 
 /**
  * Checks a value, and words every issue. A message of the schema's own should continue a sentence that starts with
- * the path: `must start with a slash.`
+ * the path: `must start with a slash.` An `ExactNumber` in a field that needs a plain number becomes the nearest double.
  */
 export function examine<T>(value: unknown, schema: z.ZodType<T>): { data: T } | { issues: DataIssue[] } {
   try {
     const result = schema.safeParse(value, { error: wording, reportInput: true });
-    return result.success
-      ? { data: result.data }
-      : { issues: result.error.issues.flatMap((issue) => issuesFrom(issue)) };
+    if (result.success) return { data: result.data };
+    const toRound = new Set(result.error.issues.flatMap(refusedNumbers));
+    const rounded =
+      toRound.size > 0 ? mapScalars(value, (scalar) => (toRound.has(scalar) ? Number(scalar) : scalar)) : value;
+    if (rounded !== value) return examine(rounded, schema);
+    return { issues: result.error.issues.flatMap((issue) => issuesFrom(issue)) };
   } catch (error) {
     // zod overflows the stack when it gathers some hundreds of thousands of issues.
     if (!(error instanceof RangeError)) throw error;
@@ -72,6 +76,18 @@ export function examine<T>(value: unknown, schema: z.ZodType<T>): { data: T } | 
       issues: [{ path: [], message: "has too many faults to count." }, ...first.slice(0, MOST_ISSUES_SHOWN / 2)],
     };
   }
+}
+
+/** The exact numbers that an issue refuses where a plain number might do. */
+function refusedNumbers(issue: z.core.$ZodIssue): unknown[] {
+  if (issue.code === "invalid_union") return issue.errors.flat().flatMap(refusedNumbers);
+  const wantsNumber = issue.code === "invalid_type" ? issue.expected === "number" : issue.code === "invalid_value";
+  return wantsNumber && issue.input instanceof ExactNumber ? [issue.input] : [];
+}
+
+/** For a field that turns an unquoted number into text: a long id keeps all its digits. */
+export function keepingDigits<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess((value: z.input<Schema>) => (value instanceof ExactNumber ? String(value) : value), schema);
 }
 
 /** A value with every list cut to its first few items. */
@@ -150,7 +166,7 @@ function fixFor(expected: string, input: unknown): string {
   if (expected === "string") {
     // In YAML, `text: {city}` is an object with one empty key.
     const isBraces = isObject(input) && Object.values(input).length === 1 && Object.values(input)[0] === null;
-    return isBraces || typeof input === "number" || typeof input === "boolean" ? " Put it in quotes." : "";
+    return isBraces || isNumber(input) || typeof input === "boolean" ? " Put it in quotes." : "";
   }
   if (expected === "array") return input === null ? "" : " Put it in [ ].";
   const quoted = expected === "boolean" ? /^(true|false)$/ : expected === "number" ? /^-?\d+(\.\d+)?$/ : undefined;

@@ -1,12 +1,14 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
+import { readNumber } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
 import { clip } from "../system/words.ts";
-import { type Locate, type LocateAll, type Parsed, type Slip, TOO_DEEP } from "./syntax.ts";
+import type { DataPath } from "./issues.ts";
+import { type Locate, type Parsed, type ParseError, setOwn, TOO_DEEP } from "./syntax.ts";
 
 const OPTIONS = { allowTrailingComma: true };
 
-const SLIPS: Record<string, string> = {
+const MESSAGES: Record<string, string> = {
   InvalidNumberFormat: "This is not a JSON number.",
   PropertyNameExpected: "A key in double quotes should stand here.",
   ValueExpected: "A value should stand here.",
@@ -23,21 +25,20 @@ const SLIPS: Record<string, string> = {
   InvalidCharacter: "This string holds a control character. Write a tab as \\t.",
 };
 
-/** JSON with comments and trailing commas. Only the first slip is told, since the rest tend to follow from it. */
+/** JSON with comments and trailing commas. Only the first error is reported, since the rest tend to follow from it. */
 export function parseJsonc(text: string): Parsed {
   const top: unknown[] = [];
   const open: (JsonObject | unknown[])[] = [top];
   let key = "";
-  let slip: Slip | undefined;
+  let firstError: ParseError | undefined;
   const stop = (offset: number, message: string): never => {
-    slip = { offset, message };
+    firstError = { offset, message };
     throw new SyntaxError(message);
   };
   const add = (value: unknown): void => {
     const parent = open.at(-1) ?? top;
     if (Array.isArray(parent)) parent.push(value);
-    else if (key !== "__proto__") parent[key] = value;
-    else Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true });
+    else setOwn(parent, key, value);
   };
   const begin = (value: JsonObject | unknown[], offset: number): void => {
     if (open.length > LIMITS.nesting) stop(offset, TOO_DEEP);
@@ -55,14 +56,15 @@ export function parseJsonc(text: string): Parsed {
         onObjectProperty: (name) => {
           key = name;
         },
-        onLiteralValue: add,
+        onLiteralValue: (value, offset, length) =>
+          add(typeof value === "number" ? readNumber(text.slice(offset, offset + length)) : value),
         onError: (code, offset, length) =>
-          stop(offset, SLIPS[printParseErrorCode(code)] ?? strayText(text.slice(offset, offset + length))),
+          stop(offset, MESSAGES[printParseErrorCode(code)] ?? strayText(text.slice(offset, offset + length))),
       },
       { ...OPTIONS, allowEmptyContent: true },
     );
   } catch (error) {
-    if (slip) return { slips: [slip] };
+    if (firstError) return { errors: [firstError] };
     throw error;
   }
   return { value: top[0] };
@@ -83,8 +85,8 @@ interface Branch {
   below: Map<PropertyKey, Branch>;
 }
 
-/** One pass that builds no syntax tree, which for a large file would take many times its size. */
-export const locateInJsonc: LocateAll = (text, paths) => {
+/** The offset of each path, as `Locate` gives it. It builds no syntax tree, which would take many times the file's size. */
+export function locateInJsonc(text: string, paths: readonly DataPath[]): number[] {
   const root: Branch = { below: new Map() };
   const trails = paths.map((path) => {
     let branch = root;
@@ -120,8 +122,8 @@ export const locateInJsonc: LocateAll = (text, paths) => {
     OPTIONS,
   );
   return trails.map((trail) => (trail.findLast(({ offset }) => offset !== undefined) ?? root).offset ?? 0);
-};
+}
 
 export function jsoncLocator(text: string): Locate {
-  return (path) => locateInJsonc(text, [path])?.[0] ?? 0;
+  return (path) => locateInJsonc(text, [path])[0] ?? 0;
 }

@@ -1,154 +1,164 @@
-import {
-  Composer,
-  type CST,
-  type Document,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  Lexer,
-  Parser,
-  type YAMLError,
-} from "yaml";
+import { type AliasEvent, EVENT_ID, type Event, getScalarValue, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
+import { ExactNumber, readNumber } from "../system/exact-number.ts";
+import { isObject, type JsonObject } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
-import { messageOf } from "../system/user-error.ts";
-import { type LocateAll, MOST_ALIASED, type Parsed, type Slip, TOO_DEEP } from "./syntax.ts";
+import { clip } from "../system/words.ts";
+import { type Parsed, type ParseError, setOwn, TOO_DEEP } from "./syntax.ts";
+import { readEvents, startOffset } from "./yaml-events.ts";
 
-// The library's own check for repeated keys takes time that grows with the square of their number.
-const OPTIONS = { schema: "core", merge: true, resolveKnownTags: false, uniqueKeys: false, logLevel: "error" } as const;
+const { ALIAS, MAPPING, POP, SCALAR, SEQUENCE } = EVENT_ID;
 
-/** The library takes about 300 bytes of memory for each token. */
-const MOST_TOKENS = 4_000_000;
-const TOO_LONG = "Only the first 4 million tokens of YAML can be checked, and they end here. Save the file as JSON.";
+const MOST_ALIASED = 5_000_000;
+const TOO_MANY_ALIASED = `Aliases expand past the limit of 5 million values or ${limitText(LIMITS.configBytes)}.`;
 
-const FIXES: Record<string, string> = {
-  BLOCK_AS_IMPLICIT_KEY: " Check the indentation, and put text that holds a colon in quotes.",
-  UNEXPECTED_TOKEN: " Put text that starts with a brace or a bracket in quotes.",
-};
-
-/** One YAML 1.2 document, with anchors and `<<` merges, as the values that JSON has. */
-export function parseYaml(text: string): Parsed {
-  const documents = compose(text);
-  if (!Array.isArray(documents)) return { slips: [documents] };
-  const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) return { slips: [{ offset: error.pos[0], message: `${error.message}.${fixFor(error, text)}` }] };
-  const [document, second] = documents.filter(hasContent);
-  if (!document) return { value: undefined };
-  if (second) return { slips: [{ offset: second.range[0], message: "A second document starts here. Keep one." }] };
-  const slips = inspect(document.contents);
-  if (slips.length > 0) return { slips };
-  try {
-    return { value: document.toJS({ maxAliasCount: -1 }) };
-  } catch (error) {
-    return { slips: [{ offset: 0, message: `${messageOf(error)}.` }] };
-  }
-}
-
-function fixFor({ code, pos: [offset] }: YAMLError, text: string): string {
-  const [line = ""] = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1);
-  return line.includes("\u00a0") ? " This line holds a no-break space. Retype its spaces." : (FIXES[code] ?? "");
-}
-
-function hasContent({ contents }: Document.Parsed): boolean {
-  return contents !== null && !(isScalar(contents) && contents.value === null);
-}
-
-function compose(text: string): Document.Parsed[] | Slip {
-  const parser = new Parser();
-  const tokens: CST.Token[] = [];
-  let left = MOST_TOKENS;
-  for (const lexeme of new Lexer().lex(text)) {
-    if (left-- === 0) return { offset: parser.offset, message: TOO_LONG };
-    for (const token of parser.next(lexeme)) tokens.push(token);
-    // The stack also holds the document and a scalar. `inspect` counts exactly; this only stops early.
-    if (parser.stack.length > LIMITS.nesting + 4) return { offset: parser.offset, message: TOO_DEEP };
-  }
-  tokens.push(...parser.end());
-  return [...new Composer(OPTIONS).compose(tokens)];
-}
-
-interface Extent {
+/** An anchored value, and its size with every alias in it written out. */
+interface Anchor {
+  value: unknown;
   values: number;
   characters: number;
   depth: number;
 }
 
-/** Finds what JSON cannot hold, and measures the document as if its aliases were written out. */
-function inspect(root: unknown): Slip[] {
-  const slips: Slip[] = [];
-  const anchors = new Map<string, Extent | "open">();
+/** Reads one YAML 1.2 document, with anchors and `<<` merges, as the values that JSON has. */
+export function parseYaml(text: string): Parsed {
+  const read = readEvents(text);
+  if (!Array.isArray(read)) return { errors: [read] };
+  // Events take several times the memory of their values, so each is popped, and freed, as it is used.
+  const events = read.reverse();
+  const errors: ParseError[] = [];
+  const anchors = new Map<string, Anchor | "open">();
+  const total = { values: 0, characters: 0 };
   const aliased = { values: 0, characters: 0 };
-  let overLimit = false;
+  let deepest = 0;
 
-  const measure = (node: unknown, level: number): Extent => {
-    const extent = { values: 1, characters: 0, depth: 0 };
-    if (!isNode(node) || overLimit) return extent;
-    const slip = (message: string, at: unknown = node): void => void slips.push({ offset: offsetOf(at) ?? 0, message });
-    const refuse = (message: string): Extent => {
-      overLimit = true;
-      slip(message);
-      return extent;
-    };
-    if (isAlias(node)) {
-      const target = anchors.get(node.source);
-      if (target === "open") return refuse(`*${node.source} stands inside the value that it names.`);
-      if (!target) return refuse(`No &${node.source} comes before this. Put text that starts with * in quotes.`);
-      aliased.values += target.values;
-      aliased.characters += target.characters;
-      if (aliased.values > MOST_ALIASED || aliased.characters > LIMITS.configBytes) {
-        return refuse(`Aliases expand past the limit of 5 million values or ${limitText(LIMITS.configBytes)}.`);
-      }
-      return level + target.depth > LIMITS.nesting ? refuse(TOO_DEEP) : target;
-    }
-    if (node.anchor) anchors.set(node.anchor, "open");
-    if (isScalar(node)) {
-      if (typeof node.value === "string") extent.characters = node.value.length;
-      if (typeof node.value === "number" && !Number.isFinite(node.value)) {
-        slip(`JSON has no number ${node.source}. If it is text, put it in quotes.`);
-      }
-    } else {
-      if (level >= LIMITS.nesting) return refuse(TOO_DEEP);
-      const keys = new Set<string>();
-      for (const { key } of isMap(node) ? node.items : []) {
-        if (isMap(key) || isSeq(key)) slip("A key must be text. Put text that holds braces in quotes.", key);
-        if (!isScalar(key) || typeof key.value === "symbol") continue;
-        if (keys.has(String(key.value))) slip(`The key ${JSON.stringify(String(key.value))} is given twice.`, key);
-        keys.add(String(key.value));
-      }
-      for (const child of isMap(node) ? node.items.flatMap(({ key, value }) => [key, value]) : node.items) {
-        const inner = measure(child, level + 1);
-        extent.values += inner.values;
-        extent.characters += inner.characters;
-        extent.depth = Math.max(extent.depth, inner.depth);
-      }
-      extent.depth++;
-    }
-    if (node.anchor) anchors.set(node.anchor, extent);
-    return extent;
+  const report = (event: Event | undefined, message: string): undefined =>
+    void errors.push({ offset: startOffset(event) ?? 0, message });
+  /** Reports an error after which nothing more is read. */
+  const stop = (event: Event, message: string): undefined => {
+    events.length = 0;
+    return report(event, message);
+  };
+  /** The first event of the next node in the open collection or document. */
+  const nextNode = (): Event | undefined => {
+    const event = events.pop();
+    return event?.type === POP ? undefined : event;
   };
 
-  measure(root, 0);
-  return slips;
-}
+  function readNode(event: Event | undefined, level: number): unknown {
+    if (event?.type === ALIAS) return readAlias(event, level);
+    if (!event || !("anchorStart" in event) || event.anchorStart === -1) return readContent(event, level);
+    const name = text.slice(event.anchorStart, event.anchorEnd);
+    const before = { ...total, deepest };
+    deepest = level;
+    anchors.set(name, "open");
+    const value = readContent(event, level);
+    const [values, characters] = [total.values - before.values, total.characters - before.characters];
+    anchors.set(name, { value, values, characters, depth: deepest - level });
+    deepest = Math.max(deepest, before.deepest);
+    return value;
+  }
 
-function offsetOf(node: unknown): number | undefined {
-  return isNode(node) ? node.range?.[0] : undefined;
-}
-
-export const locateInYaml: LocateAll = (text, paths) => {
-  const documents = compose(text);
-  const document = Array.isArray(documents) ? documents.find(hasContent) : undefined;
-  if (!document) return undefined;
-  return paths.map((path) => {
-    let node: unknown = document.contents;
-    let offset = offsetOf(node) ?? 0;
-    for (const step of path) {
-      if (isAlias(node)) node = node.resolve(document);
-      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
-      node = isSeq(node) ? node.items[Number(step)] : pair?.value;
-      offset = offsetOf(pair ? pair.key : node) ?? offset;
+  function readAlias(event: AliasEvent, level: number): unknown {
+    const name = text.slice(event.anchorStart, event.anchorEnd);
+    const anchor = anchors.get(name);
+    if (anchor === "open") return stop(event, `*${name} stands inside the value that it names.`);
+    if (!anchor) return stop(event, `No &${name} comes before this. Put text that starts with * in quotes.`);
+    for (const size of [total, aliased]) {
+      size.values += anchor.values;
+      size.characters += anchor.characters;
     }
-    return offset;
-  });
-};
+    if (aliased.values > MOST_ALIASED || aliased.characters > LIMITS.configBytes) return stop(event, TOO_MANY_ALIASED);
+    deepest = Math.max(deepest, level + anchor.depth);
+    if (deepest > LIMITS.nesting) return stop(event, TOO_DEEP);
+    // A copy, so that `examine` can round the number in one place and keep it in another.
+    return anchor.value instanceof ExactNumber ? new ExactNumber(String(anchor.value)) : anchor.value;
+  }
+
+  function readContent(event: Event | undefined, level: number): unknown {
+    total.values++;
+    if (event?.type === SCALAR) return readScalar(event);
+    if (event?.type !== MAPPING && event?.type !== SEQUENCE) return undefined;
+    deepest = Math.max(deepest, level + 1);
+    if (deepest > LIMITS.nesting) return stop(event, TOO_DEEP);
+    if (event.type === MAPPING) return readMapping(level + 1);
+    const items: unknown[] = [];
+    for (let item = nextNode(); item; item = nextNode()) items.push(readNode(item, level + 1));
+    return items;
+  }
+
+  function readScalar(event: ScalarEvent): unknown {
+    const source = getScalarValue(text, event);
+    total.characters += source.length;
+    const tag = event.tagStart === -1 ? undefined : text.slice(event.tagStart, event.tagEnd);
+    const isText = tag ? !/(^!!|2002:)(int|float|bool|null)>?$/.test(tag) : event.style !== SCALAR_STYLE.PLAIN;
+    const value = isText ? source : resolveScalar(source);
+    if (value === undefined) report(event, `JSON has no number ${clip(source, 60)}. If it is text, put it in quotes.`);
+    return value;
+  }
+
+  function readMapping(level: number): JsonObject {
+    const object: JsonObject = {};
+    /** Keys that came from a merge, which the mapping's own keys may replace. https://yaml.org/type/merge.html */
+    let merged: Set<string> | undefined;
+    for (let event = nextNode(); event; event = nextNode()) {
+      const key = readNode(event, level);
+      const value = readNode(nextNode(), level);
+      if (key === "<<" && event.type === SCALAR && event.style === SCALAR_STYLE.PLAIN) {
+        merged ??= new Set();
+        for (const source of value === undefined ? [] : [value].flat()) {
+          if (!isObject(source)) report(event, "Merge sources must be maps or map aliases.");
+          for (const [name, field] of isObject(source) ? Object.entries(source) : []) {
+            if (Object.hasOwn(object, name)) continue;
+            merged.add(name);
+            setOwn(object, name, field);
+          }
+        }
+      } else if (isObject(key) || Array.isArray(key)) {
+        report(event, "A key must be text. Put text that holds braces in quotes.");
+      } else {
+        const name = String(key ?? "");
+        if (Object.hasOwn(object, name) && !merged?.delete(name))
+          report(event, `The key ${JSON.stringify(name)} is given twice.`);
+        setOwn(object, name, value);
+      }
+    }
+    return object;
+  }
+
+  let value: unknown;
+  // Each turn takes a document's opening event, its one node and its closing event. Empty documents are skipped.
+  while (events.pop()) {
+    const root = nextNode();
+    const content = readNode(root, 0) ?? undefined;
+    if (content !== undefined && value !== undefined) {
+      const start = startOffset(root) ?? 0;
+      const offset = text.lastIndexOf("\n---", start) + 1 || start;
+      return { errors: [{ offset, message: "A second document starts here. Keep one." }] };
+    }
+    value ??= content;
+    anchors.clear();
+    events.pop();
+  }
+  return errors.length > 0 ? { errors } : { value };
+}
+
+/**
+ * The value of an unquoted scalar, or `undefined` for a number that JSON cannot hold.
+ * https://yaml.org/spec/1.2.2/#1032-tag-resolution
+ */
+function resolveScalar(source: string): unknown {
+  if (/^(|~|null|Null|NULL)$/.test(source)) return null;
+  if (/^(true|True|TRUE|false|False|FALSE)$/.test(source)) return source.toLowerCase() === "true";
+  if (!/^[-+.\d]/.test(source)) return source;
+  if (/^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/.test(source)) return undefined;
+  if (/^(0o[0-7]+|0x[\da-fA-F]+)$/.test(source)) {
+    return Number.isFinite(Number(source)) ? readNumber(String(BigInt(source))) : undefined;
+  }
+  const [isDecimal, sign, whole = "", fraction, exponent = ""] =
+    /^([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(e[-+]?\d+)?$/i.exec(source) ?? [];
+  if (!isDecimal) return source;
+  // JSON has no plus sign, no leading zeros and no bare decimal point.
+  return readNumber(
+    `${sign === "-" ? sign : ""}${whole.replace(/^0+/, "") || "0"}${fraction ? `.${fraction}` : ""}${exponent}`,
+  );
+}

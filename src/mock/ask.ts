@@ -1,5 +1,5 @@
 import { type InputRequest, isSpecType } from "@modelcontextprotocol/server";
-import { type JsonObject, own } from "../system/json.ts";
+import { type JsonObject, own, withDoubles } from "../system/json.ts";
 import { INVALID_PARAMS, RpcError } from "../toolset/errors.ts";
 import type { CallContext } from "../toolset/types.ts";
 import type { Effects } from "./schema/response.ts";
@@ -22,7 +22,7 @@ export function withAnswers(
   for (const round of rounds ?? []) {
     const answers = context.ask((literal ? AS_WRITTEN : fillerFor(known)).text(round));
     for (const [key, { method }] of Object.entries(round)) {
-      if (IS_ANSWER[method](own(answers, key))) continue;
+      if (IS_ANSWER[method](withDoubles(own(answers, key)))) continue;
       throw new RpcError(INVALID_PARAMS, `The answer to ${JSON.stringify(key)} is not a result of ${method}`);
     }
     known = { ...known, ...answers };

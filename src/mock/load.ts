@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 import { catalogTools } from "../catalog/source.ts";
 import { openDataFile } from "../data/data-file.ts";
 import { type DataIssue, type DataPath, issuesError, pathText } from "../data/issues.ts";
+import { isNumber } from "../system/exact-number.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
 import { count } from "../system/words.ts";
@@ -22,7 +23,7 @@ const WHAT = "the config";
 export async function loadConfig(path: string): Promise<MockConfig> {
   const file = await openDataFile(path, WHAT);
   const { value } = file;
-  if (isObject(value) && typeof value.version === "number") {
+  if (isObject(value) && isNumber(value.version)) {
     value.version = (await file.numberAsTyped(["version"])) ?? value.version;
   }
   const result = check(value, dirname(resolve(path)));

@@ -1,12 +1,13 @@
 import { issuesError } from "../data/issues.ts";
 import { TOO_DEEP } from "../data/syntax.ts";
+import { ExactNumber, readNumber } from "../system/exact-number.ts";
 import { isObject } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
 import { UserError } from "../system/user-error.ts";
 
 /**
  * A value built in code, as a file would have held it: later changes to the original do not reach the copy.
- * A `RegExp` becomes a `$regex` matcher. What JSON would silently lose is refused.
+ * A `RegExp` becomes a `$regex` matcher, and a `bigint` keeps its digits. What JSON would silently lose is refused.
  */
 export function plainCopy(original: unknown, what: string): unknown {
   const path: PropertyKey[] = [];
@@ -19,6 +20,7 @@ export function plainCopy(original: unknown, what: string): unknown {
   const copy = (value: unknown): unknown => {
     if (typeof value === "string" || typeof value === "boolean" || value === null || value === undefined) return value;
     if (typeof value === "number" && Number.isFinite(value)) return value;
+    if (typeof value === "bigint" || value instanceof ExactNumber) return readNumber(String(value));
     if (typeof value !== "object" || value instanceof Map || value instanceof Set) {
       const kind =
         typeof value === "number" ? value : `a ${typeof value === "object" ? value.constructor.name : typeof value}`;

@@ -1,3 +1,4 @@
+import { stringifyJson } from "../system/exact-number.ts";
 import { isObject } from "../system/json.ts";
 import { series } from "../system/words.ts";
 import { INVALID_PARAMS, RpcError } from "../toolset/errors.ts";
@@ -20,7 +21,7 @@ export function promptsOf(state: MockState): Prompts {
       const { response = {}, fill } = await respond(prompt, args, state, context);
       if (response.result) return response.result;
       const description = fill.text(response.description) ?? prompt.listed.description;
-      const text = fill.text(response.text) ?? JSON.stringify(args);
+      const text = fill.text(response.text) ?? stringifyJson(args);
       return {
         ...(description !== undefined && { description }),
         messages: fill.text(response.messages) ?? [{ role: "user", content: { type: "text", text } }],

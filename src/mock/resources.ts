@@ -1,4 +1,5 @@
 import { type ReadResourceResult, UriTemplate } from "@modelcontextprotocol/server";
+import { stringifyJson } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
 import type { Resources } from "../toolset/types.ts";
 import type { MockResource, MockTemplate } from "./config.ts";
@@ -27,7 +28,7 @@ export function resourcesOf(state: MockState): Resources {
       const { text, json, blob, file, contents } = response;
       if ((text ?? json ?? blob ?? file ?? contents) !== undefined)
         return resultOf(uri, { mimeType, ...response }, fill);
-      return resultOf(uri, { mimeType, text: "uri" in entry.listed ? "" : JSON.stringify(variables) }, AS_WRITTEN);
+      return resultOf(uri, { mimeType, text: "uri" in entry.listed ? "" : stringifyJson(variables) }, AS_WRITTEN);
     },
   };
 }
@@ -75,6 +76,6 @@ function resultOf(uri: string, body: ResourceBody, fill: Filler): ReadResourceRe
   if (body.contents) return { contents: fill.text(body.contents) };
   if (body.json === undefined) return { contents: [{ uri, ...fill.text(bodyOf(body)) }] };
   return {
-    contents: [{ uri, mimeType: body.mimeType ?? "application/json", text: JSON.stringify(fill.json(body.json)) }],
+    contents: [{ uri, mimeType: body.mimeType ?? "application/json", text: stringifyJson(fill.json(body.json)) }],
   };
 }

@@ -1,5 +1,6 @@
 import { distanceFrom, explain, nearest } from "../match/explain.ts";
 import { matches } from "../match/match.ts";
+import { stringifyJson } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
 import { clip } from "../system/words.ts";
 import { INVALID_PARAMS, RpcError } from "../toolset/errors.ts";
@@ -57,10 +58,10 @@ function takeTurn<Response>(turns: Turns<Response>, state: MockState, context: C
 }
 
 function missError(key: string, { cases = [] }: Script<unknown>, args: JsonObject): RpcError {
-  const call = `No case of ${key} matches ${clip(JSON.stringify(args), 2000)}.`;
+  const call = `No case of ${key} matches ${clip(stringifyJson(args), 2000)}.`;
   const near = nearest(cases, ({ when }) => distanceFrom(when, args));
   if (!near) return new RpcError(INVALID_PARAMS, `${call} It has no cases, and unmatched is "error".`);
   const differences = explain(near.when, args).slice(0, MOST_DIFFERENCES_SHOWN);
-  const heading = `The nearest is cases[${cases.indexOf(near)}], when ${clip(JSON.stringify(near.when), 2000)}:`;
+  const heading = `The nearest is cases[${cases.indexOf(near)}], when ${clip(stringifyJson(near.when), 2000)}:`;
   return new RpcError(INVALID_PARAMS, [call, heading, ...differences.map((line) => `- ${line}`)].join("\n"));
 }

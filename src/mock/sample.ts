@@ -1,5 +1,6 @@
 import { type GenerateOptions, generateSync, type JsonSchema } from "json-schema-faker";
-import { isObject, type JsonObject } from "../system/json.ts";
+import { ExactNumber } from "../system/exact-number.ts";
+import { isObject, type JsonObject, mapScalars, withDoubles } from "../system/json.ts";
 import { hashOf } from "../system/random.ts";
 import { enforceable } from "../toolset/enforceable.ts";
 import { schemaIssues } from "../toolset/validate.ts";
@@ -31,7 +32,11 @@ const STYLES: { readable: boolean; options: GenerateOptions }[] = [
 ];
 
 /** Data that fits a JSON Schema, the same for a seed. Nothing, if no try fits. A remote `$ref` is never fetched. */
-export function sampleOf(schema: JsonObject, seed: string): { data: unknown } | undefined {
+export function sampleOf(original: JsonObject, seed: string): { data: unknown } | undefined {
+  // The generator knows only doubles. A number that it copies from the schema, as from `const`, gets its digits back.
+  const exact = new Map<unknown, ExactNumber>();
+  mapScalars(original, (scalar) => scalar instanceof ExactNumber && exact.set(Number(scalar), scalar));
+  const schema = exact.size > 0 ? withDoubles(original) : original;
   for (let round = 0; round < ROUNDS; round++) {
     for (const { readable, options } of STYLES) {
       try {
@@ -51,7 +56,8 @@ export function sampleOf(schema: JsonObject, seed: string): { data: unknown } | 
           },
         });
         const data = respelt(made, /"\\u0000/g, '"');
-        if (schemaIssues(schema, data).length === 0) return { data };
+        if (schemaIssues(schema, data).length === 0)
+          return { data: mapScalars(data, (scalar) => exact.get(scalar) ?? scalar) };
       } catch {
         // The generator gave up on this schema or this seed. Another try may do.
       }

@@ -1,3 +1,4 @@
+import { stringifyJson } from "../system/exact-number.ts";
 import { isObject, type JsonObject, own } from "../system/json.ts";
 
 /** Fills the placeholders of a response. Each is filled once: a value is never read as a template. */
@@ -23,7 +24,7 @@ export function fillerFor(values: JsonObject): Filler {
     template.replace(PLACEHOLDER, (typed, name: string) => {
       const value = lookUp(values, name);
       if (value === undefined) return typed;
-      return typeof value === "string" ? value : JSON.stringify(value);
+      return typeof value === "string" ? value : stringifyJson(value);
     });
   const asValue = (template: string): unknown => {
     const name = ONLY_PLACEHOLDER.exec(template)?.[1];

@@ -1,3 +1,4 @@
+import { setOwn } from "../data/syntax.ts";
 import { isObject, type JsonObject, own } from "../system/json.ts";
 import { nearMisses } from "../system/suggest.ts";
 
@@ -86,7 +87,7 @@ export function splitEntry(entry: unknown, keys: EntryKeys): unknown {
       checked[key] = value;
       definition[key] = value;
     } else if (keys.ours.has(key) || isNearMiss(key, keys)) checked[key] = value;
-    else Object.defineProperty(definition, key, { value, enumerable: true, writable: true, configurable: true });
+    else setOwn(definition, key, value);
   }
   const verbatim = checked.definition;
   if (!isObject(verbatim)) {

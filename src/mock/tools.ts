@@ -1,5 +1,6 @@
 import { cannedResult } from "../catalog/source.ts";
-import { isObject, type JsonObject } from "../system/json.ts";
+import { stringifyJson } from "../system/exact-number.ts";
+import { isObject, type JsonObject, withDoubles } from "../system/json.ts";
 import { INTERNAL_ERROR, RpcError, UnknownToolError } from "../toolset/errors.ts";
 import type { CallContext, ToolResult } from "../toolset/types.ts";
 import { checkArguments } from "../toolset/validate.ts";
@@ -50,7 +51,7 @@ async function defaultBody(
   const { outputSchema } = tool.listed.definition;
   if (isObject(outputSchema) && !isError) {
     const { sampleOf } = await import("./sample.ts");
-    const sample = sampleOf(outputSchema, `${config.seed ?? ""}/${tool.key}/${JSON.stringify(args)}`);
+    const sample = sampleOf(outputSchema, `${config.seed ?? ""}/${tool.key}/${JSON.stringify(withDoubles(args))}`);
     if (sample) return dataBody(tool, sample.data);
     throw new RpcError(
       INTERNAL_ERROR,
@@ -58,13 +59,13 @@ async function defaultBody(
     );
   }
   if (tool.builtIn && !isError) return cannedResult(tool.listed, args, calledAs);
-  return { content: [{ type: "text", text: JSON.stringify(args) }] };
+  return { content: [{ type: "text", text: stringifyJson(args) }] };
 }
 
 /** Data that is not an object is structured content only for a tool whose output schema promises it. */
 function dataBody({ listed }: MockTool, data: unknown): ToolResult {
   const isStructured = isObject(data) || listed.definition.outputSchema !== undefined;
-  return { content: [{ type: "text", text: JSON.stringify(data) }], ...(isStructured && { structuredContent: data }) };
+  return { content: [{ type: "text", text: stringifyJson(data) }], ...(isStructured && { structuredContent: data }) };
 }
 
 /** Grows the last text block until all the text comes to `bytes`. JSON is padded with spaces, so it still parses. */

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { parseDataText } from "../data/data-file.ts";
+import { stringifyJson } from "../system/exact-number.ts";
 import { lock, type Unlock } from "../system/fs/lock.ts";
 import { readText } from "../system/fs/read-file.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
@@ -33,8 +34,8 @@ export async function readRecording(path: string, advice: string): Promise<JsonO
 /** Replaces the file in one step: YAML if its name says so, else JSON. Gives its size. */
 export async function writeRecording(path: string, recording: JsonObject): Promise<number> {
   const text = isYaml(path)
-    ? (await import("yaml")).stringify(recording, { aliasDuplicateObjects: false, lineWidth: 0 })
-    : `${JSON.stringify(recording, null, 2)}\n`;
+    ? (await import("../data/yaml-writer.ts")).stringifyYaml(recording)
+    : `${stringifyJson(recording, 2)}\n`;
   const bytes = Buffer.byteLength(text);
   if (bytes > LIMITS.configBytes) {
     throw new UserError(`Cannot write ${path}: it would be over the limit of ${limitText(LIMITS.configBytes)}.`);
@@ -65,11 +66,7 @@ function isFile(path: string): boolean {
 }
 
 async function hasComments(text: string, yaml: boolean): Promise<boolean> {
-  if (yaml) {
-    const { Lexer, CST } = await import("yaml");
-    const tokens = [...new Lexer().lex(text)];
-    return tokens.some((token, at) => token.startsWith("#") && tokens[at - 1] !== CST.SCALAR);
-  }
+  if (yaml) return (await import("../data/yaml-events.ts")).hasYamlComments(text);
   let found = false;
   (await import("jsonc-parser")).visit(text, {
     onComment() {

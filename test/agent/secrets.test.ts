@@ -34,7 +34,6 @@ test.each([
   ['{\n"A": hunter2hunter2}', /^file:2:6: .*not valid JSON/],
   ['{"A": ["hunter2hunter2"]}', /"A" must be text/],
   ['["hunter2hunter2"]', /must be an object/],
-  ['{"ID": 12345678901234567890}', /"ID" must be text. Put it in quotes/],
 ])("%p is refused without being quoted", async (text, message) => {
   const error = await parse(text).catch((error) => error);
   expect(error.message).toMatch(message);
@@ -79,3 +78,7 @@ test(
   },
   FUZZ_TIMEOUT,
 );
+
+test("an unquoted long id keeps its digits", async () => {
+  expect((await parseSecrets('{"ID": 12345678901234567891}', "secrets")).get("ID")).toBe("12345678901234567891");
+});

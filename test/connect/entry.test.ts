@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { entrySchema, isDisabled } from "../../src/client-config/entry-schema.ts";
 import { fillEntry } from "../../src/connect/variables.ts";
 import { checkData } from "../../src/data/issues.ts";
+import { parseJson } from "../../src/system/json.ts";
 
 const url = "http://127.0.0.1/mcp";
 
@@ -60,4 +61,12 @@ test("every unset variable is named", () => {
   expect(() => fillEntry({ url: "${HOST}", headers: { A: "${constructor}", B: "${input:key}" } }, {})).toThrow(
     "${HOST}, ${constructor} and ${input:key} are not set.",
   );
+});
+
+test("an unquoted long id in an entry keeps its digits", () => {
+  const written = parseJson('{"command": "x", "args": [12345678901234567891], "env": {"ID": 12345678901234567891}}');
+  expect(checkData(written, "the entry", entrySchema)).toMatchObject({
+    args: ["12345678901234567891"],
+    env: { ID: "12345678901234567891" },
+  });
 });

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "bun:test";
 import { truncateSync } from "node:fs";
 import * as fc from "fast-check";
-import { stringify } from "yaml";
 import * as z from "zod";
 import { openDataFile, parseDataText, readDataFile } from "../../src/data/data-file.ts";
 import { checkData } from "../../src/data/issues.ts";
-import { parseYaml } from "../../src/data/yaml.ts";
-import { parseLargeYaml } from "../../src/data/yaml-large.ts";
+import { hasYamlComments } from "../../src/data/yaml-events.ts";
+import { stringifyYaml } from "../../src/data/yaml-writer.ts";
+import { stringifyJson } from "../../src/system/exact-number.ts";
 import { UserError } from "../../src/system/user-error.ts";
 import { FUZZ_TIMEOUT, fuzz, jsonObject } from "../support/fuzz.ts";
 import { scratchFile } from "../support/scratch.ts";
@@ -46,7 +46,7 @@ describe.each(Object.keys(TEXTS))("%s", (name) => {
   });
 });
 
-describe("faults", () => {
+describe("issues", () => {
   const schema = z.strictObject({
     items: z.array(z.strictObject({ text: z.string(), delayMs: z.number().optional() })),
     mode: z.enum(["fast", "slow"]),
@@ -93,17 +93,88 @@ describe("faults", () => {
     ["a.json", "// nothing\n", "it is empty"],
     ["a.json", '{"a": NaN}', "only bare words are true, false and null"],
     ["a.json", "```json\n{}\n```", "a.json:1:1: It starts with a Markdown fence"],
-    ["a.yaml", "a:\u00a01\nb: 2", "This line holds a no-break space"],
+    ["a.yaml", "a:\u00a01\nb: 2", "a.yaml:1:3: This line holds a no-break space"],
     ["a.yaml", "", "it is empty"],
     ["a.yaml", "a: 1\na: 2", 'a.yaml:2:1: The key "a" is given twice'],
     ["a.yaml", "a: {b} c", "Put text that starts with a brace or a bracket in quotes"],
     ["a.yaml", "a: {{b}}", "a.yaml:1:5: A key must be text"],
     ["a.yaml", "a: 1\n---\nb: 2", "a.yaml:2:1: A second document"],
+    ["a.yaml", "a:\n\tb: 1", "a.yaml:2:1: Tabs are not allowed as indentation"],
+    ["a.yaml", "a: 1\nb:2\n\nc: 3", "a.yaml:2:1: This line needs a colon and a space after its key"],
+    ["a.yaml", "a: [\n  1\n]\nb: 2\n]", "a.yaml:5:1: This bracket closes nothing"],
+    ["a.yaml", "a: b: c", "put text that holds a colon in quotes"],
+    ["a.yaml", "a: [\n  1\n]\nb: [2\nc: 3", "a.yaml:5:1: A quote or bracket above is not closed"],
+    ["a.yaml", "a:\n  <<: 1", "a.yaml:2:3: Merge sources must be maps"],
     ["a.yaml", "a: .inf", "JSON has no number .inf"],
     ["a.yaml", "a: &x [*x]", "*x stands inside the value that it names"],
     ["a.yaml", "a: *.txt", "Put text that starts with * in quotes"],
   ])("of syntax in %s: %j", async (name, text, message) => {
     expect(await refusal(parse(text, name))).toContain(message);
+  });
+});
+
+describe("YAML", () => {
+  test.each([
+    [
+      "[yes, 0o17, 017, 0x1f, 1_000, 1e3, +1, .5, 5., ~, TRUE, 1:30]",
+      ["yes", 15, 17, 31, "1_000", 1000, 1, 0.5, 5, null, true, "1:30"],
+    ],
+    ['[!!str 1, !!int "2", !Ref x, !!binary aGk=]', ["1", 2, "x", "aGk="]],
+    [
+      "- &a { x: 1, y: 1 }\n- { x: 2, <<: [*a, { y: 3, z: 3 }], z: 4 }",
+      [
+        { x: 1, y: 1 },
+        { x: 2, y: 1, z: 4 },
+      ],
+    ],
+    ["a: {\n  b: [1], # note\n}\nc: |\n  {\n  }\n", { a: { b: [1] }, c: "{\n}\n" }],
+    ["a:\t[1,\tb\tc]", { a: [1, "b\tc"] }],
+    ["a: \x1b[31mred", { a: "\x1b[31mred" }],
+    ["---\n---\na: 1\n---\n", { a: 1 }],
+  ])("%j is read", async (text, value) => {
+    expect(await parse(text, "a.yaml")).toEqual(value);
+  });
+
+  test("is written so that a merge key and blank text read back the same", async () => {
+    expect(await parse(stringifyYaml({ "<<": " \n" }), "a.yaml")).toEqual({ "<<": " \n" });
+  });
+
+  test("a key given twice is refused in a large file too", async () => {
+    expect(await refusal(parse(`${LARGE}a: 1\na: 2`, "a.yaml"))).toBe('a.yaml:3:1: The key "a" is given twice.');
+  });
+
+  test.each([
+    ["a: 1 # note", true],
+    ["# note\na: 1", true],
+    ["a: | # note\n  text", true],
+    ['a: "# text"\nb: c#d\ne: |\n  # text\n', false],
+  ])("%j has a comment: %j", (text, has) => {
+    expect(hasYamlComments(text)).toBe(has);
+  });
+});
+
+describe("a number that a double would change", () => {
+  const NUMBERS = "[12345678901234567891,-9007199254740993,0.33333333333333333333,1e999]";
+
+  test.each([
+    ["a.json", NUMBERS],
+    ["a.jsonc", `// note\n${NUMBERS}`],
+    ["a.yaml", `# note\n${NUMBERS}`],
+    ["a.yaml", "[0xab54a98ceb1f0ad3, -09007199254740993, +.33333333333333333333, 1.e999]"],
+  ])("keeps its digits in %s: %j", async (name, text) => {
+    expect(stringifyJson(await parse(text, name))).toBe(NUMBERS);
+  });
+
+  test("is written back to YAML as a number, and as a key stays text", async () => {
+    const text =
+      '"12345678901234567891":\n  - 12345678901234567891\n  - 0.33333333333333333333\n  - 1e999\n  - "1e999"\n';
+    expect(stringifyYaml(await parse(text.replace(/"(\d+)":/, "$1:"), "a.yaml"))).toBe(text);
+  });
+
+  test("is rounded only where a field needs a plain number", async () => {
+    const path = scratchFile("a.yaml", "plain: &id 12345678901234567891\nany: *id");
+    const read = await readDataFile(path, "the file", z.object({ plain: z.number(), any: z.unknown() }));
+    expect(stringifyJson(read)).toBe('{"plain":12345678901234567000,"any":12345678901234567891}');
   });
 });
 
@@ -140,31 +211,17 @@ describe("limits", () => {
 
 describe("properties", () => {
   const same = (actual, expected) => expect(JSON.stringify(actual)).toBe(JSON.stringify(expected));
-  // `<<` is YAML's merge key.
-  const value = jsonObject.filter((object) => !JSON.stringify(object).includes('"<<"'));
 
   test(
     "every syntax gives back what was written, whatever the keys are called",
     () =>
       fuzz(
-        fc.asyncProperty(value, async (object) => {
+        fc.asyncProperty(jsonObject, async (object) => {
           same(await parse(JSON.stringify(object), "a.json"), object);
           same(await parse(`/* note */ ${JSON.stringify(object, null, 1)}`, "a.json"), object);
-          same(await parse(`# note\n${stringify(object)}`, "a.yaml"), object);
+          same(await parse(`# note\n${stringifyYaml(object)}`, "a.yaml"), object);
+          expect(hasYamlComments(stringifyYaml(object))).toBe(false);
         }),
-      ),
-    FUZZ_TIMEOUT,
-  );
-
-  test(
-    "large YAML reads as small YAML does",
-    () =>
-      fuzz(
-        fc.property(value, (object) => {
-          const text = `${stringify({ object })}plain: [yes, no, 0o17, 017, 0x1f, 1_000, 1e3, +1, .5, ~, TRUE, 2020-01-01, 1:30]\n`;
-          same(parseLargeYaml(LARGE + text), parseYaml(text));
-        }),
-        40,
       ),
     FUZZ_TIMEOUT,
   );
@@ -184,7 +241,7 @@ describe("properties", () => {
   const edits = fc.array(fc.tuple(fc.nat(200), fc.nat(3), scraps), { maxLength: 6 });
 
   test(
-    "damaged text is read or refused, and any fault can be placed in it",
+    "damaged text is read or refused, and any issue can be placed in it",
     () =>
       fuzz(
         fc.asyncProperty(fc.constantFrom(...Object.keys(TEXTS)), edits, async (name, changes) => {

@@ -1,4 +1,5 @@
 import { isSecretName } from "../../events/redact.ts";
+import { isNumber } from "../../system/exact-number.ts";
 import { isObject } from "../../system/json.ts";
 import { UserError } from "../../system/user-error.ts";
 import { clip, series } from "../../system/words.ts";
@@ -34,7 +35,7 @@ export function parseGiven(config: unknown): Given {
     GROUPS.includes(name) && isObject(value) ? Object.entries(value) : [[name, value] as const],
   );
   const asText = (name: string, value: unknown): string => {
-    if (typeof value !== "object" && !String(value).includes("\0")) return String(value);
+    if ((typeof value !== "object" || isNumber(value)) && !String(value).includes("\0")) return String(value);
     throw new UserError(`server_configs must give ${quoted(name)} as text, a number, true or false.`);
   };
   return Object.fromEntries(

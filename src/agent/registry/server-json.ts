@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { keepingDigits } from "../../data/issues.ts";
 import { isObject } from "../../system/json.ts";
 
 /** The parts of the registry's `server.json` that say how to start a server. Before September 2025 its keys were snake_case. */
@@ -13,7 +14,7 @@ function fields<Shape extends z.ZodRawShape>(shape: Shape) {
   }, z.object(shape));
 }
 
-const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const text = keepingDigits(z.union([z.string(), z.number(), z.boolean()])).transform(String);
 
 const inputFields = {
   description: z.string().optional(),

@@ -19,12 +19,12 @@ export const toml: Format = {
       const program = parseProgram(text);
       // The library would set an object's prototype for this key.
       const unsafe = program.tokens.find((token) => ("string" in token ? token.string : token.value) === "__proto__");
-      if (unsafe) return { slips: [{ offset: unsafe.range[0], message: "__proto__ cannot be read. Rename it." }] };
+      if (unsafe) return { errors: [{ offset: unsafe.range[0], message: "__proto__ cannot be read. Rename it." }] };
       return { value: getStaticTOMLValue(program) };
     } catch (error) {
-      if (error instanceof RangeError) return { slips: [{ offset: 0, message: TOO_DEEP }] };
+      if (error instanceof RangeError) return { errors: [{ offset: 0, message: TOO_DEEP }] };
       if (!(error instanceof ParseError)) throw error;
-      return { slips: [{ offset: error.index, message: `${error.message.replace(/\.$/, "")}.` }] };
+      return { errors: [{ offset: error.index, message: `${error.message.replace(/\.$/, "")}.` }] };
     }
   },
   locator(text) {

@@ -1,7 +1,7 @@
 import { type InputRequest, isSpecType, specTypeSchemas } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { pathText } from "../../data/issues.ts";
-import { isObject, type JsonObject } from "../../system/json.ts";
+import { isObject, type JsonObject, withDoubles } from "../../system/json.ts";
 import { anyObject, atLeastOne, atMostOne, prepared } from "./fields.ts";
 
 const KINDS = ["elicit", "sample", "roots"];
@@ -20,7 +20,8 @@ export function askSchema() {
       .check(atLeastOne(...KINDS), atMostOne(...KINDS)),
   ).transform(({ elicit, sample }, context): InputRequest => {
     if (elicit === undefined && sample === undefined) return { method: "roots/list" };
-    const request = elicit === undefined ? sampling(sample ?? "") : elicitation(elicit);
+    // The SDK checks and sends these requests, and its schemas take only plain numbers.
+    const request = withDoubles(elicit === undefined ? sampling(sample ?? "") : elicitation(elicit));
     if (isSpecType.ElicitRequest(request) || isSpecType.CreateMessageRequest(request)) return request;
     const schema = specTypeSchemas[elicit === undefined ? "CreateMessageRequestParams" : formOrUrl(request.params)];
     const [issue] = schema["~standard"].validate(request.params).issues ?? [];

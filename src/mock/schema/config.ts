@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { keepingDigits } from "../../data/issues.ts";
 import { isObject } from "../../system/json.ts";
 import { entrySchemas, unmatched, validate } from "./entries.ts";
 import { faultSchema } from "./fault.ts";
@@ -19,7 +20,7 @@ export function configSchema(around: Surroundings) {
       configVersion: () =>
         z.literal(1, "must be 1. A later format needs a later mcp-rig.").describe("The version of this format."),
       name: () => z.string().min(1).describe("The server's name."),
-      version: () => textOrNumber().describe("The server's version.").transform(String),
+      version: () => keepingDigits(textOrNumber()).describe("The server's version.").transform(String),
       description: () => z.string().describe("A note for readers of the file. No client sees it."),
       instructions: () => z.string().describe("The instructions that a client gets when it connects."),
       extends: () => z.literal("builtin").describe("Start from the 108 built-in tools."),

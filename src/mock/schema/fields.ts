@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isNumber } from "../../system/exact-number.ts";
 import { isObject, type JsonObject, own } from "../../system/json.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { series } from "../../system/words.ts";
@@ -87,7 +88,8 @@ export function withText<Schema extends z.ZodType>(
   synonyms?: Record<string, string>,
 ) {
   const either = z.preprocess(
-    (value: z.input<Schema> | string) => (typeof value === "object" ? tidy(value, synonyms) : expand(value)),
+    (value: z.input<Schema> | string) =>
+      typeof value === "object" && !isNumber(value) ? tidy(value, synonyms) : expand(value),
     schema,
   );
   TAKES_TEXT.add(either);

@@ -1,5 +1,6 @@
 import type { GetPromptResult, ReadResourceResult } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import { isNumber } from "../../system/exact-number.ts";
 import { LIMITS } from "../../system/limits.ts";
 import { INTERNAL_ERROR } from "../../toolset/errors.ts";
 import type { ToolResult } from "../../toolset/types.ts";
@@ -129,7 +130,7 @@ function progressSchema() {
     message: template().optional(),
     delayMs: delayMs().optional(),
   });
-  const stepOrNumber = prepared(step, (value) => (typeof value === "number" ? { progress: value } : tidy(value)));
+  const stepOrNumber = prepared(step, (value) => (isNumber(value) ? { progress: value } : tidy(value)));
   return z
     .union([z.int().min(0).max(MOST_PROGRESS_STEPS), z.array(stepOrNumber)])
     .describe("Progress notifications: how many to spread over delayMs, or each one.");
