@@ -1,9 +1,7 @@
-import { type DataFile, normalizeText, parseDataText } from "../data/data-file.ts";
-import { type DataIssue, issuesError } from "../data/issues.ts";
+import { type DataFile, parseDataText } from "../data/data-file.ts";
+import type { Parsed } from "../data/syntax.ts";
 import { readText } from "../system/fs/read-file.ts";
 import { isObject, own } from "../system/json.ts";
-import { UserError } from "../system/user-error.ts";
-import { positionAt } from "./formats/splice.ts";
 
 /** A place in a config where a client keeps its servers. */
 export interface ServerList {
@@ -12,8 +10,6 @@ export interface ServerList {
   /** Each entry as it is written, by name. Absent if the value is not an object. */
   servers?: ReadonlyMap<string, unknown>;
 }
-
-export type ParsedConfig = Pick<DataFile, "value" | "errorFor">;
 
 /** Most clients; VS Code's `mcp.json`; its `settings.json`; Codex. */
 const LIST_PATHS = [["mcpServers"], ["servers"], ["mcp", "servers"], ["mcp_servers"]];
@@ -24,7 +20,7 @@ const TOML_SERVERS = /^[ \t]*\[[ \t]*mcp_servers[ \t]*[.\]]/m;
  * Reads the config of any client: JSON with or without comments, YAML or TOML. `what` names it in errors.
  * To edit a known client's file, use `readConfigFile`, which keeps every byte.
  */
-export async function readAnyConfig(path: string, what: string): Promise<ParsedConfig> {
+export async function readAnyConfig(path: string, what: string): Promise<DataFile> {
   const text = readText(path, what);
   if (!/\.toml$/i.test(path) && !TOML_SERVERS.test(text)) return parseDataText(text, path, what);
   return parseToml(text, path, what).catch(async (error: unknown) => {
@@ -46,35 +42,13 @@ export function serverListAt(root: unknown, path: readonly string[]): ServerList
   return { path, value, servers: isObject(value) ? new Map(Object.entries(value)) : undefined };
 }
 
-async function parseToml(saved: string, path: string, what: string): Promise<ParsedConfig> {
+async function parseToml(saved: string, path: string, what: string): Promise<DataFile> {
   const { toml } = await import("./formats/toml.ts"); // Loaded on demand, to keep start-up short.
-  const text = normalizeText(saved);
-  const place = (offset: number): string => {
-    const { line, column } = positionAt(text, offset);
-    return `${path}:${line}:${column}: `;
+  const parse = (text: string): Parsed => {
+    const parsed = toml.parse(text);
+    const [error] = "errors" in parsed ? parsed.errors : [];
+    if (error && /[\u00a0\u200b]/.test(text.charAt(error.offset))) error.message += " It is invisible. Retype it.";
+    return parsed;
   };
-  const parsed = toml.parse(text);
-  if ("errors" in parsed) {
-    throw new UserError(
-      parsed.errors.map(({ offset, message }) => place(offset) + message + pasteHint(text, offset)).join("\n"),
-    );
-  }
-  let locate: ReturnType<typeof toml.locator> | undefined;
-  const offset = (issue: DataIssue): number => {
-    locate ??= toml.locator(text);
-    return locate(issue.path);
-  };
-  return {
-    value: parsed.value,
-    async errorFor(issues) {
-      const inOrder = issues.toSorted((a, b) => offset(a) - offset(b));
-      return issuesError(inOrder, what, (issue) => place(offset(issue)));
-    },
-  };
-}
-
-/** The fix for what pasting from a web page leaves behind. The parser only says "Unexpected character". */
-function pasteHint(text: string, offset: number): string {
-  if (text.startsWith("```", offset)) return " It is a Markdown fence. Remove the lines with ```.";
-  return /[\u00a0\u200b]/.test(text.charAt(offset)) ? " It is invisible, and not a plain space. Retype it." : "";
+  return parseDataText(saved, path, what, { ...toml, parse });
 }

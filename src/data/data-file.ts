@@ -3,7 +3,7 @@ import { readText } from "../system/fs/read-file.ts";
 import { nestsTooDeep, parseJson } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
 import { type DataIssue, type DataPath, examine, issuesError, MOST_ISSUES_SHOWN } from "./issues.ts";
-import type { Parsed } from "./syntax.ts";
+import type { Parsed, Syntax } from "./syntax.ts";
 
 /** A file that has been parsed but not checked. */
 export interface DataFile {
@@ -33,13 +33,14 @@ export async function openDataFile(path: string, what: string): Promise<DataFile
   return parseDataText(readText(path, what), path, what);
 }
 
-/** The same for text in hand. The extension of `name` picks the syntax; without a known one, the first character does. */
-export async function parseDataText(saved: string, name: string, what: string): Promise<DataFile> {
+/** The same for text in hand. Unless `syntax` is given, the extension of `name` picks it, or else the first character. */
+export async function parseDataText(saved: string, name: string, what: string, syntax?: Syntax): Promise<DataFile> {
   if (/^\s*```/.test(saved))
     throw new UserError(`${name}:1:1: It starts with a Markdown fence. Remove the lines with \`\`\`.`);
   const isYaml = /\.ya?ml$/i.test(name) || !(/\.json[c5]?$/i.test(name) || /^\s*[{[/]/.test(saved));
   const cleaned = (): string => normalizeText(saved);
   const parsed =
+    syntax?.parse(cleaned()) ??
     parsePlainJson(saved) ??
     (isYaml ? (await import("./yaml.ts")).parseYaml(cleaned()) : (await import("./jsonc.ts")).parseJsonc(cleaned()));
 
@@ -51,6 +52,7 @@ export async function parseDataText(saved: string, name: string, what: string): 
   if (parsed.value === undefined) throw new UserError(`Cannot read ${what} ${name}: it is empty.`);
 
   async function locate(text: string, paths: readonly DataPath[]): Promise<number[]> {
+    if (syntax) return paths.map(syntax.locator(text));
     return isYaml && !parsePlainJson(text)
       ? (await import("./yaml-events.ts")).locateInYaml(text, paths)
       : (await import("./jsonc.ts")).locateInJsonc(text, paths);
@@ -89,7 +91,7 @@ function parsePlainJson(text: string): Parsed | undefined {
 }
 
 /** Removes what editors add: a second byte-order mark, a final Ctrl-Z or NUL, and their own line ends. */
-export function normalizeText(text: string): string {
+function normalizeText(text: string): string {
   let end = text.length;
   while (text[end - 1] === "\x1a" || text[end - 1] === "\0") end--;
   return text

@@ -14,6 +14,11 @@ export type Parsed = { value: unknown } | { errors: ParseError[] };
 /** The offset of the entry at a path, or of the nearest entry above it that exists. */
 export type Locate = (path: DataPath) => number;
 
+export interface Syntax {
+  parse(text: string): Parsed;
+  locator(text: string): Locate;
+}
+
 export const TOO_DEEP = `Nesting is over the limit of ${LIMITS.nesting} levels.`;
 
 /** Sets a property, even one named `__proto__`, where an assignment would change the object's prototype. */

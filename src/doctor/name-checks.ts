@@ -1,4 +1,5 @@
 import type { ClientConfig } from "../clients/types.ts";
+import { groups } from "../system/groups.ts";
 import { clip, count, plural, series } from "../system/words.ts";
 import type { ConfigFinding } from "./finding.ts";
 
@@ -60,14 +61,4 @@ function merged(all: readonly Owned[], client: ClientConfig): NameFinding[] {
 function some(names: readonly string[]): string {
   const shown = names.slice(0, MOST_NAMED).map((name) => JSON.stringify(clip(name, 200)));
   return series(names.length > MOST_NAMED ? [...shown, `${count(names.length - MOST_NAMED)} more`] : shown, "and");
-}
-
-function groups<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const byKey = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = byKey.get(keyOf(item));
-    if (group) group.push(item);
-    else byKey.set(keyOf(item), [item]);
-  }
-  return [...byKey.values()];
 }

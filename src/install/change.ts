@@ -7,7 +7,7 @@ import {
   writeConfigFile,
 } from "../client-config/config-file.ts";
 import type { ConfigText } from "../client-config/config-text.ts";
-import type { Receipt } from "./receipts.ts";
+import { dropReceipt, type Receipt, type ReceiptKind, saveReceipt } from "./receipts.ts";
 
 /** A planned edit of one config file. It may or may not have been written yet. */
 export interface Change {
@@ -50,4 +50,16 @@ export function writeChange(change: Change, receipt?: Receipt): void {
   refuseIfStale(change.file);
   if (change.removesFile) removeConfigFile(path, receipt?.madeFolder);
   else writeConfigFile(path, change.next.text);
+}
+
+/** Saves what an undo needs, then writes the change. If writing fails, the `earlier` receipt is put back. */
+export function writeWithReceipt(change: Change, kind: ReceiptKind, receipt: Receipt, earlier?: Receipt): void {
+  saveReceipt(kind, receipt);
+  try {
+    writeChange(change, earlier);
+  } catch (error) {
+    if (earlier) saveReceipt(kind, earlier);
+    else dropReceipt(kind, receipt.path);
+    throw error;
+  }
 }

@@ -1,8 +1,8 @@
 import { firstMissingFolder, readConfigFile } from "../client-config/config-file.ts";
 import type { ConfigTarget } from "../clients/known.ts";
-import { type Change, changesAnything, withBackup, writeChange } from "./change.ts";
+import { type Change, changesAnything, withBackup, writeChange, writeWithReceipt } from "./change.ts";
 import { planAdding, planRemoving, planUninstalled, type Wiring, writtenServers } from "./plan.ts";
-import { dropReceipt, exclusively, type Receipt, readReceipt, saveReceipt } from "./receipts.ts";
+import { dropReceipt, exclusively, type Receipt, readReceipt } from "./receipts.ts";
 import { refuseDuringTrial } from "./temporary.ts";
 
 /** What `install` would do. It writes nothing, and throws what `install` would. */
@@ -31,17 +31,12 @@ function commit(target: ConfigTarget, plan: () => Change): Promise<Change> {
     if (!changesAnything(change)) return change;
     const earlier = readReceipt("install", target.path);
     const receipt = receiptFor(change, earlier);
-    const isLast = writtenServers(change.next, receipt).length === 0;
-    // What an undo needs is on disk from before the first entry is written until after the last is gone.
-    if (!isLast) saveReceipt("install", receipt);
-    try {
+    if (writtenServers(change.next, receipt).length > 0) writeWithReceipt(change, "install", receipt, earlier);
+    else {
+      // The receipt goes only after our last entry has.
       writeChange(change, earlier);
-    } catch (error) {
-      if (earlier) saveReceipt("install", earlier);
-      else dropReceipt("install", target.path);
-      throw error;
+      dropReceipt("install", target.path);
     }
-    if (isLast) dropReceipt("install", target.path);
     return change;
   });
 }

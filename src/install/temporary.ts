@@ -3,7 +3,7 @@ import { type ConfigTarget, clientConfigNamed } from "../clients/known.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { warn } from "../system/terminal/print.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
-import { type Change, withBackup, writeChange } from "./change.ts";
+import { type Change, withBackup, writeChange, writeWithReceipt } from "./change.ts";
 import { planAdding, planUndoing, type Wiring } from "./plan.ts";
 import {
   dropReceipt,
@@ -13,7 +13,6 @@ import {
   keepAlive,
   type Receipt,
   readReceipt,
-  saveReceipt,
   temporaryReceipts,
 } from "./receipts.ts";
 
@@ -63,7 +62,7 @@ export async function installTemporarily(target: ConfigTarget, wiring: Wiring): 
       refuseDuringTrial(target);
       const planned = withBackup(planAdding(readConfigFile(target), wiring, readReceipt("install", path)));
       const { file, next, backup } = planned;
-      saveReceipt("temporary", {
+      writeWithReceipt(planned, "temporary", {
         version: 1,
         client: client.name,
         path,
@@ -73,12 +72,6 @@ export async function installTemporarily(target: ConfigTarget, wiring: Wiring): 
         backup,
         pid: process.pid,
       });
-      try {
-        writeChange(planned);
-      } catch (error) {
-        dropReceipt("temporary", path);
-        throw error;
-      }
       return planned;
     });
     return { change, undo };

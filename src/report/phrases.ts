@@ -1,5 +1,6 @@
 import { clientName, duration, jsonText, OUTCOME_WORDS } from "../events/describe.ts";
 import type { LogFile } from "../events/log-decoder.ts";
+import { groups } from "../system/groups.ts";
 import { clip, count, plural, series } from "../system/words.ts";
 import { subjectKey } from "./summary.ts";
 import type { CallStep, Listing, Report, ReportFinding, RunReport, SearchStep, Step, Subject } from "./types.ts";
@@ -22,13 +23,7 @@ export function subjectText(subject: Subject, withServer: boolean): string {
 }
 
 export function findingsBySubject(findings: readonly ReportFinding[]): [ReportFinding, ...ReportFinding[]][] {
-  const groups = new Map<string, [ReportFinding, ...ReportFinding[]]>();
-  for (const finding of findings) {
-    const group = groups.get(subjectKey(finding));
-    if (group) group.push(finding);
-    else groups.set(subjectKey(finding), [finding]);
-  }
-  return [...groups.values()];
+  return groups(findings, subjectKey);
 }
 
 /** In which of a subject's runs a finding held. Nothing when there was only one. */

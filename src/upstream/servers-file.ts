@@ -1,8 +1,9 @@
 import { dirname, resolve } from "node:path";
 import { entrySchema, isDisabled } from "../client-config/entry-schema.ts";
-import { type ParsedConfig, readAnyConfig, type ServerList, serverLists } from "../client-config/read-config.ts";
+import { readAnyConfig, type ServerList, serverLists } from "../client-config/read-config.ts";
 import { addressOf } from "../connect/address.ts";
 import type { ServerEntry } from "../connect/entry.ts";
+import type { DataFile } from "../data/data-file.ts";
 import { type DataIssue, examine } from "../data/issues.ts";
 import { hideSecrets } from "../events/redact.ts";
 import { isObject } from "../system/json.ts";
@@ -68,7 +69,7 @@ function readEntry(written: unknown, env: NodeJS.ProcessEnv): { data: ServerEntr
 }
 
 /** The first list that is not empty. */
-async function listToServe(data: ParsedConfig, file: string): Promise<Required<ServerList>> {
+async function listToServe(data: DataFile, file: string): Promise<Required<ServerList>> {
   const lists = serverLists(data.value);
   const list = lists.find(({ servers }) => servers?.size !== 0) ?? lists[0];
   if (list?.servers?.size) return { ...list, servers: list.servers };

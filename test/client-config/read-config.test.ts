@@ -59,7 +59,7 @@ test.each(CLIENT_CONFIGS.map((client) => [client.name, client]))(
 test.each([
   ['[mcp_servers.a]\ncommand = "x"\nargs = "-y"\n', 'config.toml:3:1: mcp_servers.a.args must be a list, not "-y".'],
   ['model = "a: b"\n\n[mcp_servers.a]\ncommand = npx\n', "config.toml:4:"],
-  ["```toml\n[mcp_servers.a]\n```\n", "config.toml:1:1: Unexpected character. It is a Markdown fence."],
+  ["```toml\n[mcp_servers.a]\n```\n", "config.toml:1:1: It starts with a Markdown fence."],
   ['[mcp_servers.a]\ncommand\u00a0= "x"\n', "config.toml:2:8: Unexpected character. It is invisible"],
   ["\n[mcp_servers]\n", "config.toml:2:1: mcp_servers holds no server."],
   ['model = "gpt"\n', "config.toml has no server. Codex writes each as [mcp_servers.NAME]."],

@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import type * as z from "zod";
 import { entrySchema, isDisabled } from "../../client-config/entry-schema.ts";
-import { type ParsedConfig, readAnyConfig, serverLists } from "../../client-config/read-config.ts";
+import { readAnyConfig, serverLists } from "../../client-config/read-config.ts";
 import type { ServerEntry } from "../../connect/entry.ts";
+import type { DataFile } from "../../data/data-file.ts";
 import { type DataPath, examine } from "../../data/issues.ts";
 import { readText } from "../../system/fs/read-file.ts";
 import { isObject } from "../../system/json.ts";
@@ -98,7 +99,7 @@ async function withFix<T>(variable: string, read: () => Promise<T>): Promise<T> 
 }
 
 /** A list of `server.json` objects, one alone, the registry's `{servers: [{server}]}`, or any client's config. */
-async function listEntries(file: ParsedConfig): Promise<Entry[]> {
+async function listEntries(file: DataFile): Promise<Entry[]> {
   const [list] = serverLists(file.value);
   const { path: above, value: holder } = list ?? { path: [], value: file.value };
   if (list?.servers)
@@ -120,7 +121,7 @@ async function listEntries(file: ParsedConfig): Promise<Entry[]> {
   return entries;
 }
 
-async function parseEntry({ path, value, isPlain }: Entry, file: ParsedConfig): Promise<ServerJson | ServerEntry> {
+async function parseEntry({ path, value, isPlain }: Entry, file: DataFile): Promise<ServerJson | ServerEntry> {
   const check = async <T>(at: DataPath, data: unknown, schema: z.ZodType<T>): Promise<T> => {
     const result = examine(data, schema);
     if ("data" in result) return result.data;

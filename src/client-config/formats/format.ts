@@ -1,14 +1,11 @@
-import type { Locate, Parsed } from "../../data/syntax.ts";
+import type { Syntax } from "../../data/syntax.ts";
 import type { JsonObject } from "../../system/json.ts";
 
 /**
  * Edits the servers in a config's text and leaves every other byte alone. `container` is the top-level key that maps
- * names to servers. Only `parse` takes text that may be broken.
+ * names to servers. Only `parse` takes text that may be broken; to it, an empty text is an empty object.
  */
-export interface Format {
-  /** Text with nothing but space and comments in it is an empty object. */
-  parse(text: string): Parsed;
-  locator(text: string): Locate;
+export interface Format extends Syntax {
   /** Replaces a server in place, or adds it after the others. */
   set(text: string, container: string, name: string, entry: JsonObject): string;
   /** The same, with the server as it is written in `from`, comments and all. */
