@@ -3,7 +3,6 @@ import { type AgentFlags, refuseToNest, resolveAgentSettings } from "../agent/se
 import { SETTINGS } from "../rig/setting-table.ts";
 import { type Flags, resolveSettings } from "../rig/settings.ts";
 import { addAgentOptions } from "./options/agent.ts";
-import { examples } from "./options/examples.ts";
 import { addServingOptions } from "./options/serving.ts";
 
 const SERVING = ["protocol", "logFile", "logLevel"] as const;
@@ -21,14 +20,6 @@ export function defineAgent(command: Command): void {
     .option(SETTINGS.serverName.flag, `default: claude-code-agent [${SETTINGS.serverName.variable}]`)
     .usage("[options]")
     .addHelpText("after", VARIABLES)
-    .addHelpText(
-      "after",
-      examples(
-        "mcp-rig agent --trusted-servers servers.md --server-configs servers.json",
-        "mcp-rig agent --secrets ~/.secrets --log-file logs/agent.jsonl",
-        "mcp-rig install --agent",
-      ),
-    )
     .action(serveAgent);
 
   // Only the MCP config that the agent writes for Claude Code calls this.

@@ -9,21 +9,10 @@ import { handshakeProtocolsOf } from "../server/protocols.ts";
 import { selfCommand, stateFolder } from "../system/self.ts";
 import { paint, print, printJson, showProgress, warn } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";
-import { examples } from "./options/examples.ts";
 import { addServingOptions } from "./options/serving.ts";
 
 export function defineCheck(command: Command): void {
-  addServingOptions(command)
-    .option("--json", "print the result as JSON")
-    .addHelpText(
-      "after",
-      examples(
-        "mcp-rig check",
-        "mcp-rig check --tools 1000 --mode gateway",
-        "mcp-rig check --config weather.json --json",
-      ),
-    )
-    .action(check);
+  addServingOptions(command).option("--json", "print the result as JSON").action(check);
 }
 
 async function check(flags: Flags & { json?: boolean }): Promise<void> {

@@ -6,8 +6,7 @@ import { printDiagnosis } from "../doctor/print.ts";
 import { printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { addClientOptions, type ClientFlags } from "./options/client.ts";
-import { examples } from "./options/examples.ts";
-import { wholeNumber } from "./options/whole-number.ts";
+import { wholeNumber } from "./options/parsers.ts";
 
 interface Flags extends ClientFlags {
   connect?: boolean;
@@ -20,14 +19,6 @@ export function defineDoctor(command: Command): void {
     .option("--connect", "start each server, weigh its tools and check their names; no tool is called")
     .option("--timeout <seconds>", "how long a server may take to answer", wholeNumber("--timeout", 1, 3600), 30)
     .option("--json", "print the result as JSON")
-    .addHelpText(
-      "after",
-      examples(
-        "mcp-rig doctor",
-        "mcp-rig doctor --client cursor --connect",
-        "mcp-rig doctor --client-config .mcp.json --json",
-      ),
-    )
     .action(run);
 }
 

@@ -18,7 +18,6 @@ import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { addAgentOptions } from "./options/agent.ts";
 import { addClientOptions, type ClientFlags, modesOption } from "./options/client.ts";
-import { examples } from "./options/examples.ts";
 import { addServingOptions, STDIO_SETTINGS } from "./options/serving.ts";
 
 interface Flags extends ClientFlags, ModeFlags, AgentFlags {
@@ -41,17 +40,7 @@ export function defineInstall(command: Command): void {
   )
     .optionsGroup("Agent options:")
     .option("--agent", "install mcp-rig agent in place of a mode");
-  addAgentOptions(command)
-    .addHelpText(
-      "after",
-      examples(
-        "mcp-rig install",
-        "mcp-rig install --client cursor --mode gateway --mode search --dry-run",
-        "mcp-rig install --client-config .mcp.json --config weather.json",
-        "mcp-rig install --agent --trusted-servers servers.md --server-configs servers.json",
-      ),
-    )
-    .action(run);
+  addAgentOptions(command).action(run);
 }
 
 async function run(flags: Flags): Promise<void> {

@@ -6,8 +6,7 @@ import { playScript, scriptSchema } from "../model/script.ts";
 import { startModel } from "../model/server.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { plain, print } from "../system/terminal/print.ts";
-import { examples } from "./options/examples.ts";
-import { wholeNumber } from "./options/whole-number.ts";
+import { wholeNumber } from "./options/parsers.ts";
 
 interface Flags {
   script?: string;
@@ -22,13 +21,6 @@ export function defineModel(command: Command): void {
     .option("--port <port>", "the port on 127.0.0.1 (default: any free one)", wholeNumber("--port", 0, 65_535))
     .option("--log-file <file>", "append each request, reduced and in full, as a line of JSON")
     .option("--json", "print the address and each reduced request as lines of JSON")
-    .addHelpText(
-      "after",
-      examples(
-        "mcp-rig model --script examples/model-script.yaml --port 4010",
-        "mcp-rig model --script examples/model-script.yaml --log-file requests.jsonl",
-      ),
-    )
     .action(serveModel);
 }
 

@@ -3,12 +3,10 @@ import { type Command, Option } from "commander";
 import { runSdkAgent } from "../clients/launch/sdk-agent.ts";
 import type { SdkName } from "../clients/launch/sdk-sessions.ts";
 import { CLIENT_NAMES } from "../probe/harness/client-under-test.ts";
-import { examples } from "./options/examples.ts";
+import { repeated, wholeNumber } from "./options/parsers.ts";
 import { addServingOptions } from "./options/serving.ts";
-import { wholeNumber } from "./options/whole-number.ts";
 import type { ProbeFlags } from "./probe-run.ts";
 
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const listed = (value: string, earlier: string[] = []): string[] => [
   ...earlier,
   ...value.split(",").map((name) => name.trim()),
@@ -48,18 +46,6 @@ export function defineProbe(command: Command): void {
     .option("--html <file>", "write a page with the evidence behind each result")
     .option("--baseline <file>", "exit 1 if a result differs from this saved --json output")
     .addOption(new Option("--be-agent <sdk>").choices(["sdk-v1", "sdk-v2"]).hideHelp())
-    .addHelpText(
-      "after",
-      examples(
-        "mcp-rig probe",
-        "mcp-rig probe --client claude-code --html probe.html",
-        "mcp-rig probe --config my-tools.json",
-        "mcp-rig probe --client codex --model gpt-5.5 --scenario footprint,list_changed",
-        'mcp-rig probe --command "python agent.py {mcp_config}"',
-        "mcp-rig probe --json > baseline.json; mcp-rig probe --baseline baseline.json",
-        "mcp-rig probe --guided --client desktop",
-      ),
-    )
     .action(async (flags: ProbeFlags & { beAgent?: SdkName }) =>
       flags.beAgent ? runSdkAgent(flags.beAgent, process.env) : (await import("./probe-run.ts")).runProbe(flags),
     );

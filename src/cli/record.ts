@@ -8,7 +8,7 @@ import { plural, series } from "../system/words.ts";
 import { readRecording, whileLocked, writeRecording } from "../upstream/recording-file.ts";
 import { fillAndKeepSecrets, keepSecretsOf } from "../upstream/secrets.ts";
 import { takeSnapshot } from "../upstream/snapshot.ts";
-import { examples } from "./options/examples.ts";
+import { repeated } from "./options/parsers.ts";
 
 interface Flags {
   out: string;
@@ -20,8 +20,6 @@ interface Flags {
   force?: boolean;
   json?: boolean;
 }
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function defineRecord(command: Command): void {
   command
@@ -39,14 +37,7 @@ export function defineRecord(command: Command): void {
     .option("--no-contents", "list resources and prompts without reading them")
     .option("--force", "replace the file, even if it has recorded calls or is no recording")
     .option("--json", "print what was saved as JSON")
-    .addHelpText(
-      "after",
-      `\nIt calls no tool. To record calls too, serve with --upstream FILE --record FILE.\n${examples(
-        "mcp-rig record --out memory.json -- npx -y @modelcontextprotocol/server-memory",
-        "mcp-rig record --out github.yaml --env GITHUB_TOKEN -- github-mcp-server stdio",
-        "mcp-rig record --out gateway.json --url https://example.com/mcp --header 'Authorization: Bearer ${TOKEN}'",
-      )}`,
-    )
+    .addHelpText("after", "\nIt calls no tool. To record calls too, serve with --upstream FILE --record FILE.")
     .action(record);
 }
 

@@ -12,7 +12,6 @@ import { onInterrupt } from "../system/process/exit.ts";
 import { plain, print, printJson, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { count } from "../system/words.ts";
-import { examples } from "./options/examples.ts";
 import { refuseNonLogs, refuseOverwrite } from "./options/log-files.ts";
 
 interface Flags {
@@ -33,15 +32,6 @@ export function defineReport(command: Command): void {
     .option("--run <id>", "only this run")
     .option("--since <time>", "only what happened since a time (2026-03-01T10:00Z) or an age (10m, 2h, 1d)")
     .option("--all", `cut nothing short, and keep more than the latest ${count(DEFAULT_STEPS)} steps`)
-    .addHelpText(
-      "after",
-      examples(
-        "mcp-rig report logs/full.jsonl logs/gateway.jsonl",
-        "mcp-rig report logs/*.jsonl --html report.html",
-        "mcp-rig report logs/search.jsonl --follow",
-        "mcp-rig report ~/Library/Logs/Claude/mcp-server-fake-mcp-full.log --since 1h",
-      ),
-    )
     .action(report);
 }
 

@@ -4,7 +4,6 @@ import { didYouMean } from "../system/suggest.ts";
 import { warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { COMMANDS } from "./commands.ts";
-import { examples } from "./options/examples.ts";
 
 const PROGRAM_FLAGS = ["-h", "--help", "-V", "--version"];
 
@@ -33,19 +32,23 @@ async function runCommand(name: string, argv: readonly string[]): Promise<void> 
   }
   const command = program(`mcp-rig ${name}`).description(`${entry.summary}.`);
   (await entry.load())(command);
-  await command.parseAsync(argv, { from: "user" });
+  await command.addHelpText("after", examplesText(entry.examples)).parseAsync(argv, { from: "user" });
 }
 
 function overview(): Command {
   const command = program("mcp-rig").description("Shows what an MCP client really does with a toolset.");
   for (const [name, { summary }] of Object.entries(COMMANDS)) command.command(name).description(summary);
-  const text = examples(
+  const text = examplesText([
     "mcp-rig check",
     "mcp-rig --mode gateway",
     "mcp-rig mock --config weather.json",
     "mcp-rig probe",
-  );
+  ]);
   return command.helpCommand(false).addHelpText("after", `${text}\n\nEach command has its own --help.`);
+}
+
+function examplesText(lines: readonly string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 }
 
 function program(name: string): Command {

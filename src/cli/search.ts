@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { type Emit, eventFields } from "../events/schema.ts";
 import { searchTools } from "../modes/tool-index.ts";
 import { type Searchable, searchableTools } from "../rig/searchable.ts";
 import { type Flags, resolveSettings } from "../rig/settings.ts";
@@ -10,7 +9,6 @@ import { print, printJson, showProgress, warn } from "../system/terminal/print.t
 import { type Cell, table } from "../system/terminal/table.ts";
 import { UserError } from "../system/user-error.ts";
 import { clip, plural } from "../system/words.ts";
-import { examples } from "./options/examples.ts";
 import { addServingOptions } from "./options/serving.ts";
 
 interface SearchFlags extends Flags {
@@ -25,14 +23,6 @@ export function defineSearch(command: Command): void {
     .option("--eval <file>", "score the search on JSON Lines of {query, relevant}")
     .option("--misses", "with --eval: show the queries with no relevant tool in the first five")
     .option("--json", "print the result as JSON")
-    .addHelpText(
-      "after",
-      examples(
-        "mcp-rig search give the customer their money back",
-        'mcp-rig search "read a file" --upstream servers.json --top-k 10',
-        "mcp-rig search --config tools.json --eval queries.jsonl --misses",
-      ),
-    )
     .action((words: string[], flags: SearchFlags) => {
       if (flags.eval === undefined) return search(words.join(" "), flags);
       if (words.length > 0) throw new UserError("Give a query or --eval, not both.");
@@ -48,7 +38,7 @@ async function search(query: string, flags: SearchFlags): Promise<void> {
     throw new UserError(`The query is longer than the limit of ${limitText(LIMITS.queryBytes)}.`);
   }
   const settings = resolveSettings(flags);
-  const { tools } = await searchableTools(settings, warnOfUpstreams);
+  const { tools } = await searchableTools(settings);
   const results = (await searchTools(tools, query, settings.topK)).map(({ tool: { definition }, score }) => ({
     name: definition.name,
     score: Number(score.toFixed(4)),
@@ -67,7 +57,7 @@ async function search(query: string, flags: SearchFlags): Promise<void> {
 async function evaluate(path: string, flags: SearchFlags): Promise<void> {
   const settings = resolveSettings(flags);
   const queries = readLabelledQueries(path);
-  const searchable = await searchableTools(settings, warnOfUpstreams);
+  const searchable = await searchableTools(settings);
   const outcomes = [];
   for (const { query, relevant } of withListedNames(queries, searchable, path)) {
     showProgress(`Searching ${outcomes.length + 1} of ${queries.length}…`);
@@ -111,12 +101,6 @@ function withListedNames(queries: LabelledQuery[], { tools, sourceName }: Search
     relevant: relevant.map((label) => listed.get(label) ?? label),
   }));
 }
-
-const warnOfUpstreams: Emit = (event, fields) => {
-  if (event !== "upstream") return;
-  const { server, state, reason } = eventFields.upstream.parse(fields);
-  if (state !== "ready") warn(`The tools of ${server} are left out: ${reason ?? state}`);
-};
 
 function tableRow([lines, scores]: [string, Scores]): Cell[] {
   const percentages = [scores["hit@1"], scores["hit@5"], scores["ndcg@5"]];

@@ -5,34 +5,14 @@ import { SETTING_NAMES } from "../rig/setting-table.ts";
 import { type Flags, resolveSettings } from "../rig/settings.ts";
 import { type MakeSource, namesSource, sourceOfConfig } from "../rig/source.ts";
 import { printJson } from "../system/terminal/print.ts";
-import { examples } from "./options/examples.ts";
 import { addServingOptions } from "./options/serving.ts";
 
-export function defineServe(command: Command): void {
-  defineServing(command).addHelpText(
-    "after",
-    examples(
-      "mcp-rig --mode gateway --log-file logs/gateway.jsonl",
-      "mcp-rig --tools 10000 --mode search",
-      "mcp-rig --upstream servers.json --mode dispatch",
-      "mcp-rig --profile agentcore --http 8080 --auth oauth",
-    ),
-  );
-}
-
 export function defineMock(command: Command): void {
-  defineServing(command, () => sourceOfConfig(DEFAULT_CONFIG)).addHelpText(
-    "after",
-    examples(
-      "mcp-rig mock --print-default-config > my-tools.json",
-      "mcp-rig mock --config my-tools.json",
-      "mcp-rig mock --config flaky.yaml --http 0",
-    ),
-  );
+  defineServe(command, () => sourceOfConfig(DEFAULT_CONFIG));
 }
 
-function defineServing(command: Command, defaultSource?: MakeSource): Command {
-  return addServingOptions(command, SETTING_NAMES)
+export function defineServe(command: Command, defaultSource?: MakeSource): void {
+  addServingOptions(command, SETTING_NAMES)
     .option("--print-default-config", "print the echo config, to start your own from")
     .action((flags: Flags & { printDefaultConfig?: true }) => {
       if (flags.printDefaultConfig) return printJson(DEFAULT_CONFIG);

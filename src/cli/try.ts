@@ -27,7 +27,6 @@ import { onInterrupt } from "../system/process/exit.ts";
 import { paint, plain, print, warn } from "../system/terminal/print.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { addClientOptions, type ClientFlags, modesOption } from "./options/client.ts";
-import { examples } from "./options/examples.ts";
 import { addServingOptions, STDIO_SETTINGS } from "./options/serving.ts";
 
 interface Flags extends ClientFlags, ModeFlags {
@@ -48,10 +47,6 @@ export function defineTry(command: Command): void {
     .addHelpText(
       "after",
       "\nOn macOS it restarts Claude Desktop, unless NO_RESTART=1. Ctrl-C undoes the edit and prints the report.",
-    )
-    .addHelpText(
-      "after",
-      examples("mcp-rig try", "mcp-rig try --mode search --only", "mcp-rig try --client gemini --page-size all"),
     )
     .action(run);
 }

@@ -8,7 +8,6 @@ import { AGENT_ENTRY, entryName, isOurName } from "../install/ours.ts";
 import { readReceipt } from "../install/receipts.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { addClientOptions, type ClientFlags, modesOption } from "./options/client.ts";
-import { examples } from "./options/examples.ts";
 
 interface Flags extends ClientFlags {
   mode?: string[];
@@ -23,7 +22,6 @@ export function defineUninstall(command: Command): void {
     .option("--agent", "remove only the agent")
     .option("--dry-run", "show the diff, and write nothing")
     .option("--json", "print the result as JSON")
-    .addHelpText("after", examples("mcp-rig uninstall", "mcp-rig uninstall --client codex --mode gateway --dry-run"))
     .action(run);
 }
 

@@ -9,8 +9,8 @@ import { writeFileSafely } from "../system/fs/write-file.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { splitGlobs } from "../toolset/names.ts";
-import { examples } from "./options/examples.ts";
 import { refuseNonLogs, refuseOverwrite } from "./options/log-files.ts";
+import { repeated } from "./options/parsers.ts";
 
 interface Flags {
   called?: string[];
@@ -25,8 +25,6 @@ interface Flags {
   json?: boolean;
 }
 
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
 export function defineVerify(command: Command): void {
   command
     .argument("<log...>", "event logs; - is stdin. The run that a client used last is judged")
@@ -40,14 +38,6 @@ export function defineVerify(command: Command): void {
     .addOption(new Option("--all", "judge every run, as one").conflicts("run"))
     .option("--junit <file>", "also write the checks as JUnit XML")
     .option("--json", "print the verdict as JSON")
-    .addHelpText(
-      "after",
-      examples(
-        "mcp-rig verify logs/full.jsonl --listed-all --called payments_refund_charge --never '*_delete_*'",
-        "mcp-rig verify logs/full.jsonl --in-order users_search_users,orders_list_orders --since 10m",
-        "mcp-rig verify logs/story.jsonl --expect examples/support-story.expect.yaml --junit verify.xml",
-      ),
-    )
     .action(verify);
 }
 

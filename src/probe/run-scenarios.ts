@@ -8,6 +8,7 @@ import type { Transport } from "./harness/test-server.ts";
 import type { ToolsUnderTest } from "./harness/tools-under-test.ts";
 import { NeverReached, runTrial } from "./harness/trial.ts";
 import type { Judgement, Probe, Scenario } from "./scenario.ts";
+import { unjudged } from "./scenario.ts";
 
 export interface ScenarioResult extends Judgement {
   scenario: string;
@@ -66,7 +67,7 @@ export async function probeClient(client: ClientUnderTest, options: ProbeOptions
 
   async function judgeOne(scenario: Scenario, evidence: Evidence[]): Promise<Judgement> {
     const obstacle = obstacleTo(scenario, transport);
-    if (obstacle) return { verdict: "skipped", summary: obstacle, measured: {} };
+    if (obstacle) return unjudged("skipped", obstacle);
     try {
       // A client that cannot reach the model at all would use up a deadline for each scenario.
       if (unreachable) throw unreachable;
@@ -79,7 +80,7 @@ export async function probeClient(client: ClientUnderTest, options: ProbeOptions
       );
     } catch (error) {
       if (error instanceof NeverReached && scenarios.length > jobs) await runControl();
-      return { verdict: "error", summary: messageOf(error), measured: {} };
+      return unjudged("error", messageOf(error));
     }
   }
 

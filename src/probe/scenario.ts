@@ -53,3 +53,11 @@ export function judged(
 ): Judgement {
   return { verdict: isWell ? "pass" : "fail", summary: isWell ? passed : failed, measured, exhibit };
 }
+
+/** Describes what the client does, where no behaviour is right or wrong. */
+export const info = (summary: string, measured: JsonObject): Judgement => ({ verdict: "info", summary, measured });
+
+/** Says why nothing could be measured. */
+export function unjudged(verdict: "skipped" | "error", summary: string): Judgement {
+  return { verdict, summary, measured: {} };
+}

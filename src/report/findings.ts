@@ -8,11 +8,7 @@ const say = (level: Level, id: string, text: string, hint?: string): Observation
 
 /** What a session shows, in plain words. Each text omits its subject, which is the client or else the server. */
 export function observe(session: ClientActivity): Observation[] {
-  const observations: Observation[] = [];
-  for (const rule of RULES) {
-    const observation = rule(session);
-    if (observation) observations.push(observation);
-  }
+  const observations = RULES.flatMap((rule) => rule(session) ?? []);
   for (const [kind, tally] of session.troubles ?? []) {
     const [level, words] = TROUBLES[kind];
     observations.push(say(level, kind, `${words(sum(tally))}: ${names(tally)}`));

@@ -1,8 +1,6 @@
 import { clientName, duration, jsonText, OUTCOME_WORDS } from "../events/describe.ts";
 import type { LogFile } from "../events/log-decoder.ts";
-import { groups } from "../system/groups.ts";
 import { clip, count, plural, series } from "../system/words.ts";
-import { subjectKey } from "./summary.ts";
 import type { CallStep, Listing, Report, ReportFinding, RunReport, SearchStep, Step, Subject } from "./types.ts";
 
 /** The words that the terminal and the page share. They hold text from logs, and are not yet escaped. */
@@ -20,10 +18,6 @@ export function hasManyServers({ findings }: Report): boolean {
 export function subjectText(subject: Subject, withServer: boolean): string {
   const server = withServer && subject.server_name ? `, ${clip(subject.server_name, 60)}` : "";
   return `${subject.client === undefined ? "" : `${clientText(subject)}, `}${clip(subject.mode, 20)} mode${server}`;
-}
-
-export function findingsBySubject(findings: readonly ReportFinding[]): [ReportFinding, ...ReportFinding[]][] {
-  return groups(findings, subjectKey);
 }
 
 /** In which of a subject's runs a finding held. Nothing when there was only one. */

@@ -1,3 +1,4 @@
+import { groups } from "../system/groups.ts";
 import { type ClientActivity, countSearches } from "./client-activity.ts";
 import { observe } from "./findings.ts";
 import type { FootprintRow, HeavyTool, Level, Report, ReportFinding, Subject } from "./types.ts";
@@ -70,14 +71,10 @@ export function startSummary(): Summary {
 
     result() {
       const rank = (finding: ReportFinding): number => LEVELS.indexOf(finding.level);
-      const bySubject = new Map<string, ReportFinding[]>();
-      for (const finding of [...findings.rows.values()].sort((a, b) => rank(a) - rank(b))) {
-        const subject = subjectKey(finding);
-        finding.of_runs = runsOfSubject.get(subject) ?? finding.run_count;
-        bySubject.set(subject, [...(bySubject.get(subject) ?? []), finding]);
-      }
+      const ranked = [...findings.rows.values()].sort((a, b) => rank(a) - rank(b));
+      for (const finding of ranked) finding.of_runs = runsOfSubject.get(subjectKey(finding)) ?? finding.run_count;
       return {
-        findings: [...bySubject.values()].flat(),
+        findings: groups(ranked, subjectKey).flat(),
         footprints: [...footprints.rows.values()],
         heaviest,
         totals,

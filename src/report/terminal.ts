@@ -1,8 +1,10 @@
 import { duration, TONE_STYLES } from "../events/describe.ts";
+import { groups } from "../system/groups.ts";
 import { paint, plain, type Style } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";
 import { clip, count, plural } from "../system/words.ts";
 import * as phrase from "./phrases.ts";
+import { subjectKey } from "./summary.ts";
 import type { Level, Observation, Report, RunReport, Step } from "./types.ts";
 
 const MARKS: Record<Level, [string, Style]> = { problem: ["✗", "red"], good: ["✓", "green"], note: ["•", "yellow"] };
@@ -47,10 +49,10 @@ function leftOut(total: number, what: string, isKept = true): string[] {
 
 function findings(report: Report, most: Bounds): string[] {
   const withServer = phrase.hasManyServers(report);
-  const groups = phrase.findingsBySubject(report.findings).slice(0, most.subjects);
-  const shown = groups.reduce((sum, group) => sum + Math.min(group.length, most.findings), 0);
+  const bySubject = groups(report.findings, subjectKey).slice(0, most.subjects);
+  const shown = bySubject.reduce((sum, group) => sum + Math.min(group.length, most.findings), 0);
   return [
-    ...groups.flatMap((group) => [
+    ...bySubject.flatMap((group) => [
       paint("cyan", plain(phrase.subjectText(group[0], withServer))),
       ...indented(group.slice(0, most.findings).flatMap((each) => observationLines(each, phrase.shareText(each)))),
     ]),

@@ -1,5 +1,6 @@
-import type { Emit } from "../events/schema.ts";
-import type { Connection, Tool } from "../toolset/types.ts";
+import { type Emit, eventFields } from "../events/schema.ts";
+import { warn } from "../system/terminal/print.ts";
+import type { Source, Tool, Toolset } from "../toolset/types.ts";
 import { applyMode } from "./apply-mode.ts";
 import { type Settings, serverNameOf } from "./settings.ts";
 import { openSource } from "./source.ts";
@@ -11,15 +12,13 @@ export interface Searchable {
 }
 
 /** The tools that a server with these settings would search, under the names that it would give. */
-export async function searchableTools(settings: Settings, emit: Emit): Promise<Searchable> {
-  const source = await openSource({ ...settings, record: undefined }, emit);
+export async function searchableTools(settings: Settings): Promise<Searchable> {
+  const source = await openSource({ ...settings, record: undefined }, warnOfUpstreams);
   try {
     // Only `gateway` renames. The other modes search what `full` lists.
     const mode = settings.mode === "gateway" ? "gateway" : "full";
     const served = await applyMode(source, { ...settings, mode }, serverNameOf(settings, source));
-    const nobody: Connection = { notify: async () => {}, listedAgain: async () => {}, emit };
-    const toolset = served.open(nobody);
-    await toolset.ready?.();
+    const toolset = await openWithoutClient(served);
     const listed = toolset.list();
     const tools = mode === "gateway" ? listed.slice(1) : listed;
     const names = new Map(tools.map(({ definition: { name } }) => [name, toolset.sourceName?.(name) ?? name]));
@@ -29,3 +28,16 @@ export async function searchableTools(settings: Settings, emit: Emit): Promise<S
     await source.close?.();
   }
 }
+
+/** A source's toolset once it is ready, for a command that only reads its listing. */
+export async function openWithoutClient(source: Source): Promise<Toolset> {
+  const toolset = source.open({ notify: async () => {}, listedAgain: async () => {}, emit: warnOfUpstreams });
+  await toolset.ready?.();
+  return toolset;
+}
+
+export const warnOfUpstreams: Emit = (event, fields) => {
+  if (event !== "upstream") return;
+  const { server, state, reason } = eventFields.upstream.parse(fields);
+  if (state !== "ready") warn(`The tools of ${server} are left out: ${reason ?? state}`);
+};

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { CLIENT_CONFIGS } from "../../clients/known.ts";
 import { series } from "../../system/words.ts";
+import { repeated } from "./parsers.ts";
 
 export interface ClientFlags {
   client?: string;
@@ -17,5 +18,5 @@ export function addClientOptions(command: Command): Command {
 
 /** A `--mode` that may be given several times. */
 export function modesOption(help: string): Option {
-  return new Option("--mode <modes>", help).argParser((value: string, earlier: string[] = []) => [...earlier, value]);
+  return new Option("--mode <modes>", help).argParser(repeated);
 }

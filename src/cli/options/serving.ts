@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { HTTP_SETTINGS, SERVING_SETTINGS, SETTINGS, type Setting, type SettingName } from "../../rig/setting-table.ts";
+import { repeated } from "./parsers.ts";
 
 /** The settings of a server over stdio, for commands that start one. */
 export const STDIO_SETTINGS = Object.keys(SERVING_SETTINGS) as SettingName[];
@@ -14,7 +15,7 @@ export function addServingOptions(command: Command, names: readonly SettingName[
   for (const name of names) {
     const { flag, variable, help, repeats }: Setting<unknown> = SETTINGS[name];
     const option = new Option(flag, `${help} [${variable}]`);
-    if (repeats) option.argParser((value: string, earlier: string[] = []) => [...earlier, value]);
+    if (repeats) option.argParser(repeated);
     if (name in HTTP_SETTINGS) option.helpGroup("HTTP options:");
     command.addOption(option);
   }

@@ -108,9 +108,6 @@ function message(answer: Outgoing): JsonObject {
 function blocks({ text, calls }: Outgoing): JsonObject[] {
   return [
     ...(text === undefined ? [] : [{ type: "text", text }]),
-    ...calls.map((call) => {
-      const { name, arguments: input } = asFunction(call);
-      return { type: "tool_use", id: call.id, name, input };
-    }),
+    ...calls.map(asFunction).map(({ id, name, args }) => ({ type: "tool_use", id, name, input: args })),
   ];
 }

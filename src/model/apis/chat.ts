@@ -68,8 +68,8 @@ function envelope({ id, model }: Outgoing, object: string): JsonObject {
 
 function replyMessage({ text, calls }: Outgoing): JsonObject {
   const tool_calls = calls.map((call, index) => {
-    const { name, arguments: args } = asFunction(call);
-    return { index, id: call.id, type: "function", function: { name, arguments: JSON.stringify(args) } };
+    const { id, name, args } = asFunction(call);
+    return { index, id, type: "function", function: { name, arguments: JSON.stringify(args) } };
   });
   return { role: "assistant", content: text ?? null, ...(calls.length > 0 && { tool_calls }) };
 }

@@ -69,10 +69,7 @@ function isImage(part: JsonObject): boolean {
 function candidate({ id, model, text, calls, usage: { input, output } }: Outgoing): JsonObject {
   const parts = [
     ...(text === undefined ? [] : [{ text }]),
-    ...calls.map((call) => {
-      const { name, arguments: args } = asFunction(call);
-      return { functionCall: { id: call.id, name, args } };
-    }),
+    ...calls.map((call) => ({ functionCall: asFunction(call) })),
   ];
   return {
     candidates: [{ index: 0, content: { role: "model", parts }, finishReason: "STOP" }],

@@ -37,9 +37,7 @@ export function countTurns(entries: readonly JsonObject[], isModel: (entry: Json
 }
 
 /** Any call as a plain function call, for the APIs that have no other kind. */
-export function asFunction(call: Call): { name: string; arguments: JsonObject } {
-  if (call.kind === "function") return call;
-  return call.kind === "search"
-    ? { name: "tool_search", arguments: call.arguments }
-    : { name: "exec", arguments: { input: call.source } };
+export function asFunction(call: Call & { id: string }): { id: string; name: string; args: JsonObject } {
+  if (call.kind === "code") return { id: call.id, name: "exec", args: { input: call.source } };
+  return { id: call.id, name: call.kind === "search" ? "tool_search" : call.name, args: call.arguments };
 }

@@ -6,6 +6,7 @@ import { collectEvidence } from "../harness/evidence.ts";
 import { eventsNamed, type ServerPlan } from "../harness/test-server.ts";
 import type { ClientResults } from "../run-scenarios.ts";
 import type { Judgement } from "../scenario.ts";
+import { unjudged } from "../scenario.ts";
 import { SCENARIOS, scenarioNamed } from "../scenarios.ts";
 import { type GuidedCheck, LAST_PAGE_TOOL } from "./checks.ts";
 
@@ -64,9 +65,10 @@ export function canarySet(names: readonly string[]): CanarySet {
     const reported = (token: string): boolean => sentBack.includes(token);
     const evidence = [collectEvidence({ plan, steps: [], events, ending: "was run by hand", stderr: "" })];
     const judgeOne = (check: GuidedCheck): Judgement => {
-      if (eventsNamed(events, "initialize").length === 0) return unjudged("The client never connected to the server.");
+      if (eventsNamed(events, "initialize").length === 0)
+        return unjudged("error", "The client never connected to the server.");
       if (check.wireOnly || reported(control.answer)) return check.judge({ events, reported });
-      return unjudged("The control tool's token did not come back, so the model may not have tried.");
+      return unjudged("error", "The control tool's token did not come back, so the model may not have tried.");
     };
     return {
       client,
@@ -83,24 +85,14 @@ export function canarySet(names: readonly string[]): CanarySet {
   return { plan, prompt, judge, isReported: (events) => callsTo(events, REPORT.name).length > 0 };
 }
 
-function unjudged(summary: string): Judgement {
-  return { verdict: "error", summary, measured: {} };
-}
-
 /** These checks open the prompt and the results. The others follow in the order of their scenarios. */
 const LEADING = ["protocol", "pagination", "list_changed", "long_names", "dotted_names", "instructions"];
 
 function chooseChecks(names: readonly string[]): (GuidedCheck & { name: string; question: string })[] {
   const scenarios = [...new Set([...LEADING.map(scenarioNamed), ...SCENARIOS])];
   const checks = scenarios.flatMap(({ name, question, guided }) => (guided ? [{ name, question, ...guided() }] : []));
-  const unknown = names.find((name) => checks.every((check) => check.name !== name));
-  if (unknown) {
-    throw new UserError(
-      `${unknown} needs the scripted model. With --guided, use ${series(
-        checks.map(({ name }) => name),
-        "or",
-      )}.`,
-    );
-  }
+  const known = checks.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown) throw new UserError(`${unknown} needs the scripted model. With --guided, use ${series(known, "or")}.`);
   return checks.filter(({ name, risky }) => (names.length > 0 ? names.includes(name) : !risky));
 }

@@ -1,7 +1,8 @@
 /** With a real model, a scenario is judged from the server's log, and from the tokens that the model sends back. */
+
 import type { LogEvent } from "../../events/log-event.ts";
 import { answering, callsTo, type MockTool, mockTool, token } from "../harness/canary.ts";
-import { type Judgement, judged } from "../scenario.ts";
+import { type Judgement, judged, unjudged } from "../scenario.ts";
 
 export interface Observed {
   events: readonly LogEvent[];
@@ -26,7 +27,7 @@ export interface GuidedCheck {
 export const LAST_PAGE_TOOL = "canary_last_page";
 
 export function notTried(tool: string): Judgement {
-  return { verdict: "skipped", summary: `The model did not call ${tool}`, measured: {} };
+  return unjudged("skipped", `The model did not call ${tool}`);
 }
 
 /** Checks that a tool with an awkward name can be called. */

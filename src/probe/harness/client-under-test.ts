@@ -31,20 +31,13 @@ export interface ClientChoice {
   env: Environment;
 }
 
-export const CLIENT_NAMES: readonly string[] = [
-  ...RUNNABLE_CLIENTS.map(({ name }) => name),
-  ...Object.keys(SDK_VERSIONS),
-];
+const RUNNABLE_NAMES = RUNNABLE_CLIENTS.map(({ name }) => name);
+export const CLIENT_NAMES: readonly string[] = [...RUNNABLE_NAMES, ...Object.keys(SDK_VERSIONS)];
 
 /** The clients asked for, or else each one on the PATH and the two SDKs. */
 export function chooseClients({ clients, bin, command, model, args, env }: ClientChoice): ClientUnderTest[] {
-  if (bin !== undefined && !(clients.length === 1 && RUNNABLE_CLIENTS.some(({ name }) => name === clients[0]))) {
-    throw new UserError(
-      `--bin needs one --client: ${series(
-        RUNNABLE_CLIENTS.map(({ name }) => name),
-        "or",
-      )}.`,
-    );
+  if (bin !== undefined && !(clients.length === 1 && RUNNABLE_NAMES.includes(clients[0] ?? ""))) {
+    throw new UserError(`--bin needs one --client: ${series(RUNNABLE_NAMES, "or")}.`);
   }
   const found = CLIENT_NAMES.filter((name) =>
     RUNNABLE_CLIENTS.every((each) => each.name !== name || findProgram(each.program)),

@@ -1,9 +1,7 @@
-import type { Emit } from "../../events/schema.ts";
 import { toolEntry } from "../../mock/tool-entry.ts";
+import { openWithoutClient, warnOfUpstreams } from "../../rig/searchable.ts";
 import type { Settings } from "../../rig/settings.ts";
 import { openSource } from "../../rig/source.ts";
-import { isObject } from "../../system/json.ts";
-import { warn } from "../../system/terminal/print.ts";
 import { UserError } from "../../system/user-error.ts";
 import type { Tool } from "../../toolset/types.ts";
 import type { ServerPlan } from "./test-server.ts";
@@ -21,15 +19,9 @@ export interface ToolsUnderTest {
  * so no real tool is called and no client is handed a server's secrets.
  */
 export async function loadToolsUnderTest(settings: Settings): Promise<ToolsUnderTest> {
-  const emit: Emit = (event, fields: unknown) => {
-    if (event === "upstream" && isObject(fields) && fields.state !== "ready") {
-      warn(`The tools of ${fields.server} are left out: ${fields.reason ?? fields.state}`);
-    }
-  };
-  const source = await openSource(settings, emit);
+  const source = await openSource(settings, warnOfUpstreams);
   try {
-    const toolset = source.open({ notify: async () => {}, listedAgain: async () => {}, emit });
-    await toolset.ready?.();
+    const toolset = await openWithoutClient(source);
     const tools = toolset.list();
     toolset.close?.();
     const file = settings.config ?? settings.upstream;

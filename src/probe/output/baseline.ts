@@ -21,6 +21,7 @@ const baselineSchema = z.object({ clients: z.array(client) });
 
 /** What `--json` prints. */
 export type Baseline = z.infer<typeof baselineSchema>;
+export type Client = z.infer<typeof client>;
 
 export interface Comparison {
   changes: { client: string; scenario: string; differences: string[] }[];

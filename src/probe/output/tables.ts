@@ -2,9 +2,7 @@
 import * as z from "zod";
 import { count } from "../../system/words.ts";
 import { CHANGES } from "../harness/tool-fate.ts";
-import type { Baseline } from "./baseline.ts";
-
-type Client = Baseline["clients"][number];
+import type { Client } from "./baseline.ts";
 
 export interface Rows {
   headings: string[];

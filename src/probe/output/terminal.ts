@@ -2,10 +2,8 @@ import { paint, plain, type Style } from "../../system/terminal/print.ts";
 import { type Cell, table } from "../../system/terminal/table.ts";
 import { clip, plural } from "../../system/words.ts";
 import type { Verdict } from "../scenario.ts";
-import type { Baseline, Comparison } from "./baseline.ts";
+import type { Baseline, Client, Comparison } from "./baseline.ts";
 import { clientTitle, footprintRows, type OwnTools, ownToolRows } from "./tables.ts";
-
-type Client = Baseline["clients"][number];
 
 const STYLES: Record<Verdict, Style> = { pass: "green", fail: "red", info: "cyan", skipped: "dim", error: "yellow" };
 const MOST_DIFFERENCES = 6;

@@ -1,8 +1,9 @@
 /** What happens to a call's arguments between the model and the server. */
+
 import { isEqual } from "../../match/match.ts";
 import { isObject } from "../../system/json.ts";
 import { callOnce, callsTo, mockTool } from "../harness/canary.ts";
-import { judged, type Scenario } from "../scenario.ts";
+import { info, judged, type Scenario } from "../scenario.ts";
 
 const object = { type: "object", properties: { depth: { type: "integer" } } };
 const FIELDS: Record<string, [schema: object, value: unknown]> = {
@@ -61,7 +62,7 @@ const invalidArguments: Scenario = {
     const [control, call] = callsTo(events, tool.name);
     if (!control) throw new Error("Not even a valid call reached the server.");
     const handler = !call ? "client" : isEqual(call.arguments, invalid) ? "server" : "altered";
-    return { verdict: "info", summary: SUMMARIES[handler], measured: { handled_by: handler } };
+    return info(SUMMARIES[handler], { handled_by: handler });
   },
 };
 

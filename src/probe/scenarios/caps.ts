@@ -1,9 +1,11 @@
 /** The most pages and tools that the client takes, found by bisection. */
+
 import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL } from "../../server/protocols.ts";
 import { count, plural } from "../../system/words.ts";
 import { measureReach } from "../harness/delivery.ts";
 import { NeverReached } from "../harness/trial.ts";
 import type { Scenario } from "../scenario.ts";
+import { info } from "../scenario.ts";
 
 const MOST_PAGES = 256;
 
@@ -28,7 +30,7 @@ const pageCap: Scenario = {
         ? `${protocol}: none up to ${MOST_PAGES} pages`
         : `${protocol}: ${plural(found.cap, "page")}, then ${describeBeyond(found)}`,
     );
-    return { verdict: "info", summary: lines.join("; "), measured: caps };
+    return info(lines.join("; "), caps);
   },
 };
 
@@ -47,7 +49,7 @@ const toolCap: Scenario = {
       found.cap === null
         ? `None up to ${count(MOST_TOOLS)} tools`
         : `${plural(found.cap, "tool")}, then ${describeBeyond(found)}`;
-    return { verdict: "info", summary, measured: { ...found } };
+    return info(summary, { ...found });
   },
 };
 

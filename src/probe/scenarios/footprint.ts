@@ -10,6 +10,7 @@ import { deliveryIn, serverTools } from "../harness/delivery.ts";
 import { reachTool } from "../harness/reach-tool.ts";
 import type { ModeFootprint } from "../output/tables.ts";
 import type { Probe, Scenario } from "../scenario.ts";
+import { info } from "../scenario.ts";
 
 export const footprint: Scenario = {
   name: "footprint",
@@ -31,7 +32,7 @@ export const footprint: Scenario = {
       }
     }
     if (errors.length > 0) return { verdict: "error", summary: errors.join("\n"), measured };
-    return { verdict: "info", summary: lines[0] ?? "", measured };
+    return info(lines[0] ?? "", measured);
   },
 };
 

@@ -5,7 +5,7 @@ import { isObject } from "../../system/json.ts";
 import { definitionCheck } from "../guided/checks.ts";
 import { callOnce, mockTool, plainCall, token } from "../harness/canary.ts";
 import { eventsNamed } from "../harness/test-server.ts";
-import { judged, type Scenario } from "../scenario.ts";
+import { info, judged, type Scenario } from "../scenario.ts";
 
 const instructions: Scenario = {
   name: "instructions",
@@ -31,26 +31,18 @@ const protocol: Scenario = {
     const opening = eventsNamed(events, "message").find(({ direction }) => direction === "in")?.message;
     const agreed = eventsNamed(events, "initialize").at(-1);
     if (!isObject(opening) || !agreed) throw new Error("The client never introduced itself to the server.");
-    return {
-      verdict: "info",
-      summary: `${agreed.protocol}, by ${opening.method}`,
-      measured: {
-        opening: opening.method,
-        protocol: agreed.protocol,
-        client_name: agreed.client,
-        capabilities: Object.keys(agreed.capabilities ?? {}).sort(),
-      },
-    };
+    return info(`${agreed.protocol}, by ${opening.method}`, {
+      opening: opening.method,
+      protocol: agreed.protocol,
+      client_name: agreed.client,
+      capabilities: Object.keys(agreed.capabilities ?? {}).sort(),
+    });
   },
   guided: () => ({
     wireOnly: true,
     judge({ events }) {
       const agreed = eventsNamed(events, "initialize").at(-1);
-      return {
-        verdict: "info",
-        summary: `${agreed?.protocol}`,
-        measured: { protocol: agreed?.protocol, client_name: agreed?.client },
-      };
+      return info(`${agreed?.protocol}`, { protocol: agreed?.protocol, client_name: agreed?.client });
     },
   }),
 };

@@ -1,10 +1,11 @@
 /** How the client recovers from HTTP errors and from an expired session or token. */
+
 import { HANDSHAKE_PROTOCOLS } from "../../server/protocols.ts";
 import { sleep } from "../../system/time.ts";
 import { afterFault } from "../harness/after-fault.ts";
 import { answering } from "../harness/canary.ts";
 import { eventsNamed } from "../harness/test-server.ts";
-import { judged, type Scenario } from "../scenario.ts";
+import { judged, type Scenario, unjudged } from "../scenario.ts";
 
 const sessionExpiry: Scenario = {
   name: "session_expiry",
@@ -54,8 +55,7 @@ const tokenRefresh: Scenario = {
     const grants = eventsNamed(events, "auth")
       .filter(({ ok, step }) => ok && ["authorization_code", "client_credentials", "refresh_token"].includes(step))
       .map(({ step }) => step);
-    if (grants.length === 0)
-      return { verdict: "skipped", summary: "The client does not sign in unattended", measured: {} };
+    if (grants.length === 0) return unjudged("skipped", "The client does not sign in unattended");
     const refreshed = grants.includes("refresh_token");
     const passed = refreshed ? "Uses its refresh token" : "Signs in again";
     return judged(works, passed, "No call gets through after the token expires", { works, refreshed });

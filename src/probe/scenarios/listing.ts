@@ -10,7 +10,7 @@ import { measureReach } from "../harness/delivery.ts";
 import { sibling } from "../harness/player.ts";
 import { RELIST_MS, reachTool } from "../harness/reach-tool.ts";
 import { eventsNamed } from "../harness/test-server.ts";
-import { judged, type Scenario } from "../scenario.ts";
+import { info, judged, type Scenario, unjudged } from "../scenario.ts";
 
 const TOOLS = 108;
 
@@ -33,8 +33,7 @@ const pagination: Scenario = {
     tools: [mockTool(LAST_PAGE_TOOL)],
     judge({ events }) {
       const pages = eventsNamed(events, "list_tools");
-      if (pages.length === 0)
-        return { verdict: "error", summary: "The client never listed the server's tools.", measured: {} };
+      if (pages.length === 0) return unjudged("error", "The client never listed the server's tools.");
       const complete = pages.some((page) => page.complete);
       return judged(complete, "Fetched both pages", "Stopped after page 1", { complete });
     },
@@ -58,10 +57,9 @@ const clientSearch: Scenario = {
       return { found_by_description: hit !== undefined, callable_without_search: text.includes(unsought.answer) };
     });
     const finder = first.finder ?? null;
-    if (!value)
-      return { verdict: "info", summary: "Definitions go in the prompt", measured: { deferred: false, finder } };
+    if (!value) return info("Definitions go in the prompt", { deferred: false, finder });
     const summary = finder === "code" ? "Deferred; reached from code" : `Deferred behind ${finder}`;
-    return { verdict: "info", summary, measured: { deferred: true, finder, ...value } };
+    return info(summary, { deferred: true, finder, ...value });
   },
 };
 

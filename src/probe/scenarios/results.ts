@@ -4,7 +4,7 @@ import type { SeenResult } from "../../model/types.ts";
 import { count } from "../../system/words.ts";
 import { resultCheck } from "../guided/checks.ts";
 import { callOnce, mockTool, ruler, rulerKept, token } from "../harness/canary.ts";
-import { judged, type Probe, type Scenario } from "../scenario.ts";
+import { info, judged, type Probe, type Scenario } from "../scenario.ts";
 
 const twoChannels = (text: string, answer: string) => ({
   content: [{ type: "text", text }],
@@ -98,11 +98,10 @@ const largeResults: Scenario = {
     const cutAt = SIZES.findIndex((size, at) => kept[at] !== size);
     const whole = (cutAt === -1 ? SIZES.at(-1) : SIZES[cutAt - 1]) ?? 0;
     const cut = cutAt === -1 ? [] : [`${count(SIZES[cutAt] ?? 0)} cut to about ${count(kept[cutAt] ?? 0)}`];
-    return {
-      verdict: "info",
-      summary: [...(whole > 0 ? [`${count(whole)} characters whole`] : []), ...cut].join("; "),
-      measured: { largest_whole: whole, kept: Object.fromEntries(SIZES.map((size, at) => [size, kept[at]])) },
-    };
+    return info([...(whole > 0 ? [`${count(whole)} characters whole`] : []), ...cut].join("; "), {
+      largest_whole: whole,
+      kept: Object.fromEntries(SIZES.map((size, at) => [size, kept[at]])),
+    });
   },
   guided: () =>
     resultCheck("canary_60000_characters", ["start", "middle", "end"], (start, middle, end) => ({

@@ -4,7 +4,7 @@ import type { LogEvent } from "../../events/log-event.ts";
 import { isObject } from "../../system/json.ts";
 import { answering, callsTo, plainCall } from "../harness/canary.ts";
 import { eventsNamed } from "../harness/test-server.ts";
-import { judged, type Scenario } from "../scenario.ts";
+import { info, judged, type Scenario, unjudged } from "../scenario.ts";
 
 const SLOW_REPLY_MS = 75_000;
 
@@ -22,13 +22,8 @@ const timeout: Scenario = {
       return { answered: text.includes(answer), seconds: Math.round((performance.now() - start) / 1000) };
     });
     if (callsTo(events, tool.name).length === 0) throw new Error("The call never reached the server.");
-    return value.answered
-      ? { verdict: "info", summary: "Waits at least 75 s", measured: { gave_up_after_seconds: null } }
-      : {
-          verdict: "info",
-          summary: `Gives up after ${value.seconds} s`,
-          measured: { gave_up_after_seconds: value.seconds },
-        };
+    const summary = value.answered ? "Waits at least 75 s" : `Gives up after ${value.seconds} s`;
+    return info(summary, { gave_up_after_seconds: value.answered ? null : value.seconds });
   },
 };
 
@@ -54,8 +49,7 @@ const cancellation: Scenario = {
       return text.includes(answer) ? undefined : { cancelled: await serverLog.until(isCancelled, 3000) };
     });
     if (callsTo(events, tool.name).length === 0) throw new Error("The call never reached the server.");
-    if (!value)
-      return { verdict: "skipped", summary: "The client did not keep the time limit that it was given", measured: {} };
+    if (!value) return unjudged("skipped", "The client did not keep the time limit that it was given");
     return judged(value.cancelled, "The server is told", "The server is not told, and works on", value);
   },
 };

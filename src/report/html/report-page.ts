@@ -1,7 +1,9 @@
 import { basename } from "node:path";
 import { duration } from "../../events/describe.ts";
+import { groups } from "../../system/groups.ts";
 import { clip, count, plural } from "../../system/words.ts";
 import * as phrase from "../phrases.ts";
+import { subjectKey } from "../summary.ts";
 import type { FootprintRow, Level, Report, ReportFinding } from "../types.ts";
 import { type Content, type Html, html } from "./escape.ts";
 import { badge, htmlTable, page, percent, section, type Tone } from "./page.ts";
@@ -19,7 +21,7 @@ export function reportPage(report: Report): string {
   const runs = report.runs.map((run, at) =>
     runTimeline(run, { id: `run${at + 1}`, withServer, open: open.has(run) || report.runs.length === 1 }),
   );
-  const groups = phrase.findingsBySubject(report.findings);
+  const bySubject = groups(report.findings, subjectKey);
   const omitted = (total: number, what: string): Content =>
     total > 0 && `${plural(total, `earlier ${what}`)} not shown. `;
 
@@ -31,10 +33,10 @@ export function reportPage(report: Report): string {
     styles: REPORT_STYLES,
     body: [
       report.totals.events === 0 && section("Findings", html`<p class="card">${phrase.noEventsText(report)}</p>`),
-      groups.length > 0 &&
+      bySubject.length > 0 &&
         section(
           "Findings",
-          html`<div class="cards findings">${groups.map((group) => findingsCard(group, withServer))}</div>`,
+          html`<div class="cards findings">${bySubject.map((group) => findingsCard(group, withServer))}</div>`,
           omitted(report.omitted.findings, "finding"),
         ),
       report.footprints.length > 0 &&
