@@ -57,7 +57,7 @@ const OTHER_DIALECTS = /[()|"]|[\]}]\+/;
  * Takes the places in a name at which a part of a glob may start, in rising order, and gives those at which it may end.
  * Following all places at once needs no backtracking, so a match takes time linear in the name.
  */
-type Step = (name: string, starts: readonly number[]) => number[];
+type Step = (name: string, starts: number[]) => number[];
 
 interface Part {
   text: string;
@@ -102,15 +102,18 @@ const source = (parts: readonly Part[]): string => parts.map(({ text }) => text)
 
 const spelledOut = (text: string): Step => sequence(text.split("").map(single));
 
-const anyRun: Step = (name, [first = name.length + 1]) =>
-  Array.from({ length: name.length + 1 - first }, (_, at) => first + at);
+const anyRun: Step = (name, starts) => {
+  const ends: number[] = [];
+  for (let at = starts[0] ?? Infinity; at <= name.length; at++) ends.push(at);
+  return ends;
+};
 
 function character(fits: (char: string) => boolean): Step {
   return (name, starts) => starts.filter((at) => at < name.length && fits(name.charAt(at))).map((at) => at + 1);
 }
 
 function sequence(parts: readonly Part[]): Step {
-  return (name, starts) => parts.reduce((at, { step }) => (at.length > 0 ? step(name, at) : at), [...starts]);
+  return (name, starts) => parts.reduce((at, { step }) => (at.length > 0 ? step(name, at) : at), starts);
 }
 
 function either(steps: readonly Step[]): Step {
