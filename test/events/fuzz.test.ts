@@ -5,7 +5,7 @@ import { logDecoders } from "../../src/events/log-decoder.ts";
 import { startAnalysis } from "../../src/report/analysis.ts";
 import { reportPage } from "../../src/report/html/report-page.ts";
 import { reportText } from "../../src/report/terminal.ts";
-import { expectationsOf } from "../../src/report/verify/expectations.ts";
+import { toExpectations } from "../../src/report/verify/expectations.ts";
 import { startJudge } from "../../src/report/verify/judge.ts";
 import { junitXml, verdictText } from "../../src/report/verify/output.ts";
 import { fakeRun, PYTHON_LOG } from "../support/events.ts";
@@ -33,7 +33,7 @@ const KEYS = [
   "stderr_dropped",
   "__proto__",
 ];
-const EXPECTATIONS = expectationsOf({
+const EXPECTATIONS = toExpectations({
   listedAll: true,
   calls: [{ tool: "*", arguments: { n: [2] }, outcome: "ok" }],
   never: ["b"],
