@@ -54,13 +54,16 @@ export function issuesError(
 /** The keys that an object allows, by the `keys` array of the issue about those that it does not. */
 const allowedKeys = new WeakMap<readonly string[], string[]>();
 
+/** Most schemas here run once, so compiling them would cost more than it saves. */
+const PARSING = { error: wording, reportInput: true, jitless: true };
+
 /**
  * Checks a value, and words every issue. A message of the schema's own should continue a sentence that starts with
  * the path: `must start with a slash.` An `ExactNumber` in a field that needs a plain number becomes the nearest double.
  */
 export function examine<T>(value: unknown, schema: z.ZodType<T>): { data: T } | { issues: DataIssue[] } {
   try {
-    const result = schema.safeParse(value, { error: wording, reportInput: true });
+    const result = schema.safeParse(value, PARSING);
     if (result.success) return { data: result.data };
     const toRound = new Set(result.error.issues.flatMap(refusedNumbers));
     const rounded =
@@ -70,7 +73,7 @@ export function examine<T>(value: unknown, schema: z.ZodType<T>): { data: T } | 
   } catch (error) {
     // zod overflows the stack when it gathers some hundreds of thousands of issues.
     if (!(error instanceof RangeError)) throw error;
-    const { issues = [] } = schema.safeParse(shortened(value), { error: wording, reportInput: true }).error ?? {};
+    const { issues = [] } = schema.safeParse(shortened(value), PARSING).error ?? {};
     const first = issues.slice(0, MOST_ISSUES_SHOWN / 2).flatMap((issue) => issuesFrom(issue));
     return {
       issues: [{ path: [], message: "has too many faults to count." }, ...first.slice(0, MOST_ISSUES_SHOWN / 2)],

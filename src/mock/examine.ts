@@ -2,8 +2,8 @@ import type * as z from "zod";
 import { type DataIssue, examine, MOST_ISSUES_SHOWN } from "../data/issues.ts";
 import { isObject } from "../system/json.ts";
 import { count } from "../system/words.ts";
-import { type ConfigSchema, configSchema, keysUsedIn } from "./schema/config.ts";
-import { once, type Surroundings } from "./schema/fields.ts";
+import { type ConfigSchema, configSchema } from "./schema/config.ts";
+import type { Surroundings } from "./schema/fields.ts";
 
 type Examined = { data: z.output<ConfigSchema> } | { issues: DataIssue[] };
 
@@ -12,24 +12,9 @@ const TOOLS_AT_ONCE = 1000;
 /** Checks a config. Its tools are taken a batch at a time, so that a long wrong list is refused as fast as it would load. */
 export function examineConfig(config: unknown, around: Surroundings): Examined {
   const tools = isObject(config) && Array.isArray(config.tools) ? config.tools : [];
-  const isLong = tools.length > TOOLS_AT_ONCE;
-  const lean = configSchema({ ...around, keys: keysUsedIn(config) });
-  const whole = once(() => configSchema(around));
-
-  /** Tries the schema of only the keys in use. The whole schema words the issues. */
-  function examinePart(part: unknown): Examined {
-    try {
-      // Compiling a schema pays only when it runs many times.
-      const result = lean.safeParse(part, { jitless: !isLong });
-      if (result.success) return result;
-    } catch {
-      // Too many issues for zod's stack, which `examine` copes with.
-    }
-    return examine(part, whole());
-  }
-
-  if (!isLong || !isObject(config)) return examinePart(config);
-  const rest = examinePart({ ...config, tools: [] });
+  const schema = configSchema(around);
+  if (tools.length <= TOOLS_AT_ONCE || !isObject(config)) return examine(config, schema);
+  const rest = examine({ ...config, tools: [] }, schema);
   let issues = "issues" in rest ? rest.issues : [];
   const checked: NonNullable<z.output<ConfigSchema>["tools"]> = [];
   for (let from = 0; from < tools.length; from += TOOLS_AT_ONCE) {
@@ -37,7 +22,7 @@ export function examineConfig(config: unknown, around: Surroundings): Examined {
       const message = `has so many faults that only its first ${count(from)} tools were checked.`;
       return { issues: [{ path: [], message }, ...issues] };
     }
-    const batch = examinePart({ tools: tools.slice(from, from + TOOLS_AT_ONCE) });
+    const batch = examine({ tools: tools.slice(from, from + TOOLS_AT_ONCE) }, schema);
     if ("data" in batch) checked.push(...(batch.data.tools ?? []));
     else issues = issues.concat(batch.issues.map((issue) => shifted(issue, from)));
   }

@@ -29,7 +29,7 @@ export async function respond<Response extends Effects>(
   const matched = script.cases?.find(({ when }) => when === undefined || matches(when, known));
   if (!matched && missIsError(script, state)) throw missError(key, script, known);
 
-  const response = takeTurn(matched ?? script, state, context);
+  const response = takeTurn(script, matched ?? script, state, context);
   if (!response) return { fill: AS_WRITTEN };
   const isLiteral = response.literal ?? matched?.literal ?? entryIsLiteral;
   const values = withAnswers(response.ask, isLiteral, known, context);
@@ -45,13 +45,19 @@ function missIsError({ unmatched, response, responses }: Script<unknown>, { conf
   return (unmatched ?? (response || responses ? "default" : config.unmatched)) === "error";
 }
 
-function takeTurn<Response>(turns: Turns<Response>, state: MockState, context: CallContext): Response | undefined {
+function takeTurn<Response>(
+  script: Script<Response>,
+  turns: Turns<Response>,
+  state: MockState,
+  context: CallContext,
+): Response | undefined {
   const { response, responses, cycle } = turns;
   if (!responses) return response;
   // A request that asks the client runs again with the answer, and must keep its turn.
   const turn = context.once("turn", () => {
-    const taken = state.turns.get(turns) ?? 0;
-    state.turns.set(turns, taken + 1);
+    const counts = state.turns.get(script) ?? new Map<object, number>();
+    const taken = counts.get(turns) ?? 0;
+    state.turns.set(script, counts.set(turns, taken + 1));
     return taken;
   });
   return responses[cycle ? turn % responses.length : Math.min(turn, responses.length - 1)];

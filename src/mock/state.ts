@@ -11,8 +11,8 @@ export interface MockState {
   readonly prompts: LiveList<MockPrompt>;
   readonly resources: LiveList<MockResource>;
   readonly templates: LiveList<MockTemplate>;
-  /** How many requests each sequence has answered. */
-  readonly turns: Map<object, number>;
+  /** How many requests each sequence has answered, for each entry: through a YAML alias, entries can share a case. */
+  readonly turns: Map<object, Map<object, number>>;
   /** The bodies that `updateResources` has set, by URI, with their templates filled. */
   readonly updated: Map<string, ResourceBody>;
 }

@@ -5,7 +5,8 @@ import { sampleOf } from "../../src/mock/sample.ts";
 import { mockSource } from "../../src/mock/source.ts";
 import { schemaIssues } from "../../src/toolset/validate.ts";
 import { jsonLines, rig } from "../support/binary.ts";
-import { SEARCH, sdkServer } from "../support/server.ts";
+import { scratchFile } from "../support/scratch.ts";
+import { rawServer, SEARCH, sdkServer } from "../support/server.ts";
 import { configArguments, notified, serve, textOf } from "./serve.ts";
 
 const objectOf = (properties, more = {}) => ({
@@ -342,4 +343,15 @@ test.each([
     ? server.call("call_tool", { name, arguments: args })
     : server.call(name, args));
   expect(textOf(reply)).toBe("Dry in Oslo");
+});
+
+test("tools that share their cases through a YAML alias each have their own place in a sequence", async () => {
+  const path = scratchFile(
+    "config.yaml",
+    "- { name: a, cases: &c [{ responses: [one, two] }] }\n- { name: b, cases: *c }",
+  );
+  await using server = rawServer(["--config", path]);
+  await server.initialize();
+  const call = async (name) => textOf(await server.request("tools/call", { name }));
+  expect([await call("a"), await call("b"), await call("a")]).toEqual(["one", "one", "two"]);
 });

@@ -15,7 +15,7 @@ export function configSchema(around: Surroundings) {
   const { tool, prompt, resource } = entrySchemas(around);
   const textOrNumber = () => z.union([z.string(), z.number()]);
   const config = z.strictObject(
-    optionals(around, {
+    optionals({
       $schema: text,
       configVersion: () =>
         z.literal(1, "must be 1. A later format needs a later mcp-rig.").describe("The version of this format."),
@@ -43,23 +43,4 @@ export function configSchema(around: Surroundings) {
         )
       : value,
   );
-}
-
-/** Keys whose values are the user's own data, in which no key is ours. */
-const OPAQUE = new Set(["inputSchema", "outputSchema", "annotations", "_meta", "when", "json", "result", "data"]);
-
-/** The keys that a config uses, and the commonest that a string alone or a synonym stands for. */
-export function keysUsedIn(config: unknown): Set<string> {
-  const keys = new Set(["text", "inputSchema"]);
-  const gather = (value: unknown): void => {
-    if (Array.isArray(value)) value.forEach(gather);
-    else if (isObject(value)) {
-      for (const key in value) {
-        keys.add(key);
-        if (!OPAQUE.has(key)) gather(value[key]);
-      }
-    }
-  };
-  gather(config);
-  return keys;
 }

@@ -44,7 +44,7 @@ export function contentSchemas(around: Surroundings) {
   const contents = once(() =>
     prepared(
       z
-        .strictObject({ uri: z.string().min(1), ...optionals(around, { ...body, _meta: anyObject }) })
+        .strictObject({ uri: z.string().min(1), ...optionals({ ...body, _meta: anyObject }) })
         .check(atLeastOne("text", "blob", "file"), atMostOne("text", "blob", "file")),
     ).transform(({ uri, _meta, ...rest }) => ({ uri, ...bodyOf(rest), ...(_meta && { _meta }) })),
   );
@@ -60,19 +60,19 @@ export function contentSchemas(around: Surroundings) {
   const written = () =>
     z.discriminatedUnion("type", [
       z
-        .strictObject({ type: z.literal("text"), ...optionals(around, { text, file, ...common }) })
+        .strictObject({ type: z.literal("text"), ...optionals({ text, file, ...common }) })
         .check(atLeastOne("text", "file"), atMostOne("text", "file")),
       z
         .strictObject({
           type: z.enum(["image", "audio"]),
-          ...optionals(around, { data: base64, file, mimeType: text, ...common }),
+          ...optionals({ data: base64, file, mimeType: text, ...common }),
         })
         .check(atLeastOne("data", "file"), atMostOne("data", "file"), keysCheck(needsMimeType)),
-      z.strictObject({ type: z.literal("resource"), resource: contents(), ...optionals(around, common) }),
+      z.strictObject({ type: z.literal("resource"), resource: contents(), ...optionals(common) }),
       z.strictObject({
         type: z.enum(["resource_link", "link"]),
         uri: z.string().min(1),
-        ...optionals(around, { ...link, ...common }),
+        ...optionals({ ...link, ...common }),
       }),
     ]);
 

@@ -41,7 +41,7 @@ export function entrySchemas(around: Surroundings) {
 
   /** The keys that all three have, among them those that say which response a request gets. */
   function shared<Response extends z.ZodType>(response: () => Response) {
-    const turns = optionals(around, {
+    const turns = optionals({
       response,
       responses: () => z.array(response()).min(1).describe("Responses in turn, for each client. The last repeats."),
       cycle: () => flag().describe("After the last of the responses, start again from the first."),
@@ -49,7 +49,7 @@ export function entrySchemas(around: Surroundings) {
     });
     const oneCase = () =>
       z.strictObject({ when: matcherSchema.optional(), ...turns }).check(atMostOne("response", "responses"));
-    const rest = optionals(around, {
+    const rest = optionals({
       title: text,
       description: text,
       icons: () => z.array(anyObject()),
@@ -64,7 +64,7 @@ export function entrySchemas(around: Surroundings) {
   }
 
   function tool() {
-    const fields = optionals(around, {
+    const fields = optionals({
       inputSchema,
       outputSchema: () => anyObject().describe("With no response, the tool answers with data that fits this."),
       annotations: anyObject,
@@ -78,8 +78,8 @@ export function entrySchemas(around: Surroundings) {
 
   function prompt() {
     const argument = () =>
-      z.looseObject({ name: name(), ...optionals(around, { title: text, description: text, required: flag }) });
-    const fields = optionals(around, {
+      z.looseObject({ name: name(), ...optionals({ title: text, description: text, required: flag }) });
+    const fields = optionals({
       arguments: () => z.array(prepared(argument())),
       ...responses.promptBody,
       complete,
@@ -90,7 +90,7 @@ export function entrySchemas(around: Surroundings) {
   }
 
   function resource() {
-    const fields = optionals(around, {
+    const fields = optionals({
       uri: name,
       uriTemplate,
       name: text,

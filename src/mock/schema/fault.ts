@@ -89,7 +89,7 @@ export function faultSchema(around: Surroundings) {
   const position = () => z.int().min(1);
   const isKnown = (tool: string): boolean =>
     (tool.includes(SEPARATOR) && !tool.includes("*")) || tool === "call_tool" || around.declared("tools").has(tool);
-  const fields = optionals(around, {
+  const fields = optionals({
     method: () =>
       unlessMisspelt(
         (method) => METHODS.includes(method),

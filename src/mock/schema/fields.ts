@@ -12,21 +12,21 @@ export interface Surroundings {
   readAttachment: ReadAttachment;
   /** The names, or URIs, that the config declares. */
   declared(list: ListName): ReadonlySet<string>;
-  /** The only optional keys to build a schema for, when not all are wanted. See `optionals`. */
-  keys?: ReadonlySet<string>;
 }
 
 type Optionals<Makers extends Record<string, () => z.ZodType>> = {
   [Key in keyof Makers]: z.ZodOptional<ReturnType<Makers[Key]>>;
 };
 
+const UNCHANGED = z.transform((value) => value);
+
 /**
- * The optional fields of an object. Building every schema would cost each start about 15 ms, so a config is first tried
- * against those of the keys that it uses. The objects are strict, so leaving a field out can only refuse more.
+ * The optional fields of an object. Each builds its schema when it first meets a value, because most configs use few
+ * keys and building all of them would add a tenth to start-up. Without the pipe, `z.optional` would build it at once.
  */
-export function optionals<Makers extends Record<string, () => z.ZodType>>({ keys }: Surroundings, makers: Makers) {
-  const wanted = Object.entries(makers).filter(([key]) => keys?.has(key) ?? true);
-  return Object.fromEntries(wanted.map(([key, make]) => [key, z.optional(make())])) as Optionals<Makers>;
+export function optionals<Makers extends Record<string, () => z.ZodType>>(makers: Makers): Optionals<Makers> {
+  const fields = Object.entries(makers).map(([key, make]) => [key, z.optional(z.pipe(UNCHANGED, z.lazy(make)))]);
+  return Object.fromEntries(fields);
 }
 
 /** Makes a value on first use. */

@@ -57,8 +57,8 @@ export function responseSchemas(around: Surroundings) {
     const removed = (list: ListName) => () =>
       listOf(declaredName(around, list)).describe(`Remove these ${list}, and send list_changed.`);
     const update = () =>
-      z.strictObject({ uri: updatedUri(around), ...optionals(around, resourceBody) }).check(atMostOne(...ONE_BODY));
-    return optionals(around, {
+      z.strictObject({ uri: updatedUri(around), ...optionals(resourceBody) }).check(atMostOne(...ONE_BODY));
+    return optionals({
       error: errorSchema,
       delayMs,
       progress: progressSchema,
@@ -79,7 +79,7 @@ export function responseSchemas(around: Surroundings) {
   });
 
   const tool = once(() => {
-    const fields = optionals(around, {
+    const fields = optionals({
       text: template,
       json,
       content: () => listOf(block()).describe("Content blocks, after the text if there is one."),
@@ -94,14 +94,14 @@ export function responseSchemas(around: Surroundings) {
 
   const prompt = once(() => {
     const result = () => anyObject<GetPromptResult>().describe(WHOLE_RESULT);
-    const fields = optionals(around, { ...promptBody, description: text, result });
+    const fields = optionals({ ...promptBody, description: text, result });
     const oneAnswer = atMostOne("text", "messages", "result", "error");
     return orText("text", z.strictObject({ ...fields, ...effects() }).check(oneAnswer));
   });
 
   const resource = once(() => {
     const result = () => anyObject<ReadResourceResult>().describe(WHOLE_RESULT);
-    const fields = optionals(around, { ...resourceBody, result });
+    const fields = optionals({ ...resourceBody, result });
     return orText("text", z.strictObject({ ...fields, ...effects() }).check(atMostOne(...ONE_BODY, "result", "error")));
   });
 
