@@ -5,7 +5,7 @@
  *   bun run build && bun scripts/check-real-catalogs.ts FILE...
  */
 import { isDeepStrictEqual } from "node:util";
-import { sampleOf } from "../src/mock/sample.ts";
+import { generateSample } from "../src/mock/answering/sample.ts";
 import { isObject, type JsonObject } from "../src/system/json.ts";
 import { table } from "../src/system/terminal/table.ts";
 import { messageOf } from "../src/system/user-error.ts";
@@ -55,7 +55,7 @@ async function checkServer(name: string, tools: ToolDefinition[]): Promise<void>
       const call = (data: unknown) => client.callTool({ name: tool.name, arguments: data });
       const subject = `${name}/${tool.name}`;
       await check(`Calls with valid arguments that succeed, ${sdk}`, subject, async () => {
-        return !(await call(sampleOf(tool.inputSchema, subject)?.data)).isError;
+        return !(await call(generateSample(tool.inputSchema, subject)?.data)).isError;
       });
       await check(
         `Calls with no arguments that get a result, ${sdk}`,

@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { attachmentsIn } from "../src/mock/attachments.ts";
+import { attachmentsIn } from "../src/mock/loading/attachments.ts";
 import { configSchema } from "../src/mock/schema/config.ts";
 import { TAKES_ANY_KEY, TAKES_TEXT } from "../src/mock/schema/fields.ts";
 import { ROOT } from "./compile.ts";

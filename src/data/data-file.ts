@@ -10,7 +10,7 @@ export interface DataFile {
   readonly value: unknown;
   /** The number under a key as it was typed: `1.10`, where the value is 1.1. */
   numberAsTyped(path: DataPath): Promise<string | undefined>;
-  /** The error to throw for issues in the value: a line each, in the file's order, behind `file:line:column`. */
+  /** The error to throw for issues in the value: one line each, in the file's order, starting with `file:line:column`. */
   errorFor(issues: readonly DataIssue[]): Promise<UserError>;
 }
 
@@ -33,50 +33,39 @@ export async function openDataFile(path: string, what: string): Promise<DataFile
   return parseDataText(readText(path, what), path, what);
 }
 
-/** The same for text in hand. Unless `syntax` is given, the extension of `name` picks it, or else the first character. */
+/** Parses text. Unless `syntax` is given, the extension of `name` picks it, or else the first character. */
 export async function parseDataText(saved: string, name: string, what: string, syntax?: Syntax): Promise<DataFile> {
   if (/^\s*```/.test(saved))
     throw new UserError(`${name}:1:1: It starts with a Markdown fence. Remove the lines with \`\`\`.`);
   const isYaml = /\.ya?ml$/i.test(name) || !(/\.json[c5]?$/i.test(name) || /^\s*[{[/]/.test(saved));
-  const cleaned = (): string => normalizeText(saved);
-  const parsed =
-    syntax?.parse(cleaned()) ??
-    parsePlainJson(saved) ??
-    (isYaml ? (await import("./yaml.ts")).parseYaml(cleaned()) : (await import("./jsonc.ts")).parseJsonc(cleaned()));
+  const plain = syntax ? undefined : parsePlainJson(saved);
+  // Plain JSON needs no parser of ours unless it has issues, so each is loaded on demand.
+  const loadSyntax = async (): Promise<Syntax> =>
+    syntax ?? (isYaml && !plain ? (await import("./yaml.ts")).yaml : (await import("./jsonc.ts")).jsonc);
+  const parsed = plain ?? (await loadSyntax()).parse(normalizeText(saved));
 
   if ("errors" in parsed) {
     const errors = parsed.errors.slice(0, MOST_ISSUES_SHOWN).sort((a, b) => a.offset - b.offset);
-    const placeOf = placesIn(name, cleaned());
-    throw new UserError(errors.map(({ offset, message }) => placeOf(offset) + message).join("\n"));
+    const place = placesIn(name, normalizeText(saved));
+    throw new UserError(errors.map(({ offset, message }) => place(offset) + message).join("\n"));
   }
   if (parsed.value === undefined) throw new UserError(`Cannot read ${what} ${name}: it is empty.`);
-
-  async function locate(text: string, paths: readonly DataPath[]): Promise<number[]> {
-    if (syntax) return paths.map(syntax.locator(text));
-    return isYaml && !parsePlainJson(text)
-      ? (await import("./yaml-events.ts")).locateInYaml(text, paths)
-      : (await import("./jsonc.ts")).locateInJsonc(text, paths);
-  }
 
   return {
     value: parsed.value,
     async numberAsTyped(path) {
-      const text = cleaned();
-      const [offset] = await locate(text, [path]);
+      const text = normalizeText(saved);
+      const offset = (await loadSyntax()).locator(text, [path])(path);
       return /^[^:]*:\s*([-+.\d][-+.\w]*)/.exec(text.slice(offset))?.[1];
     },
     async errorFor(issues) {
-      const text = cleaned();
+      const text = normalizeText(saved);
       const shown = issues.slice(0, MOST_ISSUES_SHOWN);
-      const found = await locate(
-        text,
-        shown.map(({ path, key }) => (key === undefined ? path : [...path, key])),
-      );
-      const offsets = new Map(shown.map((issue, at) => [issue, found[at]]));
-      const offsetOf = (issue: DataIssue): number => offsets.get(issue) ?? 0;
-      shown.sort((a, b) => offsetOf(a) - offsetOf(b));
-      const placeOf = placesIn(name, text);
-      return issuesError([...shown, ...issues.slice(shown.length)], what, (issue) => placeOf(offsetOf(issue)));
+      const fullPath = ({ path, key }: DataIssue): DataPath => (key === undefined ? path : [...path, key]);
+      const locate = (await loadSyntax()).locator(text, shown.map(fullPath));
+      shown.sort((a, b) => locate(fullPath(a)) - locate(fullPath(b)));
+      const place = placesIn(name, text);
+      return issuesError([...shown, ...issues.slice(shown.length)], what, (issue) => place(locate(fullPath(issue))));
     },
   };
 }
@@ -100,7 +89,7 @@ function normalizeText(text: string): string {
     .replace(/\r\n?/g, "\n");
 }
 
-/** Turns offsets, asked for in rising order, into `file:line:column: `. */
+/** Turns offsets, which must come in rising order, into `file:line:column: `. */
 function placesIn(name: string, text: string): (offset: number) => string {
   let line = 1;
   let start = 0;

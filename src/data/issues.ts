@@ -12,14 +12,14 @@ export interface DataIssue {
   path: DataPath;
   /** The rest of a sentence that starts with the path: `must be a string, not 5.` */
   message: string;
-  /** The key below `path` that is wrong, when it is the key and not a value. */
+  /** Set when the issue is a key of the object at `path`, not a value. */
   key?: string;
 }
 
-/** More would scroll the first ones away. */
+/** A longer list would push the first issues off the screen. */
 export const MOST_ISSUES_SHOWN = 200;
 
-/** `tools[0].inputSchema.properties["first name"]`. */
+/** A path as messages show it: `tools[0].inputSchema.properties["first name"]`. */
 export function pathText(path: DataPath): string {
   return path
     .map((step, at) => {
@@ -38,28 +38,29 @@ export function valueText(value: unknown): string {
   return typeof value === "string" ? JSON.stringify(clip(value, 60)) : clip(String(value), 60);
 }
 
-/** The error for a set of issues. `placeOf` gives the `file:line:column: ` that an issue's line starts with. */
+/** The error for a set of issues. `place` gives the `file:line:column: ` that an issue's line starts with. */
 export function issuesError(
   issues: readonly DataIssue[],
   what: string,
-  placeOf: (issue: DataIssue) => string = () => "",
+  place: (issue: DataIssue) => string = () => "",
 ): UserError {
   const lines = issues
     .slice(0, MOST_ISSUES_SHOWN)
-    .map((issue) => `${placeOf(issue)}${pathText(issue.path) || what} ${issue.message}`);
+    .map((issue) => `${place(issue)}${pathText(issue.path) || what} ${issue.message}`);
   if (issues.length > lines.length) lines.push(`And ${plural(issues.length - lines.length, "more fault")}.`);
   return new UserError(lines.join("\n"));
 }
 
-/** The keys that an object allows, by the `keys` array of the issue about those that it does not. */
+/** A finished issue about unknown keys has no schema, so the allowed keys are kept here, under its `keys` array. */
 const allowedKeys = new WeakMap<readonly string[], string[]>();
 
 /** Most schemas here run once, so compiling them would cost more than it saves. */
 const PARSING = { error: wording, reportInput: true, jitless: true };
 
 /**
- * Checks a value, and words every issue. A message of the schema's own should continue a sentence that starts with
- * the path: `must start with a slash.` An `ExactNumber` in a field that needs a plain number becomes the nearest double.
+ * Checks a value, and gives each issue a readable message. A message of the schema's own should continue a sentence
+ * that starts with the path: `must start with a slash.`
+ * An `ExactNumber` in a field that needs a plain number becomes the nearest double.
  */
 export function examine<T>(value: unknown, schema: z.ZodType<T>): { data: T } | { issues: DataIssue[] } {
   try {
@@ -192,10 +193,10 @@ function issuesFrom(issue: z.core.$ZodIssue, above: DataPath = []): DataIssue[] 
   return [{ path, message: issue.message }];
 }
 
-/** The issue of a key that has no place in an object, with the likely fix. */
+/** The issue for a key that an object does not allow, with the likely fix. */
 export function unknownKey(path: DataPath, key: string, allowed: readonly string[]): DataIssue {
   const typed = key.toLowerCase();
-  // A word cut short or drawn out, such as `delay` for `delayMs`.
+  // One key starts with the other, such as `delay` for `delayMs`.
   const related = allowed.filter((other) => {
     const [short = "", long = ""] = [typed, other.toLowerCase()].sort((a, b) => a.length - b.length);
     return short.length >= 3 && long.startsWith(short);

@@ -3,10 +3,7 @@ import { readNumber } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
 import { clip } from "../system/words.ts";
-import type { DataPath } from "./issues.ts";
-import { type Locate, type Parsed, type ParseError, setOwn, TOO_DEEP } from "./syntax.ts";
-
-const OPTIONS = { allowTrailingComma: true };
+import { type OnEntry, type Parsed, type ParseError, type Syntax, setOwn, syntaxFrom, TOO_DEEP } from "./syntax.ts";
 
 const MESSAGES: Record<string, string> = {
   InvalidNumberFormat: "This is not a JSON number.",
@@ -25,8 +22,11 @@ const MESSAGES: Record<string, string> = {
   InvalidCharacter: "This string holds a control character. Write a tab as \\t.",
 };
 
-/** JSON with comments and trailing commas. Only the first error is reported, since the rest tend to follow from it. */
-export function parseJsonc(text: string): Parsed {
+/** JSON with comments and trailing commas. */
+export const jsonc: Syntax = syntaxFrom(parseJsonc);
+
+/** Only the first error is reported, since the rest tend to follow from it. */
+function parseJsonc(text: string, onEntry?: OnEntry): Parsed {
   const top: unknown[] = [];
   const open: (JsonObject | unknown[])[] = [top];
   let key = "";
@@ -35,14 +35,16 @@ export function parseJsonc(text: string): Parsed {
     firstError = { offset, message };
     throw new SyntaxError(message);
   };
-  const add = (value: unknown): void => {
+  const add = (value: unknown, offset: number): void => {
     const parent = open.at(-1) ?? top;
-    if (Array.isArray(parent)) parent.push(value);
-    else setOwn(parent, key, value);
+    if (Array.isArray(parent)) {
+      onEntry?.(offset, parent, parent === top ? undefined : parent.length);
+      parent.push(value);
+    } else setOwn(parent, key, value);
   };
   const begin = (value: JsonObject | unknown[], offset: number): void => {
     if (open.length > LIMITS.nesting) stop(offset, TOO_DEEP);
-    add(value);
+    add(value, offset);
     open.push(value);
   };
   try {
@@ -53,15 +55,16 @@ export function parseJsonc(text: string): Parsed {
         onArrayBegin: (offset) => begin([], offset),
         onObjectEnd: () => void open.pop(),
         onArrayEnd: () => void open.pop(),
-        onObjectProperty: (name) => {
+        onObjectProperty: (name, offset) => {
           key = name;
+          onEntry?.(offset, open.at(-1), name);
         },
         onLiteralValue: (value, offset, length) =>
-          add(typeof value === "number" ? readNumber(text.slice(offset, offset + length)) : value),
+          add(typeof value === "number" ? readNumber(text.slice(offset, offset + length)) : value, offset),
         onError: (code, offset, length) =>
           stop(offset, MESSAGES[printParseErrorCode(code)] ?? strayText(text.slice(offset, offset + length))),
       },
-      { ...OPTIONS, allowEmptyContent: true },
+      { allowTrailingComma: true, allowEmptyContent: true },
     );
   } catch (error) {
     if (firstError) return { errors: [firstError] };
@@ -77,53 +80,4 @@ function strayText(token: string): string {
   }
   const fix = token.startsWith("#") ? "Comments start with //." : 'Keys and text take straight double quotes (").';
   return `${clip(token, 40)} is not JSON. ${fix}`;
-}
-
-/** The paths that are wanted, as a tree of steps. */
-interface Branch {
-  offset?: number;
-  below: Map<PropertyKey, Branch>;
-}
-
-/** The offset of each path, as `Locate` gives it. It builds no syntax tree, which would take many times the file's size. */
-export function locateInJsonc(text: string, paths: readonly DataPath[]): number[] {
-  const root: Branch = { below: new Map() };
-  const trails = paths.map((path) => {
-    let branch = root;
-    return path.map((step) => {
-      const next: Branch = branch.below.get(step) ?? { below: new Map() };
-      branch.below.set(step, next);
-      branch = next;
-      return next;
-    });
-  });
-
-  const open: { branch?: Branch; nextIndex?: number }[] = [];
-  let property: Branch | undefined = root;
-  const startValue = (offset: number): Branch | undefined => {
-    const parent = open.at(-1);
-    const branch = parent?.nextIndex === undefined ? property : parent.branch?.below.get(parent.nextIndex++);
-    if (branch) branch.offset ??= offset;
-    return branch;
-  };
-  visit(
-    text,
-    {
-      onObjectBegin: (offset) => void open.push({ branch: startValue(offset) }),
-      onArrayBegin: (offset) => void open.push({ branch: startValue(offset), nextIndex: 0 }),
-      onObjectEnd: () => void open.pop(),
-      onArrayEnd: () => void open.pop(),
-      onLiteralValue: (_, offset) => void startValue(offset),
-      onObjectProperty(name, offset) {
-        property = open.at(-1)?.branch?.below.get(name);
-        if (property) property.offset = offset;
-      },
-    },
-    OPTIONS,
-  );
-  return trails.map((trail) => (trail.findLast(({ offset }) => offset !== undefined) ?? root).offset ?? 0);
-}
-
-export function jsoncLocator(text: string): Locate {
-  return (path) => locateInJsonc(text, [path])[0] ?? 0;
 }

@@ -16,7 +16,36 @@ export type Locate = (path: DataPath) => number;
 
 export interface Syntax {
   parse(text: string): Parsed;
-  locator(text: string): Locate;
+  /** With `wanted`, only those paths can be located, which in a large file saves much memory. */
+  locator(text: string, wanted?: readonly DataPath[]): Locate;
+}
+
+/** Told where each key and list item starts. The document's own value has no parent and no step. */
+export type OnEntry = (offset: number | undefined, parent?: object, step?: PropertyKey) => void;
+
+/** The syntax of a parser that can tell where its entries start. To locate, it parses the text again. */
+export function syntaxFrom(parse: (text: string, onEntry?: OnEntry) => Parsed): Syntax {
+  return {
+    parse,
+    locator(text, wanted) {
+      const steps = wanted && new Set(wanted.flat());
+      const offsets = new Map<unknown, Map<PropertyKey, number | undefined>>();
+      let rootOffset = 0;
+      const parsed = parse(text, (offset, parent, step) => {
+        if (step === undefined) rootOffset = offset ?? 0;
+        else if (steps?.has(step) ?? true) offsets.set(parent, (offsets.get(parent) ?? new Map()).set(step, offset));
+      });
+      return (path) => {
+        let value = "value" in parsed ? parsed.value : undefined;
+        let offset = rootOffset;
+        for (const step of path) {
+          offset = offsets.get(value)?.get(step) ?? offset;
+          value = Object(value)[step];
+        }
+        return offset;
+      };
+    },
+  };
 }
 
 export const TOO_DEEP = `Nesting is over the limit of ${LIMITS.nesting} levels.`;

@@ -1,9 +1,8 @@
-import { EVENT_ID, type Event, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException } from "js-yaml";
+import { EVENT_ID, type Event, parseEvents, SCALAR_STYLE, YAMLException } from "js-yaml";
 import { LIMITS } from "../system/limits.ts";
-import type { DataPath } from "./issues.ts";
 import { type ParseError, TOO_DEEP } from "./syntax.ts";
 
-const { ALIAS, DOCUMENT, MAPPING, POP, SCALAR, SEQUENCE } = EVENT_ID;
+const { ALIAS, MAPPING, SCALAR, SEQUENCE } = EVENT_ID;
 
 /** This only protects the parser's stack. `parseYaml` counts the levels exactly. */
 const OPTIONS = { maxDepth: LIMITS.nesting + 4 };
@@ -58,7 +57,7 @@ function tryParse(text: string): Event[] | ParseError {
   }
 }
 
-/** The parser's reason in a user's words. It often notices a mistake one line late, so the line above is looked at too. */
+/** The parser's reason in a user's words. It often notices a mistake one line late, so the line above counts too. */
 function explain(reason: string, text: string, offset: number): ParseError {
   const here = (message: string): ParseError => ({ offset, message });
   if (reason.startsWith("nesting exceeded")) return here(TOO_DEEP);
@@ -87,52 +86,6 @@ export function startOffset(event: Event | undefined): number | undefined {
   if (event?.type !== SCALAR || event.valueStart === -1) return undefined;
   const isQuoted = event.style === SCALAR_STYLE.SINGLE_QUOTED || event.style === SCALAR_STYLE.DOUBLE_QUOTED;
   return event.valueStart - Number(isQuoted);
-}
-
-/** The offset of the entry at each path, or of the nearest entry above it that exists. */
-export function locateInYaml(text: string, paths: readonly DataPath[]): number[] {
-  const read = readEvents(text);
-  const events = Array.isArray(read) ? read : [];
-  // Nodes are known by the index of their first event.
-  const nextSibling = new Uint32Array(events.length);
-  const aliasTargets = new Map<number, number | undefined>();
-  const anchors = new Map<string, number>();
-  const open: number[] = [];
-  events.forEach((event, at) => {
-    nextSibling[event.type === POP ? (open.pop() ?? at) : at] = at + 1;
-    if (event.type === DOCUMENT || event.type === MAPPING || event.type === SEQUENCE) open.push(at);
-    if (!("anchorStart" in event) || event.anchorStart === -1) return;
-    const name = text.slice(event.anchorStart, event.anchorEnd);
-    if (event.type === ALIAS) aliasTargets.set(at, anchors.get(name));
-    else anchors.set(name, at);
-  });
-  const after = (node: number): number => nextSibling[node] ?? events.length;
-
-  /** The item of a list, or the key of a mapping, that a step names. */
-  function findChild(parent: number, step: PropertyKey): number | undefined {
-    const isList = events[parent]?.type === SEQUENCE;
-    for (let child = parent + 1, count = 0; child < after(parent) - 1; child = after(child), count++) {
-      const event = events[child];
-      if (isList ? count === step : count % 2 === 0 && event?.type === SCALAR && getScalarValue(text, event) === step) {
-        return child;
-      }
-    }
-    return undefined;
-  }
-
-  const root = events.findIndex(({ type }) => type === MAPPING || type === SEQUENCE);
-  return paths.map((path) => {
-    let node = root;
-    let offset = startOffset(events[root]) ?? 0;
-    for (const step of root === -1 ? [] : path) {
-      node = aliasTargets.get(node) ?? node;
-      const child = findChild(node, step);
-      if (child === undefined) break;
-      offset = startOffset(events[child]) ?? offset;
-      node = events[node]?.type === MAPPING ? after(child) : child;
-    }
-    return offset;
-  });
 }
 
 /** Whether YAML has a comment, which is a `#` outside every scalar. */

@@ -3,7 +3,7 @@ import { ExactNumber, readNumber } from "../system/exact-number.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
 import { clip } from "../system/words.ts";
-import { type Parsed, type ParseError, setOwn, TOO_DEEP } from "./syntax.ts";
+import { type OnEntry, type Parsed, type ParseError, type Syntax, setOwn, syntaxFrom, TOO_DEEP } from "./syntax.ts";
 import { readEvents, startOffset } from "./yaml-events.ts";
 
 const { ALIAS, MAPPING, POP, SCALAR, SEQUENCE } = EVENT_ID;
@@ -19,8 +19,10 @@ interface Anchor {
   depth: number;
 }
 
-/** Reads one YAML 1.2 document, with anchors and `<<` merges, as the values that JSON has. */
-export function parseYaml(text: string): Parsed {
+/** One YAML 1.2 document, with anchors and `<<` merges, read as the values that JSON has. */
+export const yaml: Syntax = syntaxFrom(parseYaml);
+
+function parseYaml(text: string, onEntry?: OnEntry): Parsed {
   const read = readEvents(text);
   if (!Array.isArray(read)) return { errors: [read] };
   // Events take several times the memory of their values, so each is popped, and freed, as it is used.
@@ -82,7 +84,10 @@ export function parseYaml(text: string): Parsed {
     if (deepest > LIMITS.nesting) return stop(event, TOO_DEEP);
     if (event.type === MAPPING) return readMapping(level + 1);
     const items: unknown[] = [];
-    for (let item = nextNode(); item; item = nextNode()) items.push(readNode(item, level + 1));
+    for (let item = nextNode(); item; item = nextNode()) {
+      onEntry?.(startOffset(item), items, items.length);
+      items.push(readNode(item, level + 1));
+    }
     return items;
   }
 
@@ -119,6 +124,7 @@ export function parseYaml(text: string): Parsed {
         const name = String(key ?? "");
         if (Object.hasOwn(object, name) && !merged?.delete(name))
           report(event, `The key ${JSON.stringify(name)} is given twice.`);
+        onEntry?.(startOffset(event), object, name);
         setOwn(object, name, value);
       }
     }
@@ -135,6 +141,7 @@ export function parseYaml(text: string): Parsed {
       const offset = text.lastIndexOf("\n---", start) + 1 || start;
       return { errors: [{ offset, message: "A second document starts here. Keep one." }] };
     }
+    if (value === undefined) onEntry?.(startOffset(root));
     value ??= content;
     anchors.clear();
     events.pop();

@@ -36,7 +36,7 @@ export function explain(matcher: unknown, value: unknown): string[] {
   });
 }
 
-/** How far a value is from matching: 0 for a match, and from 1 to 1.5 for each difference, by how unlike it is. */
+/** How far a value is from matching: 0 for a match, and from 1 to 1.5 for each difference, more for less similar text. */
 export function distanceFrom(matcher: unknown, value: unknown): number {
   return differences(matcher, value).reduce((sum, { operand, actual }) => {
     const [wanted, got] = [shown(operand instanceof RegExp ? operand.source : operand), shown(actual)];
@@ -44,11 +44,11 @@ export function distanceFrom(matcher: unknown, value: unknown): number {
   }, 0);
 }
 
-/** The item at the least distance; the first of equals. */
-export function nearest<T>(items: readonly T[], distanceOf: (item: T) => number): T | undefined {
+/** The item with the smallest distance. In a tie, the first wins. */
+export function nearest<T>(items: readonly T[], measure: (item: T) => number): T | undefined {
   let best: { item: T; far: number } | undefined;
   for (const item of items) {
-    const far = distanceOf(item);
+    const far = measure(item);
     if (!best || far < best.far) best = { item, far };
   }
   return best?.item;

@@ -33,8 +33,8 @@ const TESTS: Record<string, Test> = {
   $in: (value, choices) => Array.isArray(choices) && choices.some((choice) => matches(choice, value)),
   $not: (value, operand) => !matches(operand, value),
   $exists: (value, wanted) => (value !== undefined) === wanted,
-  $type: (value, type) => typeOf(value) === type || (type === "integer" && isWholeNumber(value)),
-  $regex: (value, _, matcher) => typeof value === "string" && regexOf(matcher).test(value),
+  $type: (value, type) => jsonType(value) === type || (type === "integer" && isWholeNumber(value)),
+  $regex: (value, _, matcher) => typeof value === "string" && compileRegex(matcher).test(value),
   $contains: (value, part) => {
     if (Array.isArray(value)) return value.some((item) => matches(part, item));
     return typeof value === "string" && typeof part === "string" && value.includes(part);
@@ -56,7 +56,7 @@ export function mismatches(matcher: unknown, value: unknown): Mismatch[] {
   return found;
 }
 
-/** Gives each mismatch to `goOn`, and returns false as soon as that does. */
+/** Calls `goOn` with each mismatch. If that returns false, the comparison stops and returns false. */
 function compare(matcher: unknown, actual: unknown, path: Mismatch["path"], goOn: (at: Mismatch) => boolean): boolean {
   const miss = (operator: string, operand: unknown): boolean => goOn({ path, operator, operand, actual });
   if (Array.isArray(matcher)) {
@@ -83,7 +83,7 @@ function compare(matcher: unknown, actual: unknown, path: Mismatch["path"], goOn
   return keys.every((key) => {
     const test = isOperator(key) ? TESTS[key] : undefined;
     return (
-      !test || test(actual, matcher[key], matcher) || miss(key, key === "$regex" ? regexOf(matcher) : matcher[key])
+      !test || test(actual, matcher[key], matcher) || miss(key, key === "$regex" ? compileRegex(matcher) : matcher[key])
     );
   });
 }
@@ -98,7 +98,7 @@ export function keyFor(name: string): string {
 }
 
 /**
- * A matcher for these arguments and no others. Where `isWild` says so, any value will do.
+ * A matcher for these arguments and no others. A value that passes `isWild` matches anything.
  *
  * @example
  * exactly({ q: "x", token: "[redacted]" }, (value) => value === "[redacted]");
@@ -128,7 +128,7 @@ export function isEqual(a: unknown, b: unknown): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && isEqual(a[key], b[key]));
 }
 
-function typeOf(value: unknown): string {
+function jsonType(value: unknown): string {
   if (value === null) return "null";
   if (isNumber(value)) return "number";
   return Array.isArray(value) ? "array" : typeof value;
@@ -137,7 +137,7 @@ function typeOf(value: unknown): string {
 const regexes = new WeakMap<JsonObject, RegExp>();
 
 /** The expression of a matcher with `$regex`. Throws if it is not one. */
-export function regexOf(matcher: JsonObject): RegExp {
+export function compileRegex(matcher: JsonObject): RegExp {
   let regex = regexes.get(matcher);
   if (!regex) {
     const source = String(matcher.$regex);

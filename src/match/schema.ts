@@ -5,7 +5,7 @@ import { isObject } from "../system/json.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { messageOf } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
-import { isOperator, type Matcher, regexOf } from "./match.ts";
+import { compileRegex, isOperator, type Matcher } from "./match.ts";
 
 const TYPES = ["string", "number", "integer", "boolean", "null", "array", "object"];
 
@@ -33,7 +33,7 @@ const OPERANDS: Record<string, Operand> = {
 
 export const OPERATORS = Object.keys(OPERANDS);
 
-/** A matcher for a call's arguments. It comes out as it went in, so that a key named `__proto__` survives. */
+/** A matcher for a call's arguments. It is returned unchanged, so that a key named `__proto__` survives. */
 export const matcherSchema = z
   .custom<Matcher>()
   .check(({ value, issues }) => {
@@ -66,7 +66,7 @@ function issuesIn(matcher: unknown, above: DataPath): DataIssue[] {
 
 function regexIssues(matcher: Matcher, path: DataPath): DataIssue[] {
   try {
-    regexOf(matcher);
+    compileRegex(matcher);
     return [];
   } catch (error) {
     const reason = messageOf(error).replace(/^.*: /s, "");

@@ -14,6 +14,7 @@ import { isVerbatim } from "./tool-entry.ts";
 /** A config as it is written, for those who build one in code. */
 export type MockConfigInput = z.input<ConfigSchema>;
 
+/** One response, or several that are given in turn. */
 export interface Turns<Response> {
   response?: Response;
   responses?: readonly Response[];
@@ -31,7 +32,7 @@ export interface Script<Response> extends Turns<Response> {
   complete?: Record<string, string[]>;
 }
 
-/** Something that a client can list, by its name or URI. */
+/** A tool, prompt or resource. `key` is its name or URI, and `listed` is what a listing shows. */
 export interface Entry<Listed, Response> {
   key: string;
   listed: Listed;
@@ -69,12 +70,10 @@ export function buildConfig(checked: z.output<ConfigSchema>): MockConfig {
   const { seed } = settings;
   return {
     ...settings,
-    tools: settings.extends ? overBuiltIn(tools) : tools.map((entry) => toolOf(entry)),
-    prompts: prompts.map(promptOf),
-    resources: readable.flatMap((entry) => (entry.uri === undefined ? [] : resourceOf(entry, entry.uri))),
-    templates: readable.flatMap((entry) =>
-      entry.uriTemplate === undefined ? [] : templateOf(entry, entry.uriTemplate),
-    ),
+    tools: settings.extends ? overBuiltIn(tools) : tools.map((entry) => buildTool(entry)),
+    prompts: prompts.map(buildPrompt),
+    resources: readable.flatMap((entry) => buildResource(entry, entry.uri, (uri) => ({ uri }))),
+    templates: readable.flatMap((entry) => buildResource(entry, entry.uriTemplate, (uriTemplate) => ({ uriTemplate }))),
     faults: seed === undefined ? faults : faults.map((fault, at) => ({ seed: `${seed}/${at}`, ...fault })),
   };
 }
@@ -85,14 +84,14 @@ function overBuiltIn(entries: readonly Checked<"tool">[]): MockTool[] {
   const merged = builtIn.map((tool): MockTool => {
     const entry = given.get(tool.definition.name);
     return {
-      ...(entry ? toolOf(entry, tool) : { key: tool.definition.name, listed: tool, script: {} }),
+      ...(entry ? buildTool(entry, tool) : { key: tool.definition.name, listed: tool, script: {} }),
       builtIn: true,
     };
   });
-  return merged.concat(entries.filter(({ name }) => !findTool(builtIn, name)).map((entry) => toolOf(entry)));
+  return merged.concat(entries.filter(({ name }) => !findTool(builtIn, name)).map((entry) => buildTool(entry)));
 }
 
-function toolOf(entry: Checked<"tool">, base?: Tool): MockTool {
+function buildTool(entry: Checked<"tool">, base?: Tool): MockTool {
   const written = base ? { ...base.definition, ...entry.definition } : entry.definition;
   if (!isVerbatim(entry.definition)) {
     // The protocol requires an input schema of this type.
@@ -110,7 +109,7 @@ function toolOf(entry: Checked<"tool">, base?: Tool): MockTool {
   return { key: entry.name, listed, script: entry };
 }
 
-function promptOf(entry: Checked<"prompt">): MockPrompt {
+function buildPrompt(entry: Checked<"prompt">): MockPrompt {
   const { name, text, messages, definition } = entry;
   const hasBody = (text ?? messages) !== undefined;
   return {
@@ -120,22 +119,20 @@ function promptOf(entry: Checked<"prompt">): MockPrompt {
   };
 }
 
-function resourceOf(entry: Checked<"resource">, uri: string): MockResource {
-  const { updateEveryMs } = entry;
-  return { key: uri, listed: { uri, ...describe(entry, uri) }, script: resourceScript(entry), updateEveryMs };
-}
-
-function templateOf(entry: Checked<"resource">, uriTemplate: string): MockTemplate {
-  return { key: uriTemplate, listed: { uriTemplate, ...describe(entry, uriTemplate) }, script: resourceScript(entry) };
-}
-
-function describe({ definition, name, file, json }: Checked<"resource">, key: string): { name: string } {
+/** A resource or a template, or nothing if the entry is the other kind and so has no `key`. */
+function buildResource<Address>(
+  entry: Checked<"resource">,
+  key: string | undefined,
+  address: (key: string) => Address,
+) {
+  if (key === undefined) return [];
+  const { definition, name = key, text, json, blob, file, contents, updateEveryMs } = entry;
   const mimeType = definition.mimeType ?? (json === undefined ? file?.mimeType : "application/json");
-  return { ...definition, name: name ?? key, ...(mimeType !== undefined && { mimeType }) };
-}
-
-function resourceScript(entry: Checked<"resource">): Script<ResourceResponse> {
-  const { text, json, blob, file, contents } = entry;
   const hasBody = (text ?? json ?? blob ?? file ?? contents) !== undefined;
-  return hasBody ? { ...entry, response: { text, json, blob, file, contents } } : entry;
+  return {
+    key,
+    listed: { ...address(key), ...definition, name, ...(typeof mimeType === "string" && { mimeType }) },
+    script: hasBody ? { ...entry, response: { text, json, blob, file, contents } } : entry,
+    updateEveryMs,
+  };
 }

@@ -6,20 +6,20 @@ import { isNumber } from "../system/exact-number.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
 import { count } from "../system/words.ts";
-import { attachmentsIn } from "./attachments.ts";
 import { buildConfig, type MockConfig } from "./config.ts";
-import { unwrap } from "./envelope.ts";
-import { examineConfig } from "./examine.ts";
-import { withInlineEntries } from "./inline.ts";
-import { plainCopy } from "./plain-copy.ts";
-import type { ListName, Surroundings } from "./schema/fields.ts";
+import { attachmentsIn } from "./loading/attachments.ts";
+import { unwrap } from "./loading/envelope.ts";
+import { examineConfig } from "./loading/examine.ts";
+import { withInlineEntries } from "./loading/inline.ts";
+import { plainCopy } from "./loading/plain-copy.ts";
+import type { ConfigScope, ListName } from "./schema/fields.ts";
 
 export type { MockConfig, MockConfigInput } from "./config.ts";
 export { DEFAULT_CONFIG } from "./default-config.ts";
 
 const WHAT = "the config";
 
-/** Reads and checks a config file. Throws a `UserError` with every issue, each behind `file:line:column`. */
+/** Reads and checks a config file. Throws a `UserError` with every issue, each with its `file:line:column`. */
 export async function loadConfig(path: string): Promise<MockConfig> {
   const file = await openDataFile(path, WHAT);
   const { value } = file;
@@ -64,13 +64,13 @@ function check(value: unknown, folder: string | undefined): MockConfig | DataIss
     ]);
   }
 
-  const around: Surroundings = { readAttachment: attachmentsIn(folder), declared: (list) => declared[list] };
-  const result = examineConfig(config, around);
+  const scope: ConfigScope = { readAttachment: attachmentsIn(folder), declared: (list) => declared[list] };
+  const result = examineConfig(config, scope);
   if ("issues" in result) return inFile(result.issues.concat(duplicates));
   return duplicates.length > 0 ? inFile(duplicates) : buildConfig(result.data);
 }
 
-/** The names that the entries of some lists go by, whatever else is wrong with them. Repeats go into `duplicates`. */
+/** The names or URIs in lists that have not been checked yet. A repeated one is added to `duplicates`. */
 function namesIn(
   config: JsonObject,
   lists: readonly string[],

@@ -1,12 +1,12 @@
 import type { Source } from "../toolset/types.ts";
-import { complete } from "./completion.ts";
+import { complete } from "./answering/completion.ts";
+import { liveListMaker } from "./answering/live-list.ts";
+import { mockPrompts } from "./answering/prompts.ts";
+import { mockResources } from "./answering/resources.ts";
+import type { MockState } from "./answering/state.ts";
+import { callTool } from "./answering/tools.ts";
 import type { MockConfig, Script, Turns } from "./config.ts";
-import { liveListMaker } from "./live-list.ts";
-import { promptsOf } from "./prompts.ts";
-import { resourcesOf } from "./resources.ts";
 import type { Effects } from "./schema/response.ts";
-import type { MockState } from "./state.ts";
-import { callTool } from "./tools.ts";
 
 /** Serves a config. Each client gets its own sequences and its own changes to the lists. */
 export function mockSource(config: MockConfig): Source {
@@ -47,8 +47,8 @@ export function mockSource(config: MockConfig): Source {
       return {
         list: () => state.tools.list(),
         call: (name, args, context) => callTool(state, name, args, context),
-        ...(hasResources && { resources: resourcesOf(state) }),
-        ...(hasPrompts && { prompts: promptsOf(state) }),
+        ...(hasResources && { resources: mockResources(state) }),
+        ...(hasPrompts && { prompts: mockPrompts(state) }),
         ...((hasResources || hasPrompts) && { complete: async (params) => complete(state, params) }),
         close: () => timers.forEach(clearInterval),
       };

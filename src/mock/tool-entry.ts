@@ -34,10 +34,10 @@ export const RESOURCE_KEYS: EntryKeys = {
   synonyms: new Map(),
 };
 
-/** Real servers send these, and they are no slip for `icons` or `_meta`. */
+/** Real servers send these keys, so they do not count as misspellings of `icons` and `_meta`. */
 const FOREIGN_KEYS = new Set(["icon", "meta"]);
 
-/** Keys of a response, a case or the config. In an entry they have slipped a level, and would silently do nothing. */
+/** Keys of a response, a case or the config. In an entry they are at the wrong level, and would silently do nothing. */
 const MISPLACED_KEYS = new Set([
   ...[
     "text",
@@ -70,8 +70,8 @@ function isNearMiss(key: string, keys: EntryKeys): boolean {
 }
 
 /**
- * An entry made ready for its schema: every key that should be checked, and under `definition` what goes on the wire,
- * in the order written. A near miss is left among the checked keys, where it is refused.
+ * Prepares an entry for its schema. The result has the keys to check and, under `definition`, the keys to list, in the
+ * order written. A key that looks misspelt or misplaced stays among those to check, so that the schema refuses it.
  */
 export function splitEntry(entry: unknown, keys: EntryKeys): unknown {
   if (!isObject(entry)) return entry;
@@ -127,7 +127,7 @@ export function toolEntry(definition: JsonObject): JsonObject {
   return isPlain ? entryFor(definition, TOOL_KEYS) : { definition };
 }
 
-/** The slips in an input schema that make a client refuse the whole listing, by key. */
+/** The mistakes in an input schema that make a client refuse the whole listing, by key. */
 export function inputSchemaIssues({ type, properties, required }: JsonObject): [key: string, wanted: string][] {
   const issues: [string, string][] = [];
   if ((type ?? "object") !== "object") issues.push(["type", '"object"']);

@@ -1,7 +1,7 @@
 import type { ListKind } from "../connect/pages.ts";
 import { hideSecrets } from "../events/redact.ts";
 import { isEqual, type Matcher } from "../match/match.ts";
-import { variablesOf } from "../mock/resources.ts";
+import { matchUriTemplate } from "../mock/answering/resources.ts";
 import { entryFor, PROMPT_KEYS, RESOURCE_KEYS, TOOL_KEYS, toolEntry } from "../mock/tool-entry.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { schemaIssues } from "../toolset/validate.ts";
@@ -76,7 +76,7 @@ export function addExchanges(recording: JsonObject, exchanges: Iterable<Exchange
       Object.assign(entry, turnsOf(exchange.answers));
     } else {
       for (const [template, entry] of lists.get("resourceTemplates") ?? []) {
-        const variables = variablesOf(String(template), name);
+        const variables = matchUriTemplate(String(template), name);
         if (!variables) continue;
         addCase(entry, matcherFor(variables), exchange);
         break;

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { fillerFor } from "../../src/mock/template.ts";
+import { fillerFor } from "../../src/mock/answering/template.ts";
 import { FUZZ_TIMEOUT, fuzz, jsonObject, jsonValue } from "../support/fuzz.ts";
 
 const VALUES = { city: "Oslo", n: 0, no: null, a: { b: [7, { c: true }] }, "x.y": "dotted", trap: "{city} $& $1" };

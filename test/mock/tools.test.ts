@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
+import { generateSample } from "../../src/mock/answering/sample.ts";
 import { DEFAULT_CONFIG } from "../../src/mock/default-config.ts";
 import { parseConfig } from "../../src/mock/load.ts";
-import { sampleOf } from "../../src/mock/sample.ts";
 import { mockSource } from "../../src/mock/source.ts";
 import { schemaIssues } from "../../src/toolset/validate.ts";
 import { jsonLines, rig } from "../support/binary.ts";
@@ -283,7 +283,7 @@ describe("a tool with an outputSchema and no response", () => {
     ["draft 4 bounds", objectOf({ a: { type: "number", minimum: 0, exclusiveMinimum: true, maximum: 1 } })],
     ["awkward names", objectOf(JSON.parse('{"__proto__": {"type": "string"}, "constructor": {"type": "integer"}}'))],
   ])("fits %s", (_, schema) => {
-    expect(schemaIssues(schema, sampleOf(schema, "seed").data)).toEqual([]);
+    expect(schemaIssues(schema, generateSample(schema, "seed").data)).toEqual([]);
   });
 
   test("says so when nothing fits", async () => {

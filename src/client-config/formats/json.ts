@@ -1,5 +1,5 @@
 import { createScanner, type Node, parseTree } from "jsonc-parser";
-import { jsoncLocator, parseJsonc } from "../../data/jsonc.ts";
+import { jsonc } from "../../data/jsonc.ts";
 import type { Format } from "./format.ts";
 import { type Member, withoutMembers } from "./members.ts";
 import { beforeSpaces, detectLineEnd, type Splice, spliced } from "./splice.ts";
@@ -21,10 +21,10 @@ type Render = (layout: Layout | undefined) => string;
 /** JSON, with or without comments and trailing commas. */
 export const json: Format = {
   parse(text) {
-    const parsed = parseJsonc(text);
+    const parsed = jsonc.parse(text);
     return "value" in parsed && parsed.value === undefined ? { value: {} } : parsed;
   },
-  locator: jsoncLocator,
+  locator: jsonc.locator,
   set: (text, container, name, entry) => put(text, container, name, (layout) => stringify(entry, layout)),
   copy(text, container, name, from) {
     const value = findChild(findChild(parseRoot(from), container), name);

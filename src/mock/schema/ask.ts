@@ -7,7 +7,7 @@ import { anyObject, atLeastOne, atMostOne, prepared } from "./fields.ts";
 const KINDS = ["elicit", "sample", "roots"];
 const DEFAULT_MAX_TOKENS = 100;
 
-/** Questions for the client by the names of their answers, or a list of such rounds. It comes out as the list. */
+/** Questions for the client by the names of their answers, or a list of such rounds. The output is always the list. */
 export function askSchema() {
   const params = z.union([z.string(), anyObject()]).optional();
   const question = prepared(

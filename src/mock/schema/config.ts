@@ -3,7 +3,7 @@ import { keepingDigits } from "../../data/issues.ts";
 import { isObject } from "../../system/json.ts";
 import { entrySchemas, unmatched, validate } from "./entries.ts";
 import { faultSchema } from "./fault.ts";
-import { optionals, prepared, type Surroundings, text, tidy } from "./fields.ts";
+import { type ConfigScope, optionals, prepared, text, tidy } from "./fields.ts";
 import { literal } from "./response.ts";
 
 export type ConfigSchema = ReturnType<typeof configSchema>;
@@ -11,8 +11,8 @@ export type ConfigSchema = ReturnType<typeof configSchema>;
 /** What a saved `tools/list` result holds beside its tools. */
 const LISTING_KEYS = new Set(["nextCursor", "_meta", "resultType", "ttlMs", "cacheScope"]);
 
-export function configSchema(around: Surroundings) {
-  const { tool, prompt, resource } = entrySchemas(around);
+export function configSchema(scope: ConfigScope) {
+  const { tool, prompt, resource } = entrySchemas(scope);
   const textOrNumber = () => z.union([z.string(), z.number()]);
   const config = z.strictObject(
     optionals({
@@ -32,7 +32,7 @@ export function configSchema(around: Surroundings) {
       resources: () => z.array(resource()),
       resourceTemplates: () => z.array(resource()),
       prompts: () => z.array(prompt()),
-      faults: () => z.array(faultSchema(around)),
+      faults: () => z.array(faultSchema(scope)),
     }),
   );
   // Keys that start with x- are a place for YAML anchors.

@@ -4,30 +4,30 @@ import * as z from "zod";
 import { decodeText } from "../../system/fs/read-file.ts";
 import { isObject } from "../../system/json.ts";
 import { reasonOf } from "../../system/user-error.ts";
-import type { Attachment } from "../attachments.ts";
+import type { Attachment } from "../loading/attachments.ts";
 import {
   anyObject,
   atLeastOne,
   atMostOne,
+  type ConfigScope,
   keysCheck,
   once,
   optionals,
   orText,
   prepared,
-  type Surroundings,
   text,
   withText,
 } from "./fields.ts";
 
-/** Makers of the schemas for content blocks and resource bodies. A `file` comes out as the text or base64 that it holds. */
-export function contentSchemas(around: Surroundings) {
+/** Functions that build the schemas of content blocks and resource bodies. A `file` is replaced by its text or base64. */
+export function contentSchemas(scope: ConfigScope) {
   const file = () =>
     z
       .string()
       .describe("A file in or below the config's folder.")
       .transform((path, context): Attachment => {
         try {
-          return around.readAttachment(path);
+          return scope.readAttachment(path);
         } catch (error) {
           context.addIssue(`names ${JSON.stringify(path)}, which cannot be read: ${reasonOf(error)}.`);
           return z.NEVER;
@@ -46,7 +46,7 @@ export function contentSchemas(around: Surroundings) {
       z
         .strictObject({ uri: z.string().min(1), ...optionals({ ...body, _meta: anyObject }) })
         .check(atLeastOne("text", "blob", "file"), atMostOne("text", "blob", "file")),
-    ).transform(({ uri, _meta, ...rest }) => ({ uri, ...bodyOf(rest), ...(_meta && { _meta }) })),
+    ).transform(({ uri, _meta, ...rest }) => ({ uri, ...textOrBlob(rest), ...(_meta && { _meta }) })),
   );
 
   const link = {
@@ -106,7 +106,7 @@ interface Body {
 }
 
 /** A resource's text or blob. A file is text if its type says so or, with no type, if it reads as UTF-8. */
-export function bodyOf({
+export function textOrBlob({
   text,
   blob,
   file,

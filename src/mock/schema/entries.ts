@@ -8,11 +8,11 @@ import {
   anyObject,
   atLeastOne,
   atMostOne,
+  type ConfigScope,
   flag,
   once,
   optionals,
   prepared,
-  type Surroundings,
   TAKES_ANY_KEY,
   text,
 } from "./fields.ts";
@@ -20,7 +20,7 @@ import { literal, type ResponseSchemas, responseSchemas } from "./response.ts";
 
 export type EntrySchemas = ReturnType<typeof entrySchemas>;
 
-/** Declarations refer to an interface by name. Spelt out at each use, these types pass the compiler's limit. */
+/** Interfaces, so that `.d.ts` files name them. Written out at each use, they exceed the compiler's size limit. */
 export interface ToolResponseSchema extends ReturnType<ResponseSchemas["tool"]> {}
 export interface PromptResponseSchema extends ReturnType<ResponseSchemas["prompt"]> {}
 export interface ResourceResponseSchema extends ReturnType<ResponseSchemas["resource"]> {}
@@ -35,11 +35,11 @@ export const validate = () => flag().describe("Whether arguments are checked. Th
 
 const name = () => z.string().min(1);
 
-/** Makers of the schemas of a tool, a prompt and a resource. */
-export function entrySchemas(around: Surroundings) {
-  const responses = responseSchemas(around);
+/** Functions that build the schemas of a tool, a prompt and a resource. */
+export function entrySchemas(scope: ConfigScope) {
+  const responses = responseSchemas(scope);
 
-  /** The keys that all three have, among them those that say which response a request gets. */
+  /** The keys that tools, prompts and resources all have, including those that pick a response. */
   function shared<Response extends z.ZodType>(response: () => Response) {
     const turns = optionals({
       response,

@@ -4,7 +4,7 @@ import { didYouMean } from "../../system/suggest.ts";
 import { series } from "../../system/words.ts";
 import { type Fault, type FaultKind, HTTP_FAULTS, WIRE_FAULTS } from "../../toolset/fault.ts";
 import { SEPARATOR } from "../../toolset/names.ts";
-import { hint, keysCheck, milliseconds, optionals, prepared, type Surroundings, text, tidy } from "./fields.ts";
+import { type ConfigScope, hint, keysCheck, milliseconds, optionals, prepared, text, tidy } from "./fields.ts";
 
 /** Each fault's own settings, and the other names that people give it. */
 const KINDS: Record<FaultKind, { takes?: (keyof Fault)[]; also: string[] }> = {
@@ -50,7 +50,7 @@ const METHODS = [
 
 const letters = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
 
-/** `*` is any method, or any tool. */
+/** Removes a filter of `*`, which means any. `tool: "*"` still limits the fault to tools/call. */
 function withoutStars(fault: unknown): unknown {
   if (!isObject(fault)) return fault;
   const { method, tool, ...rest } = fault;
@@ -72,7 +72,7 @@ function respell(value: unknown): unknown {
   return typed === "ratelimit" && isObject(respelt) ? { status: 429, ...respelt } : respelt;
 }
 
-/** A name may be one that we cannot know, such as the search tool's. Only one that looks misspelt is refused. */
+/** An unknown name is refused only if it looks misspelt, since a mode can add names, such as the search tool's. */
 function unlessMisspelt(isKnown: (name: string) => boolean, nearTo: (name: string) => string) {
   return z
     .string()
@@ -85,17 +85,17 @@ function unlessMisspelt(isKnown: (name: string) => boolean, nearTo: (name: strin
     });
 }
 
-export function faultSchema(around: Surroundings) {
+export function faultSchema(scope: ConfigScope) {
   const position = () => z.int().min(1);
   const isKnown = (tool: string): boolean =>
-    (tool.includes(SEPARATOR) && !tool.includes("*")) || tool === "call_tool" || around.declared("tools").has(tool);
+    (tool.includes(SEPARATOR) && !tool.includes("*")) || tool === "call_tool" || scope.declared("tools").has(tool);
   const fields = optionals({
     method: () =>
       unlessMisspelt(
         (method) => METHODS.includes(method),
         (method) => didYouMean(method, METHODS),
       ),
-    tool: () => unlessMisspelt(isKnown, (tool) => hint(tool, around.declared("tools"))),
+    tool: () => unlessMisspelt(isKnown, (tool) => hint(tool, scope.declared("tools"))),
     nth: () =>
       z
         .union([position(), z.array(position()).min(1)])

@@ -3,12 +3,12 @@ import { isNumber } from "../../system/exact-number.ts";
 import { isObject, type JsonObject, own } from "../../system/json.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { series } from "../../system/words.ts";
-import type { ReadAttachment } from "../attachments.ts";
+import type { ReadAttachment } from "../loading/attachments.ts";
 
 export type ListName = "tools" | "prompts" | "resources";
 
-/** What the checks of one config need from outside the value in hand, so that one pass finds every fault. */
-export interface Surroundings {
+/** What a field's check needs to know about the rest of the config, so that one pass finds every issue. */
+export interface ConfigScope {
   readAttachment: ReadAttachment;
   /** The names, or URIs, that the config declares. */
   declared(list: ListName): ReadonlySet<string>;
@@ -35,11 +35,11 @@ export function once<T>(make: () => T): () => T {
   return () => (made ??= make());
 }
 
-/** What zod cannot see of a schema, for the JSON Schema: it takes a string too, or keys that it does not name. */
+/** Schemas that also take a string, or unknown keys, by preprocessing, which the JSON Schema generator cannot see. */
 export const TAKES_TEXT = new WeakSet<object>();
 export const TAKES_ANY_KEY = new WeakSet<object>();
 
-/** Any object. It comes out as it went in: zod's own object types drop a key named `__proto__`. */
+/** Any object. It is returned unchanged, because zod's own object types drop a key named `__proto__`. */
 export function anyObject<T extends JsonObject = JsonObject>() {
   return z
     .custom<T>()
@@ -53,7 +53,7 @@ export const text = () => z.string();
 export const flag = () => z.boolean();
 export const milliseconds = () => z.number().min(0);
 
-/** An object without its null fields, and with each synonym respelt unless the proper key is there too. */
+/** An object without its null fields, and with each synonym renamed to its proper key unless that key is there too. */
 export function tidy(value: unknown, synonyms: Record<string, string> = {}): unknown {
   if (!isObject(value)) return value;
   if (Object.keys(value).every((key) => value[key] !== null && !Object.hasOwn(synonyms, key))) return value;
@@ -66,13 +66,13 @@ export function tidy(value: unknown, synonyms: Record<string, string> = {}): unk
   return Object.fromEntries(fields);
 }
 
-/** A schema that sees its input through `prepare`, and still has its own input type. */
+/** Runs `prepare` on the input first, and keeps the schema's input type. */
 export function prepared<Schema extends z.ZodType>(schema: Schema, prepare: (value: unknown) => unknown = tidy) {
   return z.preprocess((value: z.input<Schema>) => prepare(value), schema);
 }
 
 /** A list whose one item may stand without the brackets. */
-export function listOf<Item extends z.ZodType>(item: Item) {
+export function oneOrMany<Item extends z.ZodType>(item: Item) {
   return prepared(z.array(item), (value) => (Array.isArray(value) ? value : [value]));
 }
 
@@ -81,7 +81,7 @@ export function orText<Schema extends z.ZodType>(key: string, schema: Schema, sy
   return withText(schema, (text) => ({ [key]: text }), synonyms);
 }
 
-/** An object that may be written as a string alone, which `expand` makes whole. */
+/** An object that may be written as a string alone, which `expand` turns into the object. */
 export function withText<Schema extends z.ZodType>(
   schema: Schema,
   expand: (text: unknown) => JsonObject,
@@ -96,18 +96,18 @@ export function withText<Schema extends z.ZodType>(
   return either;
 }
 
-/** A check of which keys stand together. It runs even when their values are faulty. */
-export function keysCheck(faultOf: (has: (key: string) => boolean, value: JsonObject) => string | undefined) {
+/** Checks which keys are given together. It runs even when their values have issues. */
+export function keysCheck(findIssue: (has: (key: string) => boolean, value: JsonObject) => string | undefined) {
   return z.superRefine<object>(
     (value, context) => {
-      const message = isObject(value) ? faultOf((key) => value[key] !== undefined, value) : undefined;
+      const message = isObject(value) ? findIssue((key) => value[key] !== undefined, value) : undefined;
       if (message) context.addIssue({ code: "custom", message });
     },
     { when: ({ value }) => isObject(value) },
   );
 }
 
-/** No two of these choices may stand together. The keys within one choice may. */
+/** Allows only one of these choices. A choice that is a list names keys that may be given together. */
 export function atMostOne(...choices: (string | string[])[]) {
   const groups = choices.map((choice) => [choice].flat());
   return keysCheck((has) => {
@@ -121,24 +121,24 @@ export function atLeastOne(...keys: string[]) {
 }
 
 /** The name of something that the config declares elsewhere. */
-export function declaredName(around: Surroundings, list: ListName, isExempt?: (name: string) => boolean) {
+export function declaredName(scope: ConfigScope, list: ListName, isExempt?: (name: string) => boolean) {
   return z.string().check(({ value, issues }) => {
-    if (around.declared(list).has(value) || isExempt?.(value)) return;
-    const message = `names ${JSON.stringify(value)}, which is not under ${list}.${hint(value, around.declared(list))}`;
+    if (scope.declared(list).has(value) || isExempt?.(value)) return;
+    const message = `names ${JSON.stringify(value)}, which is not under ${list}.${hint(value, scope.declared(list))}`;
     issues.push({ code: "custom", message, input: value });
   });
 }
 
-/** The same, or an entry that is defined in place, which comes out as its name. `withInlineEntries` declares those. */
-export function nameOrEntry(around: Surroundings, list: ListName) {
+/** A declared name, or an entry defined in place. The output is its name; `withInlineEntries` declares the entry. */
+export function nameOrEntry(scope: ConfigScope, list: ListName) {
   const entry = anyObject().transform((written) => {
     const { name, uri, uriTemplate } = isObject(written.definition) ? { ...written.definition, ...written } : written;
     return String(list === "resources" ? (uri ?? uriTemplate) : name);
   });
-  return z.union([declaredName(around, list), entry]);
+  return z.union([declaredName(scope, list), entry]);
 }
 
-/** A did-you-mean, unless there are so many names that a file full of faults would take long to refuse. */
+/** A did-you-mean, unless there are so many names that a file full of mistakes would take long to refuse. */
 export function hint(typed: string, names: ReadonlySet<string>): string {
   return names.size > 2000 ? "" : didYouMean(typed, names);
 }

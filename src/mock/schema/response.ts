@@ -9,17 +9,17 @@ import { contentSchemas } from "./content.ts";
 import {
   anyObject,
   atMostOne,
+  type ConfigScope,
   declaredName,
   flag,
   type ListName,
-  listOf,
   milliseconds,
   nameOrEntry,
   once,
+  oneOrMany,
   optionals,
   orText,
   prepared,
-  type Surroundings,
   text,
   tidy,
 } from "./fields.ts";
@@ -44,20 +44,20 @@ const json = () => z.unknown().describe('Data. A string that is only "{name}" ke
 const delayMs = () => milliseconds().describe("How long to wait first, in milliseconds.");
 export const literal = () => flag().describe("Turn templates off.");
 
-/** Makers of the schemas of responses, and of the parts of one that an entry may hold itself. */
-export function responseSchemas(around: Surroundings) {
-  const { body, contents, block, message } = contentSchemas(around);
+/** Functions that build the schemas of responses, and of the bodies that a prompt or resource may hold directly. */
+export function responseSchemas(scope: ConfigScope) {
+  const { body, contents, block, message } = contentSchemas(scope);
   const ask = once(askSchema);
   const resourceBody = { ...body, json, contents: () => z.array(contents()) };
   const promptBody = { text: template, messages: () => z.array(message()) };
 
   const effects = once(() => {
     const added = (list: ListName) => () =>
-      listOf(nameOrEntry(around, list)).describe(`Add these ${list}, named or defined here, and send list_changed.`);
+      oneOrMany(nameOrEntry(scope, list)).describe(`Add these ${list}, named or defined here, and send list_changed.`);
     const removed = (list: ListName) => () =>
-      listOf(declaredName(around, list)).describe(`Remove these ${list}, and send list_changed.`);
+      oneOrMany(declaredName(scope, list)).describe(`Remove these ${list}, and send list_changed.`);
     const update = () =>
-      z.strictObject({ uri: updatedUri(around), ...optionals(resourceBody) }).check(atMostOne(...ONE_BODY));
+      z.strictObject({ uri: updatedUri(scope), ...optionals(resourceBody) }).check(atMostOne(...ONE_BODY));
     return optionals({
       error: errorSchema,
       delayMs,
@@ -71,7 +71,7 @@ export function responseSchemas(around: Surroundings) {
       addResources: added("resources"),
       removeResources: removed("resources"),
       updateResources: () =>
-        listOf(orText("uri", update())).describe(
+        oneOrMany(orText("uri", update())).describe(
           "Tell subscribers that these resources changed. One with a body reads that way from then on.",
         ),
       literal,
@@ -82,7 +82,7 @@ export function responseSchemas(around: Surroundings) {
     const fields = optionals({
       text: template,
       json,
-      content: () => listOf(block()).describe("Content blocks, after the text if there is one."),
+      content: () => oneOrMany(block()).describe("Content blocks, after the text if there is one."),
       isError: () => flag().describe("Mark the result as a failure of the tool."),
       _meta: anyObject,
       padTo: () => z.int().min(0).max(LIMITS.configBytes).describe("Pad the text to this many bytes."),
@@ -108,10 +108,10 @@ export function responseSchemas(around: Surroundings) {
   return { ask, promptBody, resourceBody, tool, prompt, resource };
 }
 
-/** With placeholders or URI templates about, only a call can tell whether the URI is one of ours. */
-function updatedUri(around: Surroundings) {
-  const hasTemplates = [...around.declared("resources")].some((uri) => uri.includes("{"));
-  return declaredName(around, "resources", (uri) => hasTemplates || uri.includes("{"));
+/** The URI must be declared, unless a placeholder or a URI template means that it is known only during a call. */
+function updatedUri(scope: ConfigScope) {
+  const hasTemplates = [...scope.declared("resources")].some((uri) => uri.includes("{"));
+  return declaredName(scope, "resources", (uri) => hasTemplates || uri.includes("{"));
 }
 
 function errorSchema() {
@@ -143,7 +143,7 @@ function logsSchema() {
     logger: z.string().optional(),
     delayMs: delayMs().optional(),
   });
-  return listOf(orText("data", log, { message: "data", text: "data" })).describe(
+  return oneOrMany(orText("data", log, { message: "data", text: "data" })).describe(
     "Log notifications to send before the result.",
   );
 }

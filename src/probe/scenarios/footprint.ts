@@ -1,4 +1,4 @@
-import { sampleOf } from "../../mock/sample.ts";
+import { generateSample } from "../../mock/answering/sample.ts";
 import { fullName } from "../../model/calls.ts";
 import type { ModelRequest } from "../../model/types.ts";
 import type { ModeName } from "../../modes/modes.ts";
@@ -41,7 +41,7 @@ async function measure({ run, toolsUnderTest }: Probe, mode: ModeName, bare: Mod
   const last = tools.at(-1);
   if (!last) throw new Error("There are no tools.");
   const name = mode === "gateway" ? gatewayName(last, serverName) : last.definition.name;
-  const args = sampleOf(last.definition.inputSchema, name)?.data;
+  const args = generateSample(last.definition.inputSchema, name)?.data;
   const { value, first, events } = await run(
     { ...plan, label: mode, settings: { ...plan.settings, mode } },
     async (model, serverLog) => ({

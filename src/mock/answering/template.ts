@@ -1,5 +1,5 @@
-import { stringifyJson } from "../system/exact-number.ts";
-import { isObject, type JsonObject, own } from "../system/json.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
+import { isObject, type JsonObject, own } from "../../system/json.ts";
 
 /** Fills the placeholders of a response. Each is filled once: a value is never read as a template. */
 export interface Filler {

@@ -1,16 +1,16 @@
-import { cannedResult } from "../catalog/source.ts";
-import { stringifyJson } from "../system/exact-number.ts";
-import { isObject, type JsonObject, withDoubles } from "../system/json.ts";
-import { INTERNAL_ERROR, RpcError, UnknownToolError } from "../toolset/errors.ts";
-import type { CallContext, ToolResult } from "../toolset/types.ts";
-import { checkArguments } from "../toolset/validate.ts";
-import type { MockTool } from "./config.ts";
+import { cannedResult } from "../../catalog/source.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
+import { isObject, type JsonObject, withDoubles } from "../../system/json.ts";
+import { INTERNAL_ERROR, RpcError, UnknownToolError } from "../../toolset/errors.ts";
+import type { CallContext, ToolResult } from "../../toolset/types.ts";
+import { checkArguments } from "../../toolset/validate.ts";
+import type { MockTool } from "../config.ts";
+import type { ToolResponse } from "../schema/response.ts";
 import { respond } from "./respond.ts";
-import type { ToolResponse } from "./schema/response.ts";
 import type { MockState } from "./state.ts";
 import type { Filler } from "./template.ts";
 
-const FILLER_LINE = "\nThis line is only here to make the result larger.";
+const PADDING_LINE = "\nThis line is only here to make the result larger.";
 
 export async function callTool(
   state: MockState,
@@ -50,8 +50,11 @@ async function defaultBody(
 ): Promise<ToolResult> {
   const { outputSchema } = tool.listed.definition;
   if (isObject(outputSchema) && !isError) {
-    const { sampleOf } = await import("./sample.ts");
-    const sample = sampleOf(outputSchema, `${config.seed ?? ""}/${tool.key}/${JSON.stringify(withDoubles(args))}`);
+    const { generateSample } = await import("./sample.ts");
+    const sample = generateSample(
+      outputSchema,
+      `${config.seed ?? ""}/${tool.key}/${JSON.stringify(withDoubles(args))}`,
+    );
     if (sample) return dataBody(tool, sample.data);
     throw new RpcError(
       INTERNAL_ERROR,
@@ -76,7 +79,7 @@ function padded(result: ToolResult, bytes: number, isJson: boolean): ToolResult 
     bytes,
   );
   if (missing <= 0) return result;
-  const padding = "".padEnd(missing, isJson ? " " : FILLER_LINE);
+  const padding = "".padEnd(missing, isJson ? " " : PADDING_LINE);
   const at = content.findLastIndex(({ type }) => type === "text");
   const last = content[at];
   if (last?.type === "text") content[at] = { ...last, text: last.text + padding };

@@ -1,18 +1,18 @@
 import { type ReadResourceResult, UriTemplate } from "@modelcontextprotocol/server";
-import { stringifyJson } from "../system/exact-number.ts";
-import type { JsonObject } from "../system/json.ts";
-import type { Resources } from "../toolset/types.ts";
-import type { MockResource, MockTemplate } from "./config.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
+import type { JsonObject } from "../../system/json.ts";
+import type { Resources } from "../../toolset/types.ts";
+import type { MockResource, MockTemplate } from "../config.ts";
+import { textOrBlob } from "../schema/content.ts";
+import type { ResourceBody } from "../schema/response.ts";
 import { respond } from "./respond.ts";
-import { bodyOf } from "./schema/content.ts";
-import type { ResourceBody } from "./schema/response.ts";
 import type { MockState } from "./state.ts";
 import { AS_WRITTEN, type Filler } from "./template.ts";
 
 /** Matching a template can take time that grows faster than the URI's length. */
 const LONGEST_TEMPLATED_URI = 8192;
 
-export function resourcesOf(state: MockState): Resources {
+export function mockResources(state: MockState): Resources {
   return {
     list: () => state.resources.list(),
     templates: () => state.templates.list(),
@@ -22,13 +22,13 @@ export function resourcesOf(state: MockState): Resources {
       const { entry, variables } = found;
       const { mimeType } = entry.listed;
       const updated = state.updated.get(uri);
-      if (updated) return resultOf(uri, { mimeType, ...updated }, AS_WRITTEN);
+      if (updated) return readResult(uri, { mimeType, ...updated }, AS_WRITTEN);
       const { response = {}, fill } = await respond(entry, variables, state, context);
       if (response.result) return response.result;
       const { text, json, blob, file, contents } = response;
       if ((text ?? json ?? blob ?? file ?? contents) !== undefined)
-        return resultOf(uri, { mimeType, ...response }, fill);
-      return resultOf(uri, { mimeType, text: "uri" in entry.listed ? "" : stringifyJson(variables) }, AS_WRITTEN);
+        return readResult(uri, { mimeType, ...response }, fill);
+      return readResult(uri, { mimeType, text: "uri" in entry.listed ? "" : stringifyJson(variables) }, AS_WRITTEN);
     },
   };
 }
@@ -42,14 +42,14 @@ function find(
   if (uri.length > LONGEST_TEMPLATED_URI) return undefined;
   for (const { uriTemplate } of state.templates.list()) {
     const entry = state.templates.find(uriTemplate);
-    const variables = variablesOf(uriTemplate, uri);
+    const variables = matchUriTemplate(uriTemplate, uri);
     if (entry && variables) return { entry, variables };
   }
   return undefined;
 }
 
 /** The SDK's matcher wants every query variable, in order, and decodes nothing. RFC 6570 lets each be left out. */
-export function variablesOf(template: string, uri: string): JsonObject | undefined {
+export function matchUriTemplate(template: string, uri: string): JsonObject | undefined {
   const [, base = template, query] = /^([^?]*)\{\?([^{}]*)\}$/.exec(template) ?? [];
   const cut = query === undefined ? -1 : uri.indexOf("?");
   const matched = new UriTemplate(base).match(cut === -1 ? uri : uri.slice(0, cut));
@@ -72,9 +72,9 @@ function decoded(text: string): string {
   }
 }
 
-function resultOf(uri: string, body: ResourceBody, fill: Filler): ReadResourceResult {
+function readResult(uri: string, body: ResourceBody, fill: Filler): ReadResourceResult {
   if (body.contents) return { contents: fill.text(body.contents) };
-  if (body.json === undefined) return { contents: [{ uri, ...fill.text(bodyOf(body)) }] };
+  if (body.json === undefined) return { contents: [{ uri, ...fill.text(textOrBlob(body)) }] };
   return {
     contents: [{ uri, mimeType: body.mimeType ?? "application/json", text: stringifyJson(fill.json(body.json)) }],
   };

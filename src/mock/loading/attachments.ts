@@ -1,16 +1,16 @@
 import { realpathSync, statSync } from "node:fs";
 import { extname, isAbsolute, relative, resolve, sep } from "node:path";
-import { readBytes } from "../system/fs/read-file.ts";
-import { LIMITS, limitText } from "../system/limits.ts";
+import { readBytes } from "../../system/fs/read-file.ts";
+import { LIMITS, limitText } from "../../system/limits.ts";
 
 /** A file that a config names. */
 export interface Attachment {
   bytes: Buffer;
-  /** By its extension, when that is one we know. */
+  /** Guessed from the file's extension, if that is a known one. */
   mimeType?: string;
 }
 
-/** Throws an error whose `reasonOf` says why the file cannot be had. */
+/** Reads a file by its path in the config. `reasonOf` turns an error that it throws into words. */
 export type ReadAttachment = (path: string) => Attachment;
 
 const MIME_TYPES: Record<string, string> = {

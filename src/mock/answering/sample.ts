@@ -1,14 +1,14 @@
 import { type GenerateOptions, generateSync, type JsonSchema } from "json-schema-faker";
-import { ExactNumber } from "../system/exact-number.ts";
-import { isObject, type JsonObject, mapScalars, withDoubles } from "../system/json.ts";
-import { hashOf } from "../system/random.ts";
-import { enforceable } from "../toolset/enforceable.ts";
-import { schemaIssues } from "../toolset/validate.ts";
+import { ExactNumber } from "../../system/exact-number.ts";
+import { isObject, type JsonObject, mapScalars, withDoubles } from "../../system/json.ts";
+import { hashOf } from "../../system/random.ts";
+import { enforceable } from "../../toolset/enforceable.ts";
+import { schemaIssues } from "../../toolset/validate.ts";
 
 const MOST_VALUES = 100_000;
 const ROUNDS = 10;
 
-/** The generator takes these names for properties that every object has, so it sees them under other names. */
+/** The generator mistakes a property such as `constructor` for the inherited one, so such names get a prefix. */
 const INHERITED_NAME = new RegExp(`"(${Object.getOwnPropertyNames(Object.prototype).join("|")})"`, "g");
 
 const respelt = (value: unknown, from: RegExp, to: string): JsonSchema =>
@@ -24,15 +24,15 @@ function momentAt(share: number): string {
   return new Date(Date.UTC(2025, 0, 1, 0, 0, Math.floor(share * 365 * 86_400))).toISOString();
 }
 
-/** From the most useful to the least: every field with readable values, every field, only what is required. */
+/** Ways to generate, tried in this order: every field with readable values, every field, only what is required. */
 const STYLES: { readable: boolean; options: GenerateOptions }[] = [
   { readable: true, options: { alwaysFakeOptionals: true, useExamplesValue: true } },
   { readable: false, options: { alwaysFakeOptionals: true } },
   { readable: false, options: { optionalsProbability: 0 } },
 ];
 
-/** Data that fits a JSON Schema, the same for a seed. Nothing, if no try fits. A remote `$ref` is never fetched. */
-export function sampleOf(original: JsonObject, seed: string): { data: unknown } | undefined {
+/** Data that fits a JSON Schema, the same for a seed. `undefined` if none is found. A remote `$ref` is never fetched. */
+export function generateSample(original: JsonObject, seed: string): { data: unknown } | undefined {
   // The generator knows only doubles. A number that it copies from the schema, as from `const`, gets its digits back.
   const exact = new Map<unknown, ExactNumber>();
   mapScalars(original, (scalar) => scalar instanceof ExactNumber && exact.set(Number(scalar), scalar));
@@ -40,7 +40,7 @@ export function sampleOf(original: JsonObject, seed: string): { data: unknown } 
   for (let round = 0; round < ROUNDS; round++) {
     for (const { readable, options } of STYLES) {
       try {
-        // The mended schema has lost its formats, so it comes second.
+        // Odd rounds use the repaired schema, which suits the generator better but has no `format` keywords.
         const source = round % 2 === 0 ? schema : enforceable(schema).schema;
         let left = MOST_VALUES;
         const made = generateSync(respelt(source, INHERITED_NAME, '"\\u0000$1"'), {

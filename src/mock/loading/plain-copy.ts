@@ -1,12 +1,12 @@
-import { issuesError } from "../data/issues.ts";
-import { TOO_DEEP } from "../data/syntax.ts";
-import { ExactNumber, readNumber } from "../system/exact-number.ts";
-import { isObject } from "../system/json.ts";
-import { LIMITS } from "../system/limits.ts";
-import { UserError } from "../system/user-error.ts";
+import { issuesError } from "../../data/issues.ts";
+import { TOO_DEEP } from "../../data/syntax.ts";
+import { ExactNumber, readNumber } from "../../system/exact-number.ts";
+import { isObject } from "../../system/json.ts";
+import { LIMITS } from "../../system/limits.ts";
+import { UserError } from "../../system/user-error.ts";
 
 /**
- * A value built in code, as a file would have held it: later changes to the original do not reach the copy.
+ * Copies a config built in code into JSON values, so that later changes to the original do not affect it.
  * A `RegExp` becomes a `$regex` matcher, and a `bigint` keeps its digits. What JSON would silently lose is refused.
  */
 export function plainCopy(original: unknown, what: string): unknown {

@@ -1,22 +1,22 @@
-import { distanceFrom, explain, nearest } from "../match/explain.ts";
-import { matches } from "../match/match.ts";
-import { stringifyJson } from "../system/exact-number.ts";
-import type { JsonObject } from "../system/json.ts";
-import { clip } from "../system/words.ts";
-import { INVALID_PARAMS, RpcError } from "../toolset/errors.ts";
-import type { CallContext } from "../toolset/types.ts";
+import { distanceFrom, explain, nearest } from "../../match/explain.ts";
+import { matches } from "../../match/match.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
+import type { JsonObject } from "../../system/json.ts";
+import { clip } from "../../system/words.ts";
+import { INVALID_PARAMS, RpcError } from "../../toolset/errors.ts";
+import type { CallContext } from "../../toolset/types.ts";
+import type { Entry, Script, Turns } from "../config.ts";
+import type { Effects } from "../schema/response.ts";
 import { withAnswers } from "./ask.ts";
-import type { Entry, Script, Turns } from "./config.ts";
-import { carryOut } from "./effects.ts";
-import type { Effects } from "./schema/response.ts";
+import { runEffects } from "./effects.ts";
 import type { MockState } from "./state.ts";
 import { AS_WRITTEN, type Filler, fillerFor } from "./template.ts";
 
 const MOST_DIFFERENCES_SHOWN = 20;
 
 /**
- * Picks the response that a request gets, and does all that it orders short of building the result: asking, waiting,
- * notifying, and throwing its error. No response means the default answer.
+ * Picks the response for a request and runs its effects: it asks the client, waits, notifies, and throws the response's
+ * error if it has one. The caller builds the result, or the default answer if there is no response.
  */
 export async function respond<Response extends Effects>(
   { key, script }: Entry<unknown, Response>,
@@ -34,13 +34,13 @@ export async function respond<Response extends Effects>(
   const isLiteral = response.literal ?? matched?.literal ?? entryIsLiteral;
   const values = withAnswers(response.ask, isLiteral, known, context);
   const fill = isLiteral ? AS_WRITTEN : fillerFor(values);
-  await carryOut(response, fill, key, state, context);
+  await runEffects(response, fill, key, state, context);
   const { error } = response;
   if (error) throw new RpcError(error.code, fill.text(error.message), fill.json(error.data));
   return { response, fill };
 }
 
-/** An entry's own `unmatched` always holds. The config's holds where the entry has no response to fall back on. */
+/** An entry's own `unmatched` always applies. The config's applies only to an entry with no response of its own. */
 function missIsError({ unmatched, response, responses }: Script<unknown>, { config }: MockState): boolean {
   return (unmatched ?? (response || responses ? "default" : config.unmatched)) === "error";
 }
@@ -53,7 +53,7 @@ function takeTurn<Response>(
 ): Response | undefined {
   const { response, responses, cycle } = turns;
   if (!responses) return response;
-  // A request that asks the client runs again with the answer, and must keep its turn.
+  // A request that asks the client is run again with the answer. That second run must get the same response.
   const turn = context.once("turn", () => {
     const counts = state.turns.get(script) ?? new Map<object, number>();
     const taken = counts.get(turns) ?? 0;

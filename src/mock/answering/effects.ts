@@ -1,8 +1,8 @@
-import { sleep } from "../system/time.ts";
-import { clip } from "../system/words.ts";
-import type { CallContext } from "../toolset/types.ts";
-import { bodyOf } from "./schema/content.ts";
-import type { Effects } from "./schema/response.ts";
+import { sleep } from "../../system/time.ts";
+import { clip } from "../../system/words.ts";
+import type { CallContext } from "../../toolset/types.ts";
+import { textOrBlob } from "../schema/content.ts";
+import type { Effects } from "../schema/response.ts";
 import type { MockState } from "./state.ts";
 import type { Filler } from "./template.ts";
 
@@ -12,8 +12,8 @@ const LISTS = [
   ["resources", "addResources", "removeResources"],
 ] as const;
 
-/** Sends a response's logs and progress, waits out its delay, then makes its changes. A cancelled request changes nothing. */
-export async function carryOut(
+/** Sends a response's logs and progress, waits, then makes its changes. A cancelled request changes nothing. */
+export async function runEffects(
   effects: Effects,
   fill: Filler,
   cause: string,
@@ -21,27 +21,27 @@ export async function carryOut(
   context: CallContext,
 ): Promise<void> {
   const { logs, progress, delayMs, updateResources } = effects;
-  if (logs || progress || delayMs) await takeTime(effects, fill, context);
+  if (logs || progress || delayMs) await reportAndWait(effects, fill, context);
 
   for (const [list, add, remove] of LISTS) {
     const [added, removed] = [effects[add], effects[remove]];
     if (!added && !removed) continue;
     state[list].change(added, removed);
     if (list === "resources") state.templates.change(added, removed);
-    const orders = [added && `${add} [${added.join(", ")}]`, removed && `${remove} [${removed.join(", ")}]`];
-    await state.connection.notify({ list, reason: clip(`${cause}: ${orders.filter(Boolean).join(", ")}`, 500) });
+    const changes = [added && `${add} [${added.join(", ")}]`, removed && `${remove} [${removed.join(", ")}]`];
+    await state.connection.notify({ list, reason: clip(`${cause}: ${changes.filter(Boolean).join(", ")}`, 500) });
   }
 
   for (const { uri: written, json, file, ...rest } of updateResources ?? []) {
     const uri = fill.text(written);
-    const body = fill.text(file ? bodyOf({ ...rest, file }) : rest);
+    const body = fill.text(file ? textOrBlob({ ...rest, file }) : rest);
     if (json !== undefined) state.updated.set(uri, { ...body, json: fill.json(json) });
     else if (Object.keys(body).length > 0) state.updated.set(uri, body);
     await state.connection.notify({ resourceUpdated: uri });
   }
 }
 
-async function takeTime(
+async function reportAndWait(
   { logs = [], progress = [], delayMs = 0 }: Effects,
   fill: Filler,
   context: CallContext,
@@ -58,8 +58,8 @@ async function takeTime(
     }
     return wait(delayMs);
   }
-  // Each step is timed from the start, so that late timers do not add up. The last comes a step before the result,
-  // since SDK clients drop progress that arrives together with it.
+  // Each step is timed from the start, so that late timers do not add up. The last notification comes one
+  // step before the result, since SDK clients drop progress that arrives together with it.
   const start = performance.now();
   const until = (step: number): Promise<void> => wait(start + (delayMs * step) / (progress + 1) - performance.now());
   for (let step = 1; step <= progress; step++) {

@@ -1,9 +1,9 @@
 import type { CompleteRequestParams, CompleteResult } from "@modelcontextprotocol/server";
-import { clip } from "../system/words.ts";
-import { INVALID_PARAMS, RpcError } from "../toolset/errors.ts";
+import { clip } from "../../system/words.ts";
+import { INVALID_PARAMS, RpcError } from "../../toolset/errors.ts";
 import type { MockState } from "./state.ts";
 
-/** The protocol's limit for one reply. */
+/** The most values in one reply. https://modelcontextprotocol.io/specification/2025-11-25/server/utilities/completion */
 const MOST_VALUES = 100;
 
 /** The declared values that start with what was typed, in any case. */

@@ -1,6 +1,6 @@
-import type { DataPath } from "../data/issues.ts";
-import { isEqual } from "../match/match.ts";
-import { isObject, type JsonObject } from "../system/json.ts";
+import type { DataPath } from "../../data/issues.ts";
+import { isEqual } from "../../match/match.ts";
+import { isObject, type JsonObject } from "../../system/json.ts";
 import type { Unwrapped } from "./envelope.ts";
 
 const LISTS = ["tools", "prompts", "resources", "resourceTemplates"];

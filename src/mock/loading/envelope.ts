@@ -1,7 +1,7 @@
-import type { DataPath } from "../data/issues.ts";
-import { isObject, own } from "../system/json.ts";
+import type { DataPath } from "../../data/issues.ts";
+import { isObject, own } from "../../system/json.ts";
 
-/** A config taken out of what it was saved in, and the way back for the paths of its faults. */
+/** A config without its envelope. `pathInFile` turns an issue's path in the config into its path in the file. */
 export interface Unwrapped {
   config: unknown;
   pathInFile(path: DataPath): DataPath;

@@ -1,18 +1,18 @@
 import type * as z from "zod";
-import { type DataIssue, examine, MOST_ISSUES_SHOWN } from "../data/issues.ts";
-import { isObject } from "../system/json.ts";
-import { count } from "../system/words.ts";
-import { type ConfigSchema, configSchema } from "./schema/config.ts";
-import type { Surroundings } from "./schema/fields.ts";
+import { type DataIssue, examine, MOST_ISSUES_SHOWN } from "../../data/issues.ts";
+import { isObject } from "../../system/json.ts";
+import { count } from "../../system/words.ts";
+import { type ConfigSchema, configSchema } from "../schema/config.ts";
+import type { ConfigScope } from "../schema/fields.ts";
 
 type Examined = { data: z.output<ConfigSchema> } | { issues: DataIssue[] };
 
 const TOOLS_AT_ONCE = 1000;
 
-/** Checks a config. Its tools are taken a batch at a time, so that a long wrong list is refused as fast as it would load. */
-export function examineConfig(config: unknown, around: Surroundings): Examined {
+/** Checks a config. A long list of tools is checked in batches, so that it can stop early if there are many issues. */
+export function examineConfig(config: unknown, scope: ConfigScope): Examined {
   const tools = isObject(config) && Array.isArray(config.tools) ? config.tools : [];
-  const schema = configSchema(around);
+  const schema = configSchema(scope);
   if (tools.length <= TOOLS_AT_ONCE || !isObject(config)) return examine(config, schema);
   const rest = examine({ ...config, tools: [] }, schema);
   let issues = "issues" in rest ? rest.issues : [];

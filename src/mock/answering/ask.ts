@@ -1,8 +1,8 @@
 import { type InputRequest, isSpecType } from "@modelcontextprotocol/server";
-import { type JsonObject, own, withDoubles } from "../system/json.ts";
-import { INVALID_PARAMS, RpcError } from "../toolset/errors.ts";
-import type { CallContext } from "../toolset/types.ts";
-import type { Effects } from "./schema/response.ts";
+import { type JsonObject, own, withDoubles } from "../../system/json.ts";
+import { INVALID_PARAMS, RpcError } from "../../toolset/errors.ts";
+import type { CallContext } from "../../toolset/types.ts";
+import type { Effects } from "../schema/response.ts";
 import { AS_WRITTEN, fillerFor } from "./template.ts";
 
 const IS_ANSWER: Record<InputRequest["method"], (answer: unknown) => boolean> = {
@@ -11,7 +11,7 @@ const IS_ANSWER: Record<InputRequest["method"], (answer: unknown) => boolean> = 
   "roots/list": (answer) => isSpecType.ListRootsResult(answer),
 };
 
-/** The values, and beside them the client's answers. A round's questions can use the answers to earlier rounds. */
+/** Asks the client each round of questions, and adds the answers to the values. Later rounds can use them. */
 export function withAnswers(
   rounds: Effects["ask"],
   literal: boolean | undefined,

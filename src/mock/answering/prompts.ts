@@ -1,12 +1,12 @@
-import { stringifyJson } from "../system/exact-number.ts";
-import { isObject } from "../system/json.ts";
-import { series } from "../system/words.ts";
-import { INVALID_PARAMS, RpcError } from "../toolset/errors.ts";
-import type { Prompts } from "../toolset/types.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
+import { isObject } from "../../system/json.ts";
+import { series } from "../../system/words.ts";
+import { INVALID_PARAMS, RpcError } from "../../toolset/errors.ts";
+import type { Prompts } from "../../toolset/types.ts";
 import { respond } from "./respond.ts";
 import type { MockState } from "./state.ts";
 
-export function promptsOf(state: MockState): Prompts {
+export function mockPrompts(state: MockState): Prompts {
   return {
     list: () => state.prompts.list(),
     async get(name, args, context) {

@@ -1,6 +1,6 @@
-import type { Entry } from "./config.ts";
+import type { Entry } from "../config.ts";
 
-/** The entries of one list that are there for one client. */
+/** The tools, prompts or resources that one client has now. Responses can add and remove them. */
 export interface LiveList<Item extends Entry<unknown, unknown>> {
   /** The same array until the list changes. */
   list(): readonly Item["listed"][];
@@ -8,7 +8,7 @@ export interface LiveList<Item extends Entry<unknown, unknown>> {
   change(added?: readonly string[], removed?: readonly string[]): void;
 }
 
-/** Makes a list for each client. They share everything until one changes, so making one costs nothing. */
+/** Returns a function that makes a client's list. All clients share one array until their own list changes. */
 export function liveListMaker<Item extends Entry<unknown, unknown>>(items: readonly Item[]): () => LiveList<Item> {
   const initial = items.filter(({ script }) => !script.absent).map(({ listed }) => listed);
   let byKey: Map<string, Item> | undefined;

@@ -1,7 +1,7 @@
-import type { Connection } from "../toolset/types.ts";
-import type { MockConfig, MockPrompt, MockResource, MockTemplate, MockTool } from "./config.ts";
+import type { Connection } from "../../toolset/types.ts";
+import type { MockConfig, MockPrompt, MockResource, MockTemplate, MockTool } from "../config.ts";
+import type { ResourceBody } from "../schema/response.ts";
 import type { LiveList } from "./live-list.ts";
-import type { ResourceBody } from "./schema/response.ts";
 
 /** All that a mock remembers about one client. */
 export interface MockState {
