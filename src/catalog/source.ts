@@ -1,3 +1,4 @@
+import { stringifyJson } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
 import { hashOf } from "../system/random.ts";
 import { UnknownToolError } from "../toolset/errors.ts";
@@ -18,7 +19,7 @@ export function catalogTools(size: number = BUILT_IN_TOOLS.length): readonly Too
 
 /** What every catalog tool answers. The same call always gets the same id. */
 export function cannedResult({ definition, target }: Tool, args: JsonObject, calledAs = definition.name): ToolResult {
-  const id = hashOf(definition.name + JSON.stringify(args))
+  const id = hashOf(definition.name + stringifyJson(args))
     .toString(16)
     .padStart(8, "0");
   return jsonResult({
@@ -34,6 +35,7 @@ export function cannedResult({ definition, target }: Tool, args: JsonObject, cal
 export function catalogSource(size?: number): Source {
   const tools = catalogTools(size);
   const toolset: Toolset = {
+    answersEmptyLists: true,
     list: () => tools,
     async call(name, args, context) {
       const tool = findTool(tools, name);

@@ -2,10 +2,10 @@ import type { JsonObject } from "../system/json.ts";
 import { VERSION } from "../system/self.ts";
 import { RpcError } from "../toolset/errors.ts";
 import type { ServerEntry } from "./entry.ts";
-import { ConnectError, explainFailure, isSessionLost } from "./errors.ts";
-import { errorInHttpBody, exactError, keepErrorsExact } from "./exact-errors.ts";
+import { ConnectError, errorInHttpBody, explainFailure, isSessionLost } from "./errors.ts";
 import { openTransport } from "./open-transport.ts";
 import type { Progress, SdkClient, SdkSettings, ServerFacts } from "./sdk-client.ts";
+import { sdkTransport } from "./sdk-transport.ts";
 import type { EntryTransport, TransportOptions } from "./transport.ts";
 
 export interface ConnectOptions extends TransportOptions {
@@ -30,8 +30,6 @@ export interface RequestOptions {
   /** Cancels the request at the server, and rejects with the signal's reason. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
-  /** For `tools/call`: the tool's input schema, which in 2026-07-28 can ask for arguments to be copied into headers. */
-  inputSchema?: JsonObject;
 }
 
 /** An official SDK client, connected. */
@@ -93,18 +91,21 @@ async function attempt(
   const transport = await openTransport(entry, options).catch((error: unknown) => {
     throw explainFailure(error, "the handshake", "");
   });
-  const ended = new Promise<string>((resolve) => {
-    transport.onclose = () => resolve(transport.endedBecause ?? "was disconnected");
-  });
   // An SDK closes the transport when the handshake fails, which must not be taken for the server leaving by itself.
-  const close = transport.close;
   let leftFirst: string | undefined;
   let closed = false;
-  transport.close = () => {
+  function close(): Promise<void> {
     if (!closed) leftFirst = transport.endedBecause;
     closed = true;
-    return close();
-  };
+    return transport.close();
+  }
+  const forSdk = sdkTransport(transport, options.strict ?? false, close);
+  const ended = new Promise<string>((resolve) => {
+    transport.onclose = () => {
+      resolve(transport.endedBecause ?? "was disconnected");
+      forSdk.onclose?.();
+    };
+  });
   const explain = (error: unknown, during: string): ConnectError => {
     const endedBecause = closed ? leftFirst : transport.endedBecause;
     return explainFailure(error, during, transport.stderrTail(), endedBecause);
@@ -113,10 +114,10 @@ async function attempt(
   let facts: ServerFacts;
   try {
     facts = await beforeDeadline("the handshake", transport, timeoutMs, options.signal, (signal) =>
-      client.connect(transport, signal),
+      client.connect(forSdk, signal),
     );
   } catch (error) {
-    await transport.close();
+    await close();
     options.signal?.throwIfAborted();
     const failure = leftFirst ? undefined : client.rpcErrorIn(error);
     if (!failure) throw explain(error, "the handshake");
@@ -124,24 +125,23 @@ async function attempt(
     throw new ConnectError("refused", reason, transport.stderrTail(), failure);
   }
 
-  keepErrorsExact(transport);
+  forSdk.opened();
   return {
     ...facts,
     pid: transport.pid,
     ended,
     stderrTail: transport.stderrTail,
-    close: () => transport.close(),
-    async request(method, params, { signal, onProgress, inputSchema, timeoutMs: ownMs } = {}) {
+    close,
+    async request(method, params, { signal, onProgress, timeoutMs: ownMs } = {}) {
       try {
         return await beforeDeadline(method, transport, ownMs ?? timeoutMs, signal, (signal) =>
-          client.request(method, params, { signal, onprogress: onProgress, inputSchema }),
+          client.request(method, params, { signal, onprogress: onProgress }),
         );
       } catch (error) {
         signal?.throwIfAborted();
-        const exact = exactError(error);
-        if (exact instanceof RpcError) throw exact;
+        if (error instanceof RpcError) throw error;
         if (closed && !leftFirst) throw new ConnectError("ended", `The connection was closed during ${method}.`);
-        const failure = explain(exact ?? error, method);
+        const failure = explain(error, method);
         // Some servers give their errors an HTTP status. A lost session is no answer to the request, though.
         const own = transport.sessionId && isSessionLost(failure) ? undefined : errorInHttpBody(error);
         throw own ? new RpcError(own.code, own.message, own.data) : failure;

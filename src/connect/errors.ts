@@ -1,7 +1,8 @@
 import { hideSecrets } from "../events/redact.ts";
-import { isObject } from "../system/json.ts";
+import { isObject, quotedJson } from "../system/json.ts";
 import { codeOf, messageOf, UserError } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
+import { isRpcErrorObject } from "./message.ts";
 
 const STDERR_LINES = 10;
 
@@ -46,7 +47,7 @@ export function explainFailure(error: unknown, during: string, stderr: string, e
       `The server answered ${during} with HTTP ${http.status}${body || "."}`,
     );
   }
-  const network = causesOf(error).findLast((cause) => NETWORK.test(codeOf(cause) ?? messageOf(cause)));
+  const network = causeChain(error).findLast((cause) => NETWORK.test(codeOf(cause) ?? messageOf(cause)));
   if (network) return fail("unreachable", `The server cannot be reached (${codeOf(network) ?? messageOf(network)}).`);
   return fail(
     "refused",
@@ -54,15 +55,12 @@ export function explainFailure(error: unknown, during: string, stderr: string, e
   );
 }
 
-/** The codes of Node's and Bun's `fetch`, and how the SSE transport words them. */
-const NETWORK = /^(E[A-Z_]+$|UND_ERR|Connection(Refused|Closed)|FailedToOpenSocket|DNS|SSE error)|CERT|TLS/;
+/** The codes of Node's and Bun's `fetch`. */
+const NETWORK = /^(E[A-Z_]+$|UND_ERR|Connection(Refused|Closed)|FailedToOpenSocket|DNS)|CERT|TLS/;
 
 /** The status and body of the HTTP response behind an error. */
 export function httpFailureIn(error: unknown): { status: number; body: string } | undefined {
-  for (const cause of causesOf(error)) {
-    if (cause.name === "SseError" && "code" in cause && typeof cause.code === "number") {
-      return { status: cause.code, body: "" };
-    }
+  for (const cause of causeChain(error)) {
     const data = cause.name === "SdkHttpError" && "data" in cause ? cause.data : undefined;
     if (isObject(data) && typeof data.status === "number") {
       return { status: data.status, body: typeof data.text === "string" ? data.text : "" };
@@ -71,7 +69,13 @@ export function httpFailureIn(error: unknown): { status: number; body: string } 
   return undefined;
 }
 
-function causesOf(error: unknown): Error[] {
+/** The JSON-RPC error in the body of the HTTP refusal behind what a transport threw, if it has one. */
+export function errorInHttpBody(thrown: unknown): { code: number; message: string; data?: unknown } | undefined {
+  const body = quotedJson(httpFailureIn(thrown)?.body);
+  return isObject(body) && isRpcErrorObject(body.error) ? body.error : undefined;
+}
+
+function causeChain(error: unknown): Error[] {
   const causes: Error[] = [];
   for (let next = error; next instanceof Error && !causes.includes(next); next = next.cause) causes.push(next);
   return causes;

@@ -1,109 +1,217 @@
-import {
-  type JSONRPCMessage,
-  SdkHttpError,
-  SSEClientTransport,
-  SseError,
-  StreamableHTTPClientTransport,
-  type Transport,
-  type TransportSendOptions,
-} from "@modelcontextprotocol/client";
-import { within } from "../system/time.ts";
+import { SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
+import { stringifyJson } from "../system/exact-number.ts";
+import { isObject } from "../system/json.ts";
+import { LIMITS } from "../system/limits.ts";
+import { pending } from "../system/pending.ts";
+import { sleep, within } from "../system/time.ts";
 import { addressOf } from "./address.ts";
 import { awaitedReplies } from "./awaited-replies.ts";
 import type { HttpEntry } from "./entry.ts";
-import type { EntryTransport } from "./transport.ts";
+import { httpFailureIn } from "./errors.ts";
+import { fetchOk, mediaType, readEvents } from "./http-fetch.ts";
+import { cancelledId, claimedProtocol, idKey, isRequest, type RpcMessage, type RpcRequest } from "./message.ts";
+import { mirroredHeaders } from "./mirrored-headers.ts";
+import { type EntryTransport, readMessages, type SendOptions, type TransportOptions } from "./transport.ts";
 
-/** What a server that has only the older SSE transport answers to a POST of `initialize`. */
+/** What a server that has only the older HTTP+SSE transport answers to a POST of `initialize`. */
 const NOT_STREAMABLE = [400, 404, 405];
+const EVENTS = "text/event-stream";
+const RETRY_MS = 1000;
+const MOST_RETRIES = 2;
 
-/** The SDK's HTTP transports, with the fallback from one to the other, and with lost replies noticed. */
-export function httpTransport(entry: HttpEntry): EntryTransport {
-  const { url, headers } = addressOf(entry);
-  const settings = { requestInit: { headers } };
+/**
+ * Streamable HTTP in both eras, with the fallback to HTTP+SSE. The SDK's own transports parse each message, which
+ * rounds numbers and loses a reply that holds a `null`.
+ * https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#streamable-http
+ */
+export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOptions): EntryTransport {
+  const { url, headers: given } = addressOf(entry);
   const replies = awaitedReplies();
-  let closing: Promise<void> | undefined;
+  /** Every response that is being read. A 2026-07-28 request's stands under its id, since closing it is how to cancel. */
+  const reading = new Map<unknown, AbortController>();
+  const inputSchemas = new Map<unknown, unknown>();
+  let sessionId: string | undefined;
+  let protocol: string | undefined;
+  /** Where HTTP+SSE takes messages. */
+  let endpoint: URL | undefined;
   let endedBecause: string | undefined;
-  let inner = adopt(new (entry.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport)(url, settings));
-  let started = false;
+  let closing: Promise<void> | undefined;
 
-  function adopt(next: Transport): Transport {
-    next.onmessage = (message) => {
-      replies.received(message);
-      transport.onmessage?.(message);
-    };
-    next.onerror = (error) => {
-      // An SSE session lives only as long as its stream; the SDK would reconnect into a session with no handshake.
-      if (error instanceof SseError && started) {
-        endedBecause ??= "closed its event stream";
-        void transport.close();
-      } else transport.onerror?.(error);
-    };
-    return next;
+  function call(method: string, more: Record<string, string>, signal?: AbortSignal, body?: string): Promise<Response> {
+    const headers = new Headers(given);
+    if (sessionId) headers.set("mcp-session-id", sessionId);
+    if (protocol) headers.set("mcp-protocol-version", protocol);
+    for (const [name, value] of Object.entries(more)) headers.set(name, value);
+    return fetchOk(method === "POST" && endpoint ? endpoint : url, { method, headers, signal, body });
   }
 
-  async function startInner(): Promise<void> {
-    started = false;
-    await inner.start();
-    started = true;
-  }
-
-  async function deliver(message: JSONRPCMessage, options: TransportSendOptions): Promise<void> {
+  async function whileReading(key: unknown, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const controller = new AbortController();
+    reading.get(key)?.abort();
+    reading.set(key, controller);
     try {
-      await inner.send(message, options);
-    } catch (error) {
-      const mayBeSse =
-        entry.type === undefined &&
-        inner instanceof StreamableHTTPClientTransport &&
-        "method" in message &&
-        message.method === "initialize" &&
-        error instanceof SdkHttpError &&
-        NOT_STREAMABLE.includes(error.status);
-      if (!mayBeSse || closing) throw error;
-      const streamable = inner;
-      inner = adopt(new SSEClientTransport(url, settings));
-      await startInner().catch(async () => {
-        await inner.close();
-        inner = streamable;
-        throw error;
-      });
-      await inner.send(message, options);
+      await work(controller.signal);
+    } finally {
+      if (reading.get(key) === controller) reading.delete(key);
     }
   }
 
-  async function close(): Promise<void> {
-    const endSession = inner instanceof StreamableHTTPClientTransport ? inner.terminateSession() : Promise.resolve();
-    await within(
-      700,
-      endSession.catch(() => {}),
+  function receive(text: string, answers?: RpcRequest): void {
+    const messages = readMessages(text);
+    if (messages === "stray") onStrayLine?.(text);
+    else if (messages === "too deep") {
+      replies.lose(
+        answers?.id,
+        new Error(`sent a message that nests deeper than the limit of ${LIMITS.nesting} levels`),
+      );
+    } else {
+      for (const [message, own] of messages) {
+        const tools = "result" in message && isObject(message.result) ? message.result.tools : undefined;
+        if (Array.isArray(tools))
+          for (const tool of tools.filter(isObject)) inputSchemas.set(tool.name, tool.inputSchema);
+        replies.received(message);
+        transport.onmessage?.(message, own);
+      }
+    }
+  }
+
+  /**
+   * Reads a request's stream, or with no request the standing one, and opens it again while it may hold more.
+   * https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#resumability-and-redelivery
+   */
+  async function follow(signal: AbortSignal, opened?: Response, request?: RpcRequest): Promise<void> {
+    const from: { "last-event-id"?: string } = {};
+    let retryMs = RETRY_MS;
+    for (let misses = 0, response = opened; ; response = undefined) {
+      response ??= await call("GET", { accept: EVENTS, ...from }, signal).catch((error: unknown) => {
+        misses = httpFailureIn(error)?.status === 405 ? MOST_RETRIES : misses + 1;
+        return undefined;
+      });
+      if (response && mediaType(response) !== EVENTS) return response.body?.cancel();
+      if (response) {
+        misses = 0;
+        await readEvents(response, {
+          onRetry: (ms) => {
+            retryMs = ms;
+          },
+          onEvent({ id, event = "message", data }) {
+            if (id) from["last-event-id"] = id;
+            if (event === "message" && data) receive(data, request);
+          },
+        });
+      }
+      if (misses >= MOST_RETRIES || (request && !(from["last-event-id"] && replies.has(request.id)))) return;
+      await sleep(retryMs, signal);
+    }
+  }
+
+  /** https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse */
+  function openLegacyStream(): Promise<void> {
+    const named = pending();
+    const read = whileReading(Symbol(), async (signal) => {
+      await readEvents(await call("GET", { accept: EVENTS }, signal), {
+        onEvent({ event = "message", data }) {
+          if (event === "message") receive(data);
+          if (event !== "endpoint") return;
+          if (new URL(data, url).origin !== url.origin) throw new Error("its endpoint is on another origin");
+          endpoint = new URL(data, url);
+          named.resolve();
+        },
+      });
+      if (!endpoint) throw new Error("its event stream named no endpoint");
+      endedBecause ??= closing ? undefined : "closed its event stream";
+      void transport.close();
+    });
+    return Promise.race([named.promise, read]);
+  }
+
+  async function post(
+    message: RpcMessage,
+    { text, onRequestStreamEnd }: SendOptions,
+    signal: AbortSignal,
+    accepted: () => void,
+  ): Promise<void> {
+    const request = isRequest(message) ? message : undefined;
+    const opens = request?.method === "initialize";
+    if (opens) sessionId = undefined;
+    const headers = {
+      accept: `application/json, ${EVENTS}`,
+      "content-type": "application/json",
+      ...(request && claimedProtocol(request) && mirroredHeaders(request, inputSchemas.get(request.params?.name))),
+    };
+    const send = (): Promise<Response> => call("POST", headers, signal, text ?? stringifyJson(message));
+    const response = await send().catch(async (error: unknown) => {
+      const mayBeSse = opens && !entry.type && !endpoint && NOT_STREAMABLE.includes(httpFailureIn(error)?.status ?? 0);
+      if (!mayBeSse || closing) throw error;
+      await openLegacyStream().catch(() => Promise.reject(error));
+      return send();
+    });
+    if (opens && !endpoint) sessionId = response.headers.get("mcp-session-id") || undefined;
+    if (!request || endpoint || response.status === 202) {
+      await response.body?.cancel().catch(() => {});
+      const isReady = "method" in message && message.method === "notifications/initialized" && !endpoint && !closing;
+      if (isReady) whileReading(transport, follow).catch(() => {});
+      return;
+    }
+    accepted();
+    const type = mediaType(response);
+    if (type === EVENTS) await follow(signal, response, request);
+    else if (type === "application/json") receive(await response.text(), request);
+    else {
+      await response.body?.cancel().catch(() => {});
+      throw new SdkError(SdkErrorCode.ClientHttpUnexpectedContent, `Unexpected content type: ${type || "none"}`);
+    }
+    if (signal.aborted) return;
+    replies.lose(
+      request.id,
+      new Error(type === EVENTS ? "closed the stream before it answered" : "its response holds no reply"),
     );
-    await inner.close();
+    onRequestStreamEnd?.();
+  }
+
+  async function close(): Promise<void> {
+    const ending = new AbortController();
+    if (sessionId)
+      await within(
+        700,
+        call("DELETE", {}, ending.signal).catch(() => {}),
+      );
+    for (const controller of [ending, ...reading.values()]) controller.abort();
     endedBecause ??= "was disconnected";
     replies.loseAll(new Error(endedBecause));
     transport.onclose?.();
   }
 
   const transport: EntryTransport = {
-    hasPerRequestStream: entry.type !== "sse",
     get sessionId() {
-      return inner.sessionId;
+      return sessionId;
     },
     get endedBecause() {
       return endedBecause;
     },
     stderrTail: () => "",
-    setProtocolVersion: (version) => inner.setProtocolVersion?.(version),
-    start: startInner,
-    async send(message, options) {
-      const id = "method" in message && "id" in message ? message.id : undefined;
+    setProtocolVersion(version) {
+      protocol = version;
+    },
+    start: async () => (entry.type === "sse" ? openLegacyStream() : undefined),
+    async send(message, options = {}) {
+      if (endedBecause) throw new Error(endedBecause);
       const replied = replies.sent(message);
-      options?.requestSignal?.addEventListener("abort", () => replies.forget(id), { once: true });
-      const onRequestStreamEnd = (): void => {
-        replies.lose(id, new Error("closed the stream before it answered"));
-        options?.onRequestStreamEnd?.();
-      };
-      const delivered = deliver(message, { ...options, onRequestStreamEnd }).catch((error: unknown) => {
-        replies.forget(id);
-        if (!options?.requestSignal?.aborted) throw error;
+      // https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#cancellation
+      const cancelled = reading.get(idKey(cancelledId(message)));
+      if (cancelled) return cancelled.abort();
+      const id = isRequest(message) ? message.id : undefined;
+      const key = id !== undefined && claimedProtocol(message) ? idKey(id) : Symbol();
+      const delivered = new Promise<void>((resolve, reject) => {
+        whileReading(key, async (signal) => {
+          options.requestSignal?.addEventListener("abort", () => reading.get(key)?.abort(), { once: true });
+          await post(message, options, signal, resolve).catch((error: unknown) => {
+            if (signal.aborted) return;
+            replies.lose(id, error);
+            throw error;
+          });
+          if (signal.aborted && !closing) replies.forget(id);
+        }).then(resolve, reject);
       });
       await Promise.all([replied, delivered]);
     },

@@ -4,14 +4,14 @@ import { clip, count } from "../system/words.ts";
 import type { Connected, RequestOptions } from "./connect.ts";
 import { ConnectError } from "./errors.ts";
 
-const METHODS = {
+export const LIST_METHODS = {
   tools: "tools/list",
   resources: "resources/list",
   resourceTemplates: "resources/templates/list",
   prompts: "prompts/list",
 } as const;
 
-export type ListKind = keyof typeof METHODS;
+export type ListKind = keyof typeof LIST_METHODS;
 
 /** So many pages in a row with nothing new, each under a fresh cursor, are taken for a listing that never ends. */
 const MOST_IDLE_PAGES = 1000;
@@ -25,7 +25,7 @@ export async function* walkPages(
   kind: ListKind,
   options?: RequestOptions,
 ): AsyncGenerator<JsonObject[]> {
-  const method = METHODS[kind];
+  const method = LIST_METHODS[kind];
   const issue = (text: string): ConnectError => new ConnectError("refused", `The server's ${method} ${text}.`);
   const cursors = new Set<string>();
   const names = new Set<unknown>();

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../system/json.ts";
 import type { RpcError } from "../toolset/errors.ts";
-import type { EntryTransport } from "./transport.ts";
+import type { SdkTransport } from "./sdk-transport.ts";
 
 export interface Progress {
   progress: number;
@@ -26,13 +26,11 @@ export interface SdkSettings {
 export interface SdkRequestOptions {
   signal: AbortSignal;
   onprogress?(progress: Progress): void;
-  /** For `tools/call`: the tool's input schema, which in 2026-07-28 can ask for arguments to be copied into headers. */
-  inputSchema?: JsonObject;
 }
 
 /** The little that differs between the two official SDKs. Deadlines and failures are handled above it. */
 export interface SdkClient {
-  connect(transport: EntryTransport, signal: AbortSignal): Promise<ServerFacts>;
+  connect(transport: SdkTransport, signal: AbortSignal): Promise<ServerFacts>;
   request(method: string, params: JsonObject | undefined, options: SdkRequestOptions): Promise<JsonObject>;
   /** The server's own JSON-RPC error, if that is what `connect` threw. */
   rpcErrorIn(error: unknown): RpcError | undefined;
@@ -41,8 +39,8 @@ export interface SdkClient {
 /** The SDKs insist on a timeout of their own; this is the longest that a timer holds. */
 export const NO_TIMEOUT = 2 ** 31 - 1;
 
-/** The first few faults of a result that an SDK's schema refused. */
+/** The first few issues of a result that an SDK's schema refused. */
 export function refusal(issues: readonly { message: string; path?: readonly unknown[] }[]): Error {
-  const faults = issues.slice(0, 3).map(({ path = [], message }) => `${path.map(String).join(".")}: ${message}`);
-  return new Error(`the SDK refuses its result (${faults.join("; ")}${issues.length > 3 ? "; …" : ""})`);
+  const shown = issues.slice(0, 3).map(({ path = [], message }) => `${path.map(String).join(".")}: ${message}`);
+  return new Error(`the SDK refuses its result (${shown.join("; ")}${issues.length > 3 ? "; …" : ""})`);
 }

@@ -3,7 +3,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import * as types from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import * as z from "zod";
-import { isObject, type JsonObject } from "../system/json.ts";
+import { isObject, type JsonObject, withDoubles } from "../system/json.ts";
 import { RpcError } from "../toolset/errors.ts";
 import { NO_TIMEOUT, refusal, type SdkClient, type SdkSettings } from "./sdk-client.ts";
 
@@ -42,7 +42,7 @@ export function v1Client({ clientInfo, strict, onNotification }: SdkSettings): S
     },
     async request(method, params, { signal, onprogress }) {
       const result = await client.request({ method, params }, UNTOUCHED, { signal, onprogress, timeout: NO_TIMEOUT });
-      if (strict) judge(method, result);
+      if (strict) judge(method, withDoubles(result));
       return result;
     },
     rpcErrorIn: (error) =>

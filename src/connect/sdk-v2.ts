@@ -1,6 +1,6 @@
 import { Client, ProtocolError, type StandardSchemaV1Sync, specTypeSchemas } from "@modelcontextprotocol/client";
 import * as z from "zod";
-import { isObject, type JsonObject } from "../system/json.ts";
+import { isObject, type JsonObject, withDoubles } from "../system/json.ts";
 import { sleep } from "../system/time.ts";
 import { RpcError } from "../toolset/errors.ts";
 import { NO_TIMEOUT, refusal, type SdkClient, type SdkSettings } from "./sdk-client.ts";
@@ -54,10 +54,9 @@ export function v2Client({ clientInfo, strict, onNotification }: SdkSettings, pr
       await client.connect(transport, { signal, timeout: NO_TIMEOUT });
       if (isModern() && onNotification) await listenForChanges();
       if (isModern() && !strict) {
-        // Otherwise one faulty definition would cost the whole page.
-        for (const method of Object.keys(RESULT_SCHEMAS)) {
-          if (method.endsWith("/list")) client.acceptResultType(method, "complete");
-        }
+        // Otherwise one odd definition or block would cost the whole result.
+        for (const method of [...Object.keys(RESULT_SCHEMAS), "completion/complete"])
+          client.acceptResultType(method, "complete");
       }
       return {
         protocol: client.getNegotiatedProtocolVersion() ?? "",
@@ -66,15 +65,11 @@ export function v2Client({ clientInfo, strict, onNotification }: SdkSettings, pr
         capabilities: client.getServerCapabilities() ?? {},
       };
     },
-    async request(method, params, { signal, onprogress, inputSchema }) {
+    async request(method, params, { signal, onprogress }) {
       const options = { signal, onprogress, timeout: NO_TIMEOUT };
-      if (method === "tools/call" && inputSchema && isModern()) {
-        const name = String(params?.name);
-        const toolDefinition = { name, inputSchema: { ...inputSchema, type: "object" as const } };
-        return client.callTool({ ...params, name }, { ...options, toolDefinition });
-      }
       const result = await client.request({ method, ...(params && { params }) }, UNTOUCHED, options);
-      const issues = strict && !isModern() && RESULT_SCHEMAS[method]?.["~standard"].validate(result).issues;
+      const issues =
+        strict && !isModern() && RESULT_SCHEMAS[method]?.["~standard"].validate(withDoubles(result)).issues;
       if (issues) throw refusal(issues);
       return result;
     },

@@ -1,5 +1,5 @@
-import type { JSONRPCMessage } from "@modelcontextprotocol/client";
-import { isObject, nestsTooDeep } from "../system/json.ts";
+import { stringifyJson } from "../system/exact-number.ts";
+import { parseJson } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
 import { splitLines } from "../system/lines.ts";
 import { type Child, describeExit, startChild } from "../system/process/child-process.ts";
@@ -7,11 +7,11 @@ import { minimalEnvironment } from "../system/process/environment.ts";
 import { within } from "../system/time.ts";
 import { awaitedReplies } from "./awaited-replies.ts";
 import type { StdioEntry } from "./entry.ts";
-import type { EntryTransport, TransportOptions } from "./transport.ts";
+import { type EntryTransport, readMessages, type TransportOptions } from "./transport.ts";
 
 /** How long a child has to leave by itself once its input is closed, and again after SIGTERM. */
 const GRACE_MS = 700;
-const ID = String.raw`"id"\s*:\s*(-?\d+|"[^"\\\p{Cc}]*")`;
+const ID = String.raw`"id"\s*:\s*(-?(?:0|[1-9]\d*)|"[^"\\\p{Cc}]*")`;
 const VERSION = String.raw`"jsonrpc"\s*:\s*"2\.0"`;
 const LEADING_ID = new RegExp(String.raw`^\s*\{\s*(?:${VERSION}\s*,\s*)?${ID}`, "u");
 const LEADING_METHOD = new RegExp(String.raw`^\s*\{\s*(?:${VERSION}\s*,\s*)?(?:${ID}\s*,\s*)?"(method|params)"`, "u");
@@ -26,14 +26,13 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
 
   function receive(line: string): void {
     if (line.trim() === "") return;
-    const parsed = parseLine(line);
-    const messages = Array.isArray(parsed) ? parsed : [parsed];
-    if (messages.length === 0 || !messages.every(isMessage)) options.onStrayLine?.(line);
-    else if (nestsTooDeep(line)) refuse(line, `nests deeper than the limit of ${LIMITS.nesting} levels`);
+    const messages = readMessages(line);
+    if (messages === "stray") options.onStrayLine?.(line);
+    else if (messages === "too deep") refuse(line, `nests deeper than the limit of ${LIMITS.nesting} levels`);
     else {
-      for (const message of messages) {
+      for (const [message, text] of messages) {
         replies.received(message);
-        transport.onmessage?.(message);
+        transport.onmessage?.(message, text);
       }
     }
   }
@@ -42,9 +41,9 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
   function refuse(start: string, issue: string): void {
     const error = new Error(`sent a message that ${issue}`);
     const id = LEADING_ID.exec(start)?.[1];
-    if (LEADING_METHOD.test(start) || !start.trimStart().startsWith("{")) transport.onerror?.(error);
-    else if (id === undefined) replies.loseAll(error);
-    else replies.lose(parseLine(id), error);
+    if (LEADING_METHOD.test(start) || !start.trimStart().startsWith("{")) return;
+    if (id === undefined) replies.loseAll(error);
+    else replies.lose(parseJson(id), error);
   }
 
   async function start(): Promise<void> {
@@ -64,13 +63,9 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
     });
   }
 
-  const transport: EntryTransport & { readonly stderr: Child["stderr"] | undefined } = {
+  const transport: EntryTransport = {
     get pid() {
       return child?.pid;
-    },
-    // The SDK knows a stdio transport by its `pid` and `stderr`, and only there takes silence to mean an older server.
-    get stderr() {
-      return child?.stderr;
     },
     get endedBecause() {
       return endedBecause;
@@ -80,9 +75,9 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
       starting = start();
       await starting;
     },
-    async send(message) {
+    async send(message, { text = stringifyJson(message) } = {}) {
       if (!child || endedBecause) throw new Error(endedBecause ?? "has not been started");
-      child.stdin.write(`${JSON.stringify(message)}\n`);
+      child.stdin.write(`${text}\n`);
       await replies.sent(message);
     },
     async close() {
@@ -94,17 +89,4 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
     },
   };
   return transport;
-}
-
-function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line.replace(/^\ufeff/, ""));
-  } catch {
-    return undefined;
-  }
-}
-
-/** Loose on purpose: judging a message is the job of whoever receives it. */
-function isMessage(value: unknown): value is JSONRPCMessage {
-  return isObject(value) && "jsonrpc" in value;
 }

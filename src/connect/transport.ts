@@ -1,10 +1,19 @@
-import type { Transport } from "@modelcontextprotocol/client";
+import { stringifyJson } from "../system/exact-number.ts";
+import { isObject, nestsTooDeep, parseJson } from "../system/json.ts";
+import type { RpcMessage } from "./message.ts";
 
 /**
- * An SDK transport that hands messages over as they came. What `send` returns for a request stays pending until the
- * reply has arrived, and rejects when that reply can no longer come, so nobody waits on a lost request.
+ * A connection to a real server, which hands messages over as they came. What `send` returns for a request stays
+ * pending until the reply has arrived, and rejects when that reply can no longer come, so nobody waits on a lost request.
  */
-export interface EntryTransport extends Transport {
+export interface EntryTransport {
+  start(): Promise<void>;
+  send(message: RpcMessage, options?: SendOptions): Promise<void>;
+  close(): Promise<void>;
+  onmessage?(message: RpcMessage, text: string): void;
+  onclose?(): void;
+  setProtocolVersion?(version: string): void;
+  readonly sessionId?: string;
   /** The child's process id, once started. */
   readonly pid?: number;
   /** The last 16 KiB of the child's stderr. */
@@ -13,13 +22,36 @@ export interface EntryTransport extends Transport {
   readonly endedBecause?: string;
 }
 
+export interface SendOptions {
+  /** The message as it was written, when it is only being passed on. */
+  text?: string;
+  /** Over HTTP: closes the request's own stream, and hears when the server has closed it. */
+  requestSignal?: AbortSignal;
+  onRequestStreamEnd?(): void;
+}
+
 export interface TransportOptions {
   /** Where the minimal environment is taken from; ours unless given. */
   env?: NodeJS.ProcessEnv;
   /** The child's stderr as it comes. */
   onStderr?(chunk: Buffer): void;
-  /** A line on the child's stdout that is not JSON-RPC. */
+  /** A line on the child's stdout, or an event from the server, that is not JSON-RPC. */
   onStrayLine?(line: string): void;
   /** The longest line taken from a child; 16 MiB unless given. */
   maxMessageBytes?: number;
+}
+
+/** The message or batch in a text, each with its own text. The test is loose: judging a message is its receiver's job. */
+export function readMessages(received: string): [RpcMessage, string][] | "stray" | "too deep" {
+  const text = received.replace(/^\ufeff/, "");
+  const isMessage = (value: unknown): value is RpcMessage => isObject(value) && "jsonrpc" in value;
+  try {
+    if (nestsTooDeep(text)) return [JSON.parse(text)].flat().every(isMessage) ? "too deep" : "stray";
+    const value = parseJson(text);
+    if (isMessage(value)) return [[value, text]];
+    const isBatch = Array.isArray(value) && value.length > 0 && value.every(isMessage);
+    return isBatch ? value.map((message) => [message, stringifyJson(message)]) : "stray";
+  } catch {
+    return "stray";
+  }
 }

@@ -1,3 +1,4 @@
+import { stringifyJson } from "../system/exact-number.ts";
 import { paint, plain, type Style } from "../system/terminal/print.ts";
 import { clip, count, plural } from "../system/words.ts";
 import type { LogEvent } from "./log-event.ts";
@@ -88,6 +89,8 @@ export function describeEvent(event: LogEvent): Description {
       const tone = event.state === "ready" ? "quiet" : "bad";
       return say("upstream", tone, `${event.server}: ${event.state}`, amount(event.tool_count, "tool"), event.reason);
     }
+    case "repair":
+      return say("repair", "warning", event.server, event.name ?? event.method, event.reason);
     case "auth":
       return say("auth", event.ok ? "quiet" : "warning", `${event.step}: ${event.ok ? "ok" : "refused"}`, event.reason);
     case "message":
@@ -115,7 +118,7 @@ export function duration(ms: number): string {
 
 /** A value as compact JSON, cut to a length. */
 export function jsonText(value: unknown, most = MOST_TEXT): string {
-  return value === undefined ? "" : clip(JSON.stringify(value), most);
+  return value === undefined ? "" : clip(stringifyJson(value), most);
 }
 
 function listingText(event: LogEvent<"list_tools">): string {

@@ -19,6 +19,7 @@ export const storedEvents = {
   fault: stored(fields.fault.partial()),
   protocol_error: stored(fields.protocol_error.partial()),
   upstream: stored(fields.upstream),
+  repair: stored(fields.repair),
   auth: stored(fields.auth),
   disconnect: stored(fields.disconnect.partial()),
   message: stored(fields.message),

@@ -1,3 +1,4 @@
+import { parseJson } from "../system/json.ts";
 import type { RigEvent } from "./schema.ts";
 import type { Sink } from "./writer.ts";
 
@@ -44,7 +45,7 @@ export function memorySink(mostBytes = Number.POSITIVE_INFINITY): MemorySink {
     },
     events: () =>
       [...blocks.flatMap(({ bytes }) => bytes.toString().split("\n")), ...latest].map(
-        (line): RigEvent => JSON.parse(line),
+        (line) => parseJson(line) as RigEvent,
       ),
     dropped: () => dropped,
     clear() {

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { isObject, type JsonObject, nestsTooDeep } from "../system/json.ts";
+import { ExactNumber } from "../system/exact-number.ts";
+import { isObject, type JsonObject, nestsTooDeep, parseJson } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
 import { type LogEvent, storedEvents } from "./log-event.ts";
 import type { EventName } from "./schema.ts";
@@ -51,6 +52,7 @@ export function lineParser(label: string): (line: string) => LogEvent | Skip {
     if (!isEventName(name)) return v === undefined ? "foreign" : "newer";
 
     record.ts = isoTime(record.ts);
+    if (record.id instanceof ExactNumber) record.id = String(record.id);
     const event = isSound(name, record) ? record : withoutNulls(record);
     if (event !== record && !isSound(name, event)) return "damaged";
     event.mode ??= event.run === undefined && name !== "startup" ? latestMode : "unknown";
@@ -90,7 +92,7 @@ export function afterTear(line: string): string | undefined {
 
 function parseObject(text: string): JsonObject | undefined {
   try {
-    const value: unknown = mayNestTooDeep(text) && nestsTooDeep(text) ? undefined : JSON.parse(text);
+    const value: unknown = mayNestTooDeep(text) && nestsTooDeep(text) ? undefined : parseJson(text);
     return isObject(value) ? value : undefined;
   } catch {
     return undefined;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { ExactNumber } from "../system/exact-number.ts";
 
 const amount = z.number();
 const requestId = z.union([z.string(), z.number()]);
@@ -92,6 +93,8 @@ export const eventFields = {
     server_pid: amount.optional(),
     retry_in_ms: amount.optional(),
   }),
+  /** The front changed what a real server sent, because clients would refuse it. */
+  repair: z.object({ server: z.string(), method: z.string(), name: z.string().optional(), reason: z.string() }),
   /** A sign-in step over HTTP. It never holds a token. */
   auth: z.object({
     step: z.string(),
@@ -127,4 +130,6 @@ export type RigEvent<Name extends EventName = EventName> = {
 }[Name];
 
 /** Writes an event. It is in the log file when this returns. */
-export type Emit = <Name extends EventName>(event: Name, fields: EventFields<Name>) => void;
+export type Emit = <Name extends EventName>(event: Name, fields: WithExactId<EventFields<Name>>) => void;
+
+type WithExactId<Fields> = { [Key in keyof Fields]: Key extends "id" ? Fields[Key] | ExactNumber : Fields[Key] };

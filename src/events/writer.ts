@@ -1,3 +1,4 @@
+import { stringifyJson } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
 import { hasSecrets, hideSecrets, hideTexts, withSecret } from "./redact.ts";
 import type { Emit } from "./schema.ts";
@@ -40,7 +41,7 @@ export function openEventLog(options: EventLogOptions): EventLog {
     return (event, fields) => {
       const now = Date.now();
       if (now !== stampedAt) [stampedAt, stamp] = [now, new Date(now).toISOString()];
-      const own = JSON.stringify(withoutSecrets(fields, secrets)).slice(1);
+      const own = stringifyJson(withoutSecrets(fields, secrets)).slice(1);
       const line = `{"event":"${event}","v":1,"ts":"${stamp}",${common},${own}`;
       for (const sink of sinks) sink.write(line);
     };

@@ -4,8 +4,10 @@ import type { Outcome, RigEvent } from "../events/schema.ts";
 import { DEFAULT_CONFIG } from "../mock/default-config.ts";
 import type { MockConfigInput } from "../mock/load.ts";
 import type { HttpServing } from "../server/http/serve-http.ts";
-import { type MockTransport, memoryPipe } from "../server/memory-pipe.ts";
-import { type Serving, servePipe } from "../server/stdio.ts";
+import type { Serving } from "../server/service.ts";
+import { type MockTransport, memoryPipe } from "../server/stdio/memory-pipe.ts";
+import { servePipe } from "../server/stdio/serve-pipe.ts";
+import { withBigInts } from "../system/json.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
 import { openRig } from "./rig.ts";
@@ -105,8 +107,8 @@ export async function startMock(config?: MockConfigInput | string, options: Mock
       transports.set(client, serving);
       return client;
     },
-    calls: (tool) => callsIn(events.events()).filter((call) => tool === undefined || call.tool === tool),
-    events: events.events,
+    calls: (tool) => callsIn(withBigInts(events.events())).filter((call) => tool === undefined || call.tool === tool),
+    events: () => withBigInts(events.events()),
     reset() {
       rig.reset();
       events.clear();

@@ -1,6 +1,6 @@
 import { stderrSink } from "../events/stderr.ts";
-import { processPipe } from "../server/pipe.ts";
-import { relay, UPSTREAM_ENDED } from "../server/relay.ts";
+import { relay, UPSTREAM_ENDED } from "../server/relay/relay.ts";
+import { processPipe } from "../server/stdio/pipe.ts";
 import { VERSION } from "../system/self.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { plural, series } from "../system/words.ts";

@@ -65,6 +65,7 @@ export async function openRig(
 
   function reset(): void {
     service.tallies.clear();
+    service.pickOnOpening = undefined;
     service.source.reset?.();
     for (const session of service.sessions) session.reset();
   }

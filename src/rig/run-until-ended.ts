@@ -1,4 +1,4 @@
-import type { Serving } from "../server/stdio.ts";
+import type { Serving } from "../server/service.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 
 /**

@@ -1,7 +1,7 @@
 import { memorySink } from "../events/memory.ts";
 import { stderrSink } from "../events/stderr.ts";
-import { processPipe, writeStderr } from "../server/pipe.ts";
-import { servePipe } from "../server/stdio.ts";
+import { processPipe, writeStderr } from "../server/stdio/pipe.ts";
+import { servePipe } from "../server/stdio/serve-pipe.ts";
 import { exit } from "../system/process/exit.ts";
 import { print } from "../system/terminal/print.ts";
 import { openRig, type Rig } from "./rig.ts";

@@ -3,6 +3,7 @@ import {
   isInputRequiredResult,
   type ListToolsResult,
   ResourceNotFoundError,
+  type Server,
   type ServerContext,
   type StandardSchemaV1,
 } from "@modelcontextprotocol/server";
@@ -12,18 +13,20 @@ import { clip } from "../system/words.ts";
 import {
   INVALID_PARAMS,
   InvalidArgumentsError,
+  METHOD_NOT_FOUND,
   MissedToolError,
   RpcError,
   UnknownToolError,
 } from "../toolset/errors.ts";
 import { findTool } from "../toolset/listing.ts";
-import { errorResult } from "../toolset/results.ts";
+import { errorResult, mayOutputNull } from "../toolset/results.ts";
 import type { CallContext, Tool, ToolResult, Toolset } from "../toolset/types.ts";
-import { withCallContext } from "./context.ts";
+import { withCallContext } from "./call-context.ts";
+import { eraListing } from "./era-listing.ts";
 import { pageOf, readCursor } from "./paging.ts";
-import type { RigServer } from "./rig-server.ts";
+import { MODERN_PROTOCOL } from "./protocols.ts";
+import type { Exchange } from "./rpc/exchange.ts";
 import type { Service } from "./service.ts";
-import type { Exchange, Tap } from "./tap.ts";
 
 /** What the handlers of one client share. */
 export interface ClientState {
@@ -35,6 +38,11 @@ export interface ClientState {
 }
 
 const MOST_WALKED = 8;
+const EMPTY_LISTS = new Map([
+  ["resources/list", "resources"],
+  ["resources/templates/list", "resourceTemplates"],
+  ["prompts/list", "prompts"],
+]);
 
 /** The SDK checks every `tools/call` against its schema before any handler. With no schema of ours, it would do so twice. */
 const CHECKED_CALL: StandardSchemaV1<CallToolRequestParams> = {
@@ -42,27 +50,29 @@ const CHECKED_CALL: StandardSchemaV1<CallToolRequestParams> = {
 };
 
 /** Binds the SDK's request handlers to a client's toolset. */
-export function addHandlers(server: RigServer, client: ClientState, tap: Tap, emit: Emit): void {
+export function addHandlers(
+  server: Server,
+  client: ClientState,
+  findExchange: (id: unknown) => Exchange | undefined,
+  emit: Emit,
+): void {
   const { service } = client;
 
-  /** Runs a request once the toolset is ready, with its context and the request as it arrived. */
-  function handle<Result>(
+  /** Runs a request once the toolset is ready. */
+  async function handle<Result>(
     context: ServerContext,
-    run: (call: CallContext, exchange: Exchange | undefined) => Promise<Result>,
+    run: (call: CallContext, exchange: Exchange) => Promise<Result>,
   ): ReturnType<typeof withCallContext<Result>> {
-    const exchange = tap.exchange(context.mcpReq.id);
-    const start = (call: CallContext): Promise<Result> => {
-      call.signal.throwIfAborted();
-      if (exchange) tap.announce(exchange);
-      return run(call, exchange);
-    };
-    const { ready } = client.toolset;
-    return withCallContext(service, emit, context, ready ? (call) => ready().then(() => start(call)) : start).catch(
-      (error: unknown) => {
-        if (exchange && error instanceof RpcError) keepCode(exchange, error);
-        throw error;
-      },
-    );
+    if (client.toolset.ready) await client.toolset.ready();
+    const exchange = findExchange(context.mcpReq.id);
+    if (!exchange) throw new Error("The request was cancelled");
+    exchange.onStart?.();
+    try {
+      return await withCallContext(service, emit, context, exchange.request, (call) => run(call, exchange));
+    } catch (error) {
+      if (error instanceof RpcError) exchange.error = error;
+      throw error;
+    }
   }
 
   async function page<Item>(
@@ -80,7 +90,9 @@ export function addHandlers(server: RigServer, client: ClientState, tap: Tap, em
     const now = client.toolset.list();
     if (cursor !== undefined) {
       return (
-        client.walked.find((tools) => readCursor("tools/list", server.wireListing(tools).whole.bytes, cursor)) ?? now
+        client.walked.find((tools) =>
+          readCursor("tools/list", eraListing(tools, isModern(server)).whole.bytes, cursor),
+        ) ?? now
       );
     }
     if (client.walked[0] !== now) client.walked = [now, ...client.walked].slice(0, MOST_WALKED);
@@ -89,7 +101,7 @@ export function addHandlers(server: RigServer, client: ClientState, tap: Tap, em
 
   server.setRequestHandler("tools/list", async ({ params }, { mcpReq }) => {
     if (client.toolset.ready) await client.toolset.ready();
-    const { definitions, whole } = server.wireListing(listingFor(params?.cursor));
+    const { definitions, whole } = eraListing(listingFor(params?.cursor), isModern(server));
     const { items, walk, nextCursor } = pageOf(
       "tools/list",
       definitions,
@@ -97,28 +109,51 @@ export function addHandlers(server: RigServer, client: ClientState, tap: Tap, em
       params?.cursor,
       whole.bytes,
     );
-    const exchange = tap.exchange(mcpReq.id);
+    const exchange = findExchange(mcpReq.id);
     if (exchange) exchange.page = { walk, whole };
     // Definitions go out as written, even those that the SDK's type would not allow.
     return { tools: items as ListToolsResult["tools"], ...(nextCursor !== undefined && { nextCursor }) };
   });
 
-  server.setRequestHandler("tools/call", { params: CHECKED_CALL }, (params, context) =>
+  server.setRequestHandler("tools/call", { params: CHECKED_CALL }, ({ name }, context) =>
     handle(context, async (call, exchange) => {
       const { toolset } = client;
       try {
-        const result = await toolset.call(params.name, rawArguments(exchange) ?? params.arguments ?? {}, call);
-        const outputSchema = findTool(toolset.list(), params.name)?.definition.outputSchema;
-        return keepContent(exchange, server.projectCallToolResult(result, outputSchema));
+        const result = await toolset.call(name, argumentsIn(exchange), call);
+        if (isInputRequiredResult(result)) return result;
+        exchange.result = fitToEra(server, result, findTool(toolset.list(), name)?.definition.outputSchema);
+        return exchange.result;
       } catch (error) {
         const missed = error instanceof MissedToolError;
-        if (exchange && (missed || error instanceof UnknownToolError)) exchange.outcome = "unknown_tool";
-        if (exchange && error instanceof InvalidArgumentsError) exchange.outcome = "invalid_arguments";
+        if (missed || error instanceof UnknownToolError) exchange.outcome = "unknown_tool";
+        if (error instanceof InvalidArgumentsError) exchange.outcome = "invalid_arguments";
         if (missed || error instanceof InvalidArgumentsError) return errorResult(error.message);
         throw error;
       }
     }),
   );
+
+  // The SDK parses a handler's result, which drops unknown keys and refuses unknown blocks. What middleware returns
+  // goes out as it is.
+  server.use("tools/call", async (request, context, next) => {
+    const exchange = findExchange(request.id);
+    try {
+      const parsed = await next(request, context);
+      return exchange?.result ?? parsed;
+    } catch (error) {
+      if (exchange?.result) return exchange.result;
+      throw error;
+    }
+  });
+
+  if (client.toolset.answersEmptyLists) {
+    // A handler of its own would need the capability, which makes some clients give their model more tools.
+    server.fallbackRequestHandler = async ({ method }) => {
+      const key = EMPTY_LISTS.get(method);
+      if (!key) throw new RpcError(METHOD_NOT_FOUND, "Method not found");
+      return { [key]: [] };
+    };
+  }
 
   if (client.toolset.resources) {
     server.setRequestHandler("resources/list", async ({ method, params }) => {
@@ -130,12 +165,13 @@ export function addHandlers(server: RigServer, client: ClientState, tap: Tap, em
       return { resourceTemplates, ...next };
     });
     server.setRequestHandler("resources/read", ({ params: { uri } }, context) =>
-      handle(context, async (call, exchange) => {
+      handle(context, async (call) => {
         const result = await client.toolset.resources?.read(uri, call);
         if (result) return result;
         // The handshake revisions have a code of their own for this; 2026-07-28 uses -32602.
-        if (exchange && !server.isModern) keepCode(exchange, { code: -32002 });
-        throw new ResourceNotFoundError(uri);
+        // https://modelcontextprotocol.io/specification/2025-11-25/server/resources#error-handling
+        const { code, message, data } = new ResourceNotFoundError(uri);
+        throw new RpcError(isModern(server) ? code : -32002, message, data);
       }),
     );
     server.setRequestHandler("resources/subscribe", ({ params }) => {
@@ -155,7 +191,7 @@ export function addHandlers(server: RigServer, client: ClientState, tap: Tap, em
     });
     server.setRequestHandler("prompts/get", ({ params }, context) =>
       handle(context, async (call, exchange) => {
-        const raw = Object.entries(rawArguments(exchange) ?? params.arguments ?? {});
+        const raw = Object.entries(argumentsIn(exchange));
         const args = Object.fromEntries(raw.map(([key, value]) => [key, String(value)]));
         const result = await client.toolset.prompts?.get(params.name, args, call);
         if (!result) throw new RpcError(INVALID_PARAMS, `Unknown prompt: ${clip(params.name, 300)}`);
@@ -174,26 +210,20 @@ export function addHandlers(server: RigServer, client: ClientState, tap: Tap, em
   }
 }
 
-/** The SDK drops an argument named `__proto__`. */
-function rawArguments(exchange: Exchange | undefined): JsonObject | undefined {
-  const args = exchange?.request.params?.arguments;
-  return isObject(args) ? args : undefined;
+export function isModern(server: Server): boolean {
+  return server.getNegotiatedProtocolVersion() === MODERN_PROTOCOL;
 }
 
-/** The SDK checks a result, and strips the keys that it does not know. The check stays; the keys come back. */
-function keepContent(exchange: Exchange | undefined, result: ToolResult): ToolResult {
-  if (!exchange) return result;
-  exchange.restore = (reply) => {
-    if (!("result" in reply)) return reply;
-    // The reply's result is the SDK's own parsed copy, so it can be changed in place.
-    if (result.content !== undefined) reply.result.content = result.content;
-    if (result.structuredContent !== undefined) reply.result.structuredContent = result.structuredContent;
-    return reply;
-  };
-  return result;
+/** As they arrived. The SDK's copy has rounded large numbers and lost an argument named `__proto__`. */
+function argumentsIn({ request }: Exchange): JsonObject {
+  const args = request.params?.arguments;
+  return isObject(args) ? args : {};
 }
 
-/** The SDK turns -32002 into -32602, but a code that was ordered must arrive as ordered. */
-function keepCode(exchange: Exchange, { code }: { code: number }): void {
-  exchange.restore = (reply) => ("error" in reply ? { ...reply, error: { ...reply.error, code } } : reply);
+/** A result with only what the client's revision requires: a `content` list, and structured data in the form listed. */
+function fitToEra(server: Server, result: ToolResult, outputSchema: JsonObject | undefined): ToolResult {
+  const whole = result.content === undefined ? { ...result, content: [] } : result;
+  const isData = result.structuredContent !== null || mayOutputNull(outputSchema);
+  const isReadable = Array.isArray(whole.content) && whole.content.every(isObject);
+  return isData && isReadable ? server.projectCallToolResult(whole, outputSchema) : whole;
 }

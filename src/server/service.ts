@@ -1,7 +1,7 @@
 import type { EventLog } from "../events/writer.ts";
 import type { Fault } from "../toolset/fault.ts";
 import type { Source } from "../toolset/types.ts";
-import type { Tally } from "./fault-picker.ts";
+import type { FaultPicker, Tally } from "./faults/picker.ts";
 
 /** What a transport serves: a source already wrapped in its mode, and the settings that shape the wire. */
 export interface Service {
@@ -17,6 +17,16 @@ export interface Service {
   readonly stateKey?: string;
   /** The counts of the faults that run across clients. */
   readonly tallies: Map<Fault, Tally>;
+  /** Counts the HTTP faults on an `initialize` that opens a session, so that a client's retry is the second request. */
+  pickOnOpening?: FaultPicker;
   /** The clients connected now. */
   readonly sessions: Set<{ reset(): void }>;
+}
+
+/** A server that is running, over any transport. */
+export interface Serving {
+  /** Gives the reason, when there is nobody left to serve. */
+  readonly ended: Promise<string>;
+  /** Stops now. Calls in flight are cancelled, and their number is returned. */
+  close(): Promise<number>;
 }

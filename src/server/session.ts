@@ -1,45 +1,30 @@
-import type { RequestId, Transport } from "@modelcontextprotocol/server";
 import type { Emit } from "../events/schema.ts";
 import { within } from "../system/time.ts";
-import { type Fault, HTTP_FAULTS } from "../toolset/fault.ts";
 import type { Change, Connection, Toolset } from "../toolset/types.ts";
-import { cursorLoops } from "./cursor-loop.ts";
-import { type FaultState, faultLayer, type RawWire } from "./fault-layer.ts";
-import { faultPicker } from "./fault-picker.ts";
-import { addHandlers, type ClientState } from "./handlers.ts";
-import { type Layer, withLayer } from "./layer.ts";
-import { withHandshakeDefaults } from "./message.ts";
-import { RigServer } from "./rig-server.ts";
+import { type FaultHost, type FaultState, injectFaults, newFaultState } from "./faults/inject.ts";
+import type { ClientState } from "./handlers.ts";
+import { openTrafficLog, type TrafficLog } from "./logging/traffic-log.ts";
+import { type Link, openLink } from "./rpc/link.ts";
+import { type SdkResponder, type SdkResponderOptions, sdkResponder } from "./sdk-server.ts";
 import type { Service } from "./service.ts";
-import { openTap } from "./tap.ts";
-import { openWitness, type Witness } from "./witness.ts";
 
 export interface SessionOptions {
   emit: Emit;
-  /** For stateless HTTP, where no one server stands for the client: how changes are announced instead. */
+  host: FaultHost;
+  /** For stateless HTTP, where no one link stands for the client: how changes are announced instead. */
   publish?(change: Change): void;
-  /** Whether a notification would reach the client now. Streamable HTTP drops it unless a stream is open. */
-  isListening?(): boolean;
 }
 
-/** One transport's share of a session: its requests in flight, and its layers. */
-export interface Link {
-  /** The transport with the tap and the faults around it. */
-  wrap(transport: Transport): Transport;
-  /** Stops the work on a request whose client has vanished. Says whether it was still unanswered. */
-  abandon(id: RequestId): boolean;
-  unanswered(): number;
-  /** A new SDK server for this link. With `wraps`, it calls `wrap` itself on the transport that it is connected to. */
-  createServer(options?: { wraps: boolean }): RigServer;
-}
+export type SessionLink = Link & Pick<SdkResponder, "announce">;
 
 /** One client's state: its toolset, its walk through the pages and its fault counters. */
 export interface Session {
   toolset(): Toolset;
-  readonly witness: Witness;
-  /** A witness for another client that shares this stateless session, so that its events are told apart. */
-  witnessFor(emit: Emit): Witness;
-  link(raw: RawWire, witness?: Witness): Link;
+  readonly log: TrafficLog;
+  /** A log for another client that shares this stateless session, so that its events are told apart. */
+  logFor(emit: Emit): TrafficLog;
+  /** A new SDK server for this session, behind the log and the faults. */
+  link(options: Partial<SdkResponderOptions>): SessionLink;
   /** Starts sequences, found tools and fault counters afresh, from the service's present source. */
   reset(): void;
   close(): void;
@@ -48,28 +33,24 @@ export interface Session {
 /** How long a client that has had one page gets to ask for the next before it counts as done. */
 const NEXT_PAGE_MS = 25;
 
-const handshakeDefaults: Layer = {
-  inbound: (message, deliver) => deliver(withHandshakeDefaults(message)),
-  outbound: (message, send) => send(message),
-  close() {},
-};
-
-export function openSession(service: Service, { emit, publish, isListening }: SessionOptions): Session {
-  const { debug } = service.log;
+export function openSession(service: Service, { emit, host, publish }: SessionOptions): Session {
   const { protocols } = service;
+  const isStateless = publish !== undefined;
   const toolset = (): Toolset => client.toolset;
-  const witnessFor = (emit: Emit): Witness => openWitness({ emit, debug, protocols, toolset, stateless: !!publish });
-  const ownWitness = witnessFor(emit);
-  let announce: ((change: Change) => Promise<boolean>) | undefined;
+  const logFor = (emit: Emit): TrafficLog =>
+    openTrafficLog({ emit, debug: service.log.debug, protocols, toolset, isStateless });
+  const ownLog = logFor(emit);
+  let latest: SdkResponder | undefined;
+  let faults: FaultState | undefined;
 
   const connection: Connection = {
     emit,
     async notify(change) {
       publish?.(change);
-      const notified = publish ? undefined : isListening?.() !== false && ((await announce?.(change)) ?? false);
+      const notified = publish ? undefined : ((await latest?.announce(change)) ?? false);
       if ("list" in change) emit("list_changed", { ...change, notified });
     },
-    listedAgain: (ms) => listedAgain(ownWitness, ms),
+    listedAgain: (ms) => listedAgain(ownLog, ms),
   };
   const client: ClientState = {
     service,
@@ -77,54 +58,21 @@ export function openSession(service: Service, { emit, publish, isListening }: Se
     walked: [],
     subscriptions: new Set(),
   };
-  let faults: FaultState | undefined;
 
   function faultState(): FaultState | undefined {
-    if (!service.source.faults?.length) return undefined;
-    faults ??= { pick: faultPicker(wireFaults(service), client.toolset, service.tallies), loops: cursorLoops(emit) };
+    if (service.source.faults?.length) faults ??= newFaultState(service, client.toolset, emit);
     return faults;
   }
 
   const session: Session = {
     toolset,
-    witness: ownWitness,
-    witnessFor,
-    link(raw, witness = ownWitness) {
-      const tap = openTap(witness);
-      let tapped: Transport | undefined;
-      const tamper: RawWire["tamper"] = (id, act) => {
-        raw.tamper(id, act);
-        // Over HTTP the exchange is over now. Over stdio the client is still waiting, and what it does next is of interest.
-        if (raw.around) tap.abandon(id, "error");
-      };
-      const wrap = (transport: Transport): Transport => {
-        tapped = withLayer(raw.around?.(transport) ?? transport, tap);
-        return withLayer(
-          withLayer(tapped, faultLayer(faultState, { ...raw, tamper }, witness.emit)),
-          handshakeDefaults,
-        );
-      };
-      return {
-        wrap,
-        unanswered: tap.unanswered,
-        abandon(requestId) {
-          const unanswered = tap.abandon(requestId);
-          if (unanswered)
-            tapped?.onmessage?.({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId } });
-          return unanswered;
-        },
-        createServer(options) {
-          const server = new RigServer(service, client.toolset, options?.wraps ? wrap : (transport) => transport);
-          addHandlers(server, client, tap, witness.emit);
-          if (publish) return server;
-          announce = async (change) => {
-            const before = tap.notificationsSent();
-            await server.announce(change, client.subscriptions);
-            return tap.notificationsSent() > before;
-          };
-          return server;
-        },
-      };
+    log: ownLog,
+    logFor,
+    link({ log = ownLog, ...options }) {
+      const responder = sdkResponder(client, { log, protocols, ...options });
+      latest = responder;
+      const link = openLink({ log, responder, faults: injectFaults(faultState, host, log.emit), isStateless });
+      return { ...link, announce: responder.announce };
     },
     reset() {
       const before = client.toolset;
@@ -146,12 +94,7 @@ export function openSession(service: Service, { emit, publish, isListening }: Se
   return session;
 }
 
-function wireFaults({ source }: Service): Fault[] {
-  const elsewhere: readonly string[] = ["slow_start", ...HTTP_FAULTS];
-  return (source.faults ?? []).filter((fault) => !elsewhere.includes(fault.do));
-}
-
-async function listedAgain({ onListed }: Witness, ms: number): Promise<void> {
+async function listedAgain({ onListed }: TrafficLog, ms: number): Promise<void> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let listener = (_complete: boolean): void => {};
   const listed = new Promise<void>((resolve) => {

@@ -59,6 +59,17 @@ export function withDoubles<T>(value: T): T {
   return mapScalars(value, (scalar) => (scalar instanceof ExactNumber ? Number(scalar) : scalar)) as T;
 }
 
+/** A value as the library hands it out: a whole number that a double would change is a `bigint`. */
+export function withBigInts<T>(value: T): T {
+  const convert = (number: ExactNumber): unknown =>
+    /^-?\d+$/.test(`${number}`) ? BigInt(`${number}`) : Number(number);
+  return mapScalars(value, (scalar) => (scalar instanceof ExactNumber ? convert(scalar) : scalar)) as T;
+}
+
+export function withoutBigInts(value: unknown): unknown {
+  return mapScalars(value, (scalar) => (typeof scalar === "bigint" ? readNumber(String(scalar)) : scalar));
+}
+
 /** Whether JSON text opens more than 256 objects and arrays inside each other. It does not parse the text. */
 export function nestsTooDeep(text: string): boolean {
   if (text.length <= LIMITS.nesting) return false;

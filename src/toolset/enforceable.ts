@@ -14,10 +14,13 @@ const LISTS = ["allOf", "anyOf", "enum", "oneOf", "prefixItems", "required"];
  * A private copy of a schema, less what the validator would throw on or misread. Real servers publish dangling
  * references, nulls and foreign patterns; each such keyword is let go, and the rest of the schema still holds.
  */
-export function enforceable(original: JsonObject): Enforceable {
+export function enforceable(original: JsonObject, forRounded = false): Enforceable {
   const schema: Schema = JSON.parse(JSON.stringify(original));
   const lookup = dereference(schema);
-  for (const node of Object.values(lookup)) if (typeof node === "object") mend(node, lookup);
+  for (const node of Object.values(lookup)) {
+    if (typeof node === "object") mend(node, lookup);
+    if (typeof node === "object" && forRounded) loosen(node);
+  }
   // Before 2019-09 the siblings of a $ref do not count.
   return { schema, lookup, draft: /draft-0[467]/.test(String(schema.$schema)) ? "7" : "2020-12" };
 }
@@ -36,6 +39,13 @@ function mend(node: Schema, lookup: Enforceable["lookup"]): void {
   }
   moveDraft4Bound(node, "minimum", "exclusiveMinimum");
   moveDraft4Bound(node, "maximum", "exclusiveMaximum");
+}
+
+/** The validator knows only doubles. These keywords could refuse a long number for what it is once rounded. */
+function loosen(node: Schema): void {
+  node.minimum ??= node.exclusiveMinimum as number | undefined;
+  node.maximum ??= node.exclusiveMaximum as number | undefined;
+  for (const keyword of ["exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems"]) delete node[keyword];
 }
 
 function moveDraft4Bound(node: Schema, bound: string, exclusive: string): void {

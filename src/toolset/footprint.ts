@@ -1,3 +1,5 @@
+import { stringifyJson } from "../system/exact-number.ts";
+
 /** What definitions cost as a compact JSON array. */
 export interface Footprint {
   count: number;
@@ -16,7 +18,7 @@ export function footprintOf(definitions: readonly unknown[]): Footprint {
   // In batches, so that a huge listing never stands in memory as one string.
   for (let from = 0; from < definitions.length; from += BATCH) {
     const batch = definitions.slice(from, from + BATCH);
-    const json = JSON.stringify(batch);
+    const json = stringifyJson(batch);
     total = joinFootprints(total, { count: batch.length, bytes: Buffer.byteLength(json), length: json.length });
   }
   return total;

@@ -106,6 +106,8 @@ export interface Toolset {
   sourceName?(name: string): string;
   /** A call's arguments as the event log may show them, when this toolset knows of secrets that names do not give away. */
   redact?(name: string, args: JsonObject): JsonObject;
+  /** It answers the resource, template and prompt lists with empty ones, though it declares neither capability. */
+  readonly answersEmptyLists?: boolean;
   resources?: Resources;
   prompts?: Prompts;
   complete?(params: CompleteRequestParams, context: CallContext): Promise<CompleteResult["completion"]>;

@@ -1,5 +1,5 @@
 import { type OutputUnit, validate } from "@cfworker/json-schema";
-import type { JsonObject } from "../system/json.ts";
+import { type JsonObject, withDoubles } from "../system/json.ts";
 import { clip } from "../system/words.ts";
 import { type Enforceable, enforceable } from "./enforceable.ts";
 import { type ArgumentIssue, InvalidArgumentsError } from "./errors.ts";
@@ -32,12 +32,10 @@ export function schemaIssues(schema: JsonObject, value: unknown): ArgumentIssue[
 
 function errorsOf(schema: JsonObject, value: unknown, firstOnly: boolean): OutputUnit[] | undefined {
   try {
-    let ready = prepared.get(schema);
-    if (!ready) {
-      ready = enforceable(schema);
-      prepared.set(schema, ready);
-    }
-    return validate(value, ready.schema, ready.draft, ready.lookup, firstOnly).errors;
+    const rounded = withDoubles(value);
+    const ready = rounded === value ? (prepared.get(schema) ?? enforceable(schema)) : enforceable(schema, true);
+    if (rounded === value) prepared.set(schema, ready);
+    return validate(rounded, ready.schema, ready.draft, ready.lookup, firstOnly).errors;
   } catch {
     return undefined;
   }

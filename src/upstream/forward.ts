@@ -4,8 +4,10 @@ import { hideSecrets } from "../events/redact.ts";
 import type { JsonObject } from "../system/json.ts";
 import { within } from "../system/time.ts";
 import { INTERNAL_ERROR, RpcError } from "../toolset/errors.ts";
+import { mayOutputNull } from "../toolset/results.ts";
 import type { CallContext } from "../toolset/types.ts";
 import type { Deadlines } from "./deadlines.ts";
+import { dropNullsFromResult } from "./nulls.ts";
 import { withoutEnvelope } from "./reply.ts";
 import type { Supervised } from "./supervisor.ts";
 
@@ -17,19 +19,14 @@ export class NoAnswerError extends RpcError {
 }
 
 /** Sends a client's request on, with its progress and cancellation. Throws the server's `RpcError`, or `NoAnswerError`. */
-export type Forward = (
-  method: string,
-  params: JsonObject,
-  context: CallContext,
-  inputSchema?: JsonObject,
-) => Promise<JsonObject>;
+export type Forward = (method: string, params: JsonObject, context: CallContext) => Promise<JsonObject>;
 
 const REFRESH_WAIT_MS = 2000;
 
 export function forwardTo(server: Supervised, { waitMs, callMs }: Deadlines): Forward {
   let inFlight = 0;
 
-  async function send(client: Connected, ...[method, params, context, inputSchema]: Parameters<Forward>) {
+  async function send(client: Connected, ...[method, params, context]: Parameters<Forward>) {
     const silence = new AbortController();
     const timer = setTimeout(() => {
       silence.abort(new ConnectError("timeout", `It was silent for ${callMs / 1000} s, so the call was cancelled.`));
@@ -38,7 +35,6 @@ export function forwardTo(server: Supervised, { waitMs, callMs }: Deadlines): Fo
     inFlight++;
     try {
       return await client.request(method, params, {
-        inputSchema,
         timeoutMs: Number.POSITIVE_INFINITY,
         signal: AbortSignal.any([context.signal, silence.signal]),
         onProgress({ progress, total, message }) {
@@ -54,6 +50,7 @@ export function forwardTo(server: Supervised, { waitMs, callMs }: Deadlines): Fo
   }
 
   async function attempt(request: Parameters<Forward>, mayRepeat: boolean): Promise<JsonObject> {
+    const [method, params, context] = request;
     if (!server.client()) await within(waitMs, server.started());
     const client = server.client();
     if (!client) throw new NoAnswerError(server.key, `It is down, and will be started again. ${server.trouble()}`);
@@ -61,7 +58,13 @@ export function forwardTo(server: Supervised, { waitMs, callMs }: Deadlines): Fo
       const result = await send(client, ...request);
       // A call that changed the listing: the client should find the change as soon as it has the result.
       await within(REFRESH_WAIT_MS, server.refreshed());
-      return withoutEnvelope(result);
+      const name = typeof params.name === "string" ? params.name : undefined;
+      const keepsNull =
+        result.structuredContent === null &&
+        mayOutputNull(server.listings().tools.find((tool) => tool.name === name)?.outputSchema);
+      const { value, repair } = dropNullsFromResult(withoutEnvelope(result), keepsNull);
+      if (repair) context.emit("repair", { server: server.key, method, name, reason: repair });
+      return value;
     } catch (error) {
       if (error instanceof RpcError) throw error;
       if (mayRepeat && isSessionLost(error)) {

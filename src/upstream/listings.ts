@@ -7,13 +7,14 @@ import {
 } from "@modelcontextprotocol/client";
 import type { Connected } from "../connect/connect.ts";
 import { ConnectError } from "../connect/errors.ts";
-import { type ListKind, listAll } from "../connect/pages.ts";
-import { withoutNulls } from "../mock/tool-entry.ts";
-import { isObject, type JsonObject } from "../system/json.ts";
+import { LIST_METHODS, type ListKind, listAll } from "../connect/pages.ts";
+import type { EventFields } from "../events/schema.ts";
+import { isObject, type JsonObject, withDoubles } from "../system/json.ts";
 import { messageOf } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
-import { RpcError } from "../toolset/errors.ts";
+import { METHOD_NOT_FOUND, RpcError } from "../toolset/errors.ts";
 import type { ToolDefinition } from "../toolset/types.ts";
+import { dropNullsFromDefinition } from "./nulls.ts";
 
 /** What a server lists. */
 export interface Listings {
@@ -26,7 +27,8 @@ export interface Listings {
 export const NO_LISTINGS: Listings = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
 export const LIST_KINDS = ["tools", "resources", "resourceTemplates", "prompts"] as const;
 
-const METHOD_NOT_FOUND = -32601;
+type OnRepair = (repair: Omit<EventFields<"repair">, "server">) => void;
+
 const SCHEMAS: Record<ListKind, StandardSchemaV1Sync> = {
   tools: specTypeSchemas.Tool,
   resources: specTypeSchemas.Resource,
@@ -42,12 +44,13 @@ export async function fetchListings(
   server: Connected,
   kinds: readonly ListKind[],
   note: (loss: string) => void,
+  onRepair?: OnRepair,
 ): Promise<Partial<Listings>> {
   const lists = kinds.map(async (kind) => {
     const isDeclared = Boolean(server.capabilities[kind === "resourceTemplates" ? "resources" : kind]);
     if (!isDeclared && kind !== "tools") return [kind, []];
     try {
-      return [kind, usable(kind, (await listAll(server, kind)).items, note)];
+      return [kind, usable(kind, (await listAll(server, kind)).items, note, onRepair)];
     } catch (error) {
       const hasNone = error instanceof RpcError && (error.code === METHOD_NOT_FOUND || !isDeclared);
       if (!hasNone && kind === "tools") throw asConnectError(error);
@@ -59,20 +62,25 @@ export async function fetchListings(
 }
 
 /**
- * The definitions that clients will take. The SDKs refuse a whole listing for one faulty definition, which behind
- * a front would cost every other server's tools; so small faults are mended, and the rest left out.
+ * The definitions that clients will take. The SDKs refuse a whole listing for one invalid definition, which behind
+ * a front would cost every other server's tools; so small slips are mended, and the rest left out.
  */
-function usable(kind: ListKind, listed: readonly JsonObject[], note: (loss: string) => void): JsonObject[] {
+function usable(
+  kind: ListKind,
+  listed: readonly JsonObject[],
+  note: (loss: string) => void,
+  onRepair?: OnRepair,
+): JsonObject[] {
   return listed.flatMap((original) => {
-    const definition = withoutNulls(original);
-    if (isObject(definition.annotations)) definition.annotations = withoutNulls(definition.annotations);
-    if (Array.isArray(definition.arguments) && kind === "prompts") {
-      definition.arguments = definition.arguments.map((item) => (isObject(item) ? withoutNulls(item) : item));
-    }
-    const schema = definition.inputSchema ?? {};
-    if (kind === "tools" && isObject(schema) && !schema.type) definition.inputSchema = { ...schema, type: "object" };
+    const { value, repair } = dropNullsFromDefinition(original);
+    const schema = value.inputSchema ?? {};
+    const lacksType = kind === "tools" && isObject(schema) && !schema.type;
+    const definition = lacksType ? { ...value, inputSchema: { ...schema, type: "object" } } : value;
+    const repairs = [repair, lacksType && 'Added "type": "object" to inputSchema.'].filter(Boolean);
+    if (repairs.length > 0)
+      onRepair?.({ method: LIST_METHODS[kind], name: String(value.name), reason: repairs.join(" ") });
 
-    const [issue] = SCHEMAS[kind]["~standard"].validate(definition).issues ?? [];
+    const [issue] = SCHEMAS[kind]["~standard"].validate(withDoubles(definition)).issues ?? [];
     if (!issue) return [definition];
     const name = clip(JSON.stringify(definition.name) ?? "One", 100);
     note(`${name} of its ${kind} is left out (${issue.path?.map(String).join(".")}: ${issue.message}).`);

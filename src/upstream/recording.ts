@@ -3,6 +3,7 @@ import { hideSecrets } from "../events/redact.ts";
 import { isEqual, type Matcher } from "../match/match.ts";
 import { matchUriTemplate } from "../mock/answering/resources.ts";
 import { entryFor, PROMPT_KEYS, RESOURCE_KEYS, TOOL_KEYS, toolEntry } from "../mock/tool-entry.ts";
+import { stringifyJson } from "../system/exact-number.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { schemaIssues } from "../toolset/validate.ts";
 import { LIST_KINDS } from "./listings.ts";
@@ -96,9 +97,12 @@ export function breaksSchema(definition: JsonObject, args: JsonObject): boolean 
 
 /** JSON that is the same for equal values, in any order of keys. */
 export function canonical(value: unknown): string {
-  const sorted = (_: string, inner: unknown): unknown =>
-    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
-  return JSON.stringify(value ?? null, sorted);
+  const sorted = (inner: unknown): unknown => {
+    if (!isObject(inner)) return Array.isArray(inner) ? inner.map(sorted) : inner;
+    const keys = Object.keys(inner).sort();
+    return Object.fromEntries(keys.map((key) => [key, sorted(inner[key])]));
+  };
+  return stringifyJson(sorted(value ?? null));
 }
 
 function turnsOf(answers: readonly UpstreamReply[]): JsonObject {

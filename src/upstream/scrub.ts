@@ -1,5 +1,6 @@
 import { hideSecrets, REDACTED } from "../events/redact.ts";
 import { exactly, keyFor, type Matcher } from "../match/match.ts";
+import { isNumber } from "../system/exact-number.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 
 /** Words of the protocol and of JSON Schema. A secret that happens to be in one must not make a recording unusable. */
@@ -69,7 +70,7 @@ function scrubBase64(text: string): string {
 }
 
 function scrubNumbers(value: unknown): unknown {
-  if (typeof value !== "number") return mapInside(value, scrubNumbers);
+  if (!isNumber(value)) return mapInside(value, scrubNumbers);
   return hideSecrets(String(value)) === REDACTED ? REDACTED : value;
 }
 

@@ -1,6 +1,7 @@
 import type { ServerEntry } from "../connect/entry.ts";
 import { fillEntry } from "../connect/variables.ts";
 import { isSecretName, keepSecret, redactNamed } from "../events/redact.ts";
+import { isNumber } from "../system/exact-number.ts";
 import { isObject, type JsonObject, quotedJson } from "../system/json.ts";
 
 /** Values that are settings, and also ordinary words: hiding each `true` or `8080` would garble every result. */
@@ -34,13 +35,13 @@ export function redactArguments(args: JsonObject): JsonObject {
 
 function keepNamed(given: unknown, isSecret: boolean): void {
   const value = (!isSecret && quotedJson(given)) || given;
-  if (typeof value === "object" && value !== null) {
+  if (isObject(value) || Array.isArray(value)) {
     // Variables and headers often travel as { name, value }.
     const label = isObject(value) ? (value.name ?? value.key) : undefined;
     for (const [key, inner] of Object.entries(value)) {
       keepNamed(inner, isSecret || isSecretName(key === "value" && typeof label === "string" ? label : key));
     }
-  } else if (isSecret && (typeof value === "string" || typeof value === "number")) keepSecret(String(value));
+  } else if (isSecret && (typeof value === "string" || isNumber(value))) keepSecret(String(value));
 }
 
 /** A server may repeat the token without its `Bearer`, or the password without its address. */

@@ -6,6 +6,7 @@ import type { JsonObject } from "../system/json.ts";
 import { limitText } from "../system/limits.ts";
 import { RpcError } from "../toolset/errors.ts";
 import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS } from "./listings.ts";
+import { dropNullsFromResult } from "./nulls.ts";
 import { addExchanges, addListings, type Exchange } from "./recording.ts";
 import { errorReply, withoutEnvelope } from "./reply.ts";
 
@@ -77,7 +78,7 @@ async function readContents(client: Connected, listings: Listings, note: Snapsho
     try {
       const request =
         list === "prompts" ? client.request("prompts/get", { name }) : client.request("resources/read", { uri: name });
-      const result = withoutEnvelope(await request);
+      const { value: result } = dropNullsFromResult(withoutEnvelope(await request), false);
       answers.push({ result });
       bytes += JSON.stringify(result).length;
       if (bytes > MOST_CONTENT_BYTES) stoppedBecause ??= `They are over the limit of ${limitText(MOST_CONTENT_BYTES)}.`;

@@ -61,6 +61,7 @@ export function backOffMs(failures: number): number {
 /** Starts a server at once, and again with back-off whenever it fails, until closed. */
 export function supervise({ key, entry, env, deadlines, emit, onChange }: Supervision): Supervised {
   const closing = new AbortController();
+  const repairs = new Set<string>();
   const stale = new Set<ListKind>();
   const leaving = new Set<Promise<void>>();
   let listings = NO_LISTINGS;
@@ -76,6 +77,13 @@ export function supervise({ key, entry, env, deadlines, emit, onChange }: Superv
 
   function report(fields: Omit<EventFields<"upstream">, "server">): void {
     emit("upstream", { server: key, ...fields });
+  }
+
+  /** Each repair is logged once, however often the server is listed. */
+  function logRepair(fields: Omit<EventFields<"repair">, "server">): void {
+    const repair = JSON.stringify(fields);
+    if (!repairs.has(repair)) emit("repair", { server: key, ...fields });
+    repairs.add(repair);
   }
 
   async function start(): Promise<void> {
@@ -94,7 +102,10 @@ export function supervise({ key, entry, env, deadlines, emit, onChange }: Superv
       newest = client;
       closing.signal.throwIfAborted();
       stale.clear();
-      listings = { ...NO_LISTINGS, ...(await fetchListings(client, LIST_KINDS, (loss) => losses.push(loss))) };
+      listings = {
+        ...NO_LISTINGS,
+        ...(await fetchListings(client, LIST_KINDS, (loss) => losses.push(loss), logRepair)),
+      };
       closing.signal.throwIfAborted();
     } catch (error) {
       goDown("failed", error, client);
@@ -165,10 +176,12 @@ export function supervise({ key, entry, env, deadlines, emit, onChange }: Superv
     const kinds = [...stale];
     stale.clear();
     const losses: string[] = [];
-    const fetched = await fetchListings(client, kinds, (loss) => losses.push(loss)).catch((error: unknown) => {
-      losses.push(`Its changed tools cannot be listed, so the earlier ones stay: ${messageOf(error)}`);
-      return {};
-    });
+    const fetched = await fetchListings(client, kinds, (loss) => losses.push(loss), logRepair).catch(
+      (error: unknown) => {
+        losses.push(`Its changed tools cannot be listed, so the earlier ones stay: ${messageOf(error)}`);
+        return {};
+      },
+    );
     if (live !== client) return true;
     const next = { ...listings, ...fetched };
     const isChanged = !isEqual(next, listings);

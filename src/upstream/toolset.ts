@@ -12,7 +12,7 @@ import { redactArguments } from "./secrets.ts";
 
 /**
  * Sends each request to the real server that it is for. Arguments and results are not judged here:
- * the real server answers for the first, and the SDK that serves us checks the second.
+ * the real server judges the first, and the client the second.
  */
 export function forwardingToolset(
   upstreams: readonly Upstream[],
@@ -44,9 +44,8 @@ export function forwardingToolset(
     [name, route]: [string, Route<JsonObject>],
     args: JsonObject,
     context: CallContext,
-    inputSchema?: JsonObject,
   ): Promise<JsonObject> {
-    const request = route.upstream.forward(method, { name: route.name, arguments: args }, context, inputSchema);
+    const request = route.upstream.forward(method, { name: route.name, arguments: args }, context);
     return recorded(method === "tools/call" ? "tools" : "prompts", name, args, request);
   }
 
@@ -58,13 +57,7 @@ export function forwardingToolset(
       const route = routes().toolRoutes.get(name);
       if (!route) throw new UnknownToolError(name);
       try {
-        return (await forwardNamed(
-          "tools/call",
-          [name, route],
-          args,
-          context,
-          route.definition.inputSchema,
-        )) as ToolResult;
+        return (await forwardNamed("tools/call", [name, route], args, context)) as ToolResult;
       } catch (error) {
         // As a result, so that the model can read it and turn to another tool.
         if (error instanceof NoAnswerError) return errorResult(error.message);

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { openRig } from "../../src/rig/rig.ts";
 import { resolveSettings } from "../../src/rig/settings.ts";
-import { servePipe } from "../../src/server/stdio.ts";
+import { servePipe } from "../../src/server/stdio/serve-pipe.ts";
 import { nestsTooDeep } from "../../src/system/json.ts";
 import { splitLines } from "../../src/system/lines.ts";
 import { jsonLines } from "../support/binary.ts";

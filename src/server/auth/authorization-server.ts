@@ -1,7 +1,7 @@
 import type { Emit } from "../../events/schema.ts";
-import { textOf } from "../http/body.ts";
+import { readBody } from "../http/body.ts";
 import type { AuthOptions } from "../http/options.ts";
-import { parseJson } from "../message.ts";
+import { parseInbound } from "../rpc/envelope.ts";
 import { authenticate, findClient, type OAuthClient, OAuthRefusal, register } from "./clients.ts";
 import { sha256 } from "./secrets.ts";
 import type { Tickets } from "./tickets.ts";
@@ -121,7 +121,7 @@ export function authorizationServer(
         case "POST /token":
           return await token(request, origin);
         case "POST /register": {
-          const client = await register(tickets, parseJson(await bodyOf(request)));
+          const client = await register(tickets, parseInbound(await bodyOf(request)));
           emit("auth", { step: "register", ok: true, client_id: (await findClient(tickets, client.client_id)).label });
           return Response.json(client, { status: 201, headers: NO_STORE });
         }
@@ -138,7 +138,7 @@ export function authorizationServer(
 }
 
 async function bodyOf(request: Request): Promise<string> {
-  const text = await textOf(request, MOST_BODY_BYTES);
+  const text = await readBody(request, MOST_BODY_BYTES);
   if (text === undefined) throw new OAuthRefusal("invalid_request", "The body is over the limit of 64 KiB.");
   return text;
 }

@@ -1,6 +1,6 @@
 import type { Emit } from "../../events/schema.ts";
 import type { AuthOptions } from "../http/options.ts";
-import { Refusal } from "../message.ts";
+import { Refusal } from "../rpc/envelope.ts";
 import { authorizationServer } from "./authorization-server.ts";
 import { bearerTokenOf, sameSecret } from "./secrets.ts";
 import { openTickets } from "./tickets.ts";

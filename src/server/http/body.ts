@@ -1,13 +1,17 @@
-import { type JSONRPCMessage, readRequestBody } from "@modelcontextprotocol/server";
+import { readRequestBody } from "@modelcontextprotocol/server";
+import type { RpcMessage } from "../../connect/message.ts";
 import { LIMITS } from "../../system/limits.ts";
-import { checkEnvelope, parseJson, Refusal, tooLarge } from "../message.ts";
+import { INVALID_REQUEST } from "../../toolset/errors.ts";
+import { checkEnvelope, parseInbound, Refusal, tooLarge } from "../rpc/envelope.ts";
 import { refuse } from "./responses.ts";
 
 /** One message, or the batch that revision 2025-03-26 allows over HTTP. */
-export type Body = JSONRPCMessage | JSONRPCMessage[];
+export type Body = RpcMessage | RpcMessage[];
+
+const MOST_IN_BATCH = 100;
 
 /** A request's text in UTF-8, or `undefined` when it is longer than `maxBytes`. */
-export async function textOf(request: Request, maxBytes: number): Promise<string | undefined> {
+export async function readBody(request: Request, maxBytes: number): Promise<string | undefined> {
   const declared = request.headers.get("content-length");
   if (declared !== null) return Number(declared) > maxBytes ? undefined : request.text();
   const read = await readRequestBody(request, maxBytes);
@@ -16,11 +20,14 @@ export async function textOf(request: Request, maxBytes: number): Promise<string
 
 /** What a POST carries, or the response that refuses it. */
 export async function readMessages(request: Request): Promise<Body | Response> {
-  const text = await textOf(request, LIMITS.messageBytes);
+  const text = await readBody(request, LIMITS.messageBytes);
   if (text === undefined) return refuse(413, tooLarge());
-  const value = parseJson(text);
+  const value = parseInbound(text);
+  if (Array.isArray(value) && value.length > MOST_IN_BATCH) {
+    return refuse(400, new Refusal(INVALID_REQUEST, `Invalid request: a batch may hold ${MOST_IN_BATCH} messages`));
+  }
   const checked = Array.isArray(value) && value.length > 0 ? value.map(checkEnvelope) : [checkEnvelope(value)];
-  const messages: JSONRPCMessage[] = [];
+  const messages: RpcMessage[] = [];
   for (const message of checked) {
     if (message instanceof Refusal) return refuse(400, message);
     messages.push(message);
@@ -28,7 +35,7 @@ export async function readMessages(request: Request): Promise<Body | Response> {
   return Array.isArray(value) ? messages : (messages[0] ?? messages);
 }
 
-export function messagesOf(body: Body | undefined): JSONRPCMessage[] {
+export function messagesIn(body: Body | undefined): RpcMessage[] {
   if (body === undefined) return [];
   return Array.isArray(body) ? body : [body];
 }

@@ -1,11 +1,13 @@
+import { stringifyJson } from "../../system/exact-number.ts";
 import { decodeText } from "../../system/fs/read-file.ts";
 import { LIMITS, limitText } from "../../system/limits.ts";
 import { VERSION } from "../../system/self.ts";
 import { UserError } from "../../system/user-error.ts";
 import { bearerTokenOf, sameSecret } from "../auth/secrets.ts";
-import { textOf } from "./body.ts";
-import type { Site } from "./endpoint.ts";
+import { readBody } from "./body.ts";
 import { isLoopback } from "./guard.ts";
+import { jsonResponse } from "./responses.ts";
+import type { Site } from "./site.ts";
 
 type Route = (site: Site, request: Request, url: URL) => Response | Promise<Response>;
 
@@ -19,7 +21,7 @@ const ROUTES: Record<string, Route> = {
   "GET /control/events": ({ options: { control } }, _, { searchParams }) => {
     const kinds = searchParams.getAll("event").flatMap((list) => list.split(","));
     const events = control.events.events().filter(({ event }) => kinds.length === 0 || kinds.includes(event));
-    return Response.json({ events, dropped: control.events.dropped() });
+    return jsonResponse(stringifyJson({ events, dropped: control.events.dropped() }));
   },
 
   "POST /control/reset": ({ options: { control } }) => {
@@ -33,7 +35,7 @@ const ROUTES: Record<string, Route> = {
     const isBounded = declared !== null && Number(declared) <= LIMITS.configBytes;
     const text = isBounded
       ? decodeText(new Uint8Array(await request.arrayBuffer()))
-      : await textOf(request, LIMITS.configBytes);
+      : await readBody(request, LIMITS.configBytes);
     if (text === undefined) return problem(413, `The config is over the limit of ${limitText(LIMITS.configBytes)}.`);
     try {
       await control.replace(text);

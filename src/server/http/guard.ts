@@ -18,7 +18,10 @@ export function isEveryAddress(host: string): boolean {
   return host === "0.0.0.0" || host === "::";
 }
 
-/** Gives a 403 for a `Host` or `Origin` that is not ours, as a web page sends that reaches us by DNS rebinding. */
+/**
+ * Gives a 403 for a `Host` or `Origin` that is not ours, which is what a web page sends if it reaches us by DNS
+ * rebinding. https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#security-warning
+ */
 export function hostGuard(bound: string, more: readonly string[]): (request: Request) => Response | undefined {
   const own = isEveryAddress(bound)
     ? [
@@ -28,15 +31,7 @@ export function hostGuard(bound: string, more: readonly string[]): (request: Req
     : [bound];
   const named = more.map((name) => name.replace(/^\w+:\/\//, "").replace(/(:\d+)?\/?$/, ""));
   const allowed = [...localhostAllowedHostnames(), ...own.map(urlHost), ...named].map((name) => name.toLowerCase());
-  let lastAccepted: string | undefined;
-  return (request) => {
-    const host = request.headers.get("host") ?? undefined;
-    const refusal =
-      host !== undefined && host === lastAccepted ? undefined : hostHeaderValidationResponse(request, allowed);
-    if (refusal) return refusal;
-    lastAccepted = host;
-    return originValidationResponse(request, allowed);
-  };
+  return (request) => hostHeaderValidationResponse(request, allowed) ?? originValidationResponse(request, allowed);
 }
 
 /** Lets a page from an accepted origin, such as an inspector on localhost, read our responses. */

@@ -1,4 +1,5 @@
 import type { MemorySink } from "../../events/memory.ts";
+import type { FaultHost } from "../faults/inject.ts";
 
 export interface AuthOptions {
   kind: "bearer" | "oauth";
@@ -19,7 +20,7 @@ export interface Control {
   replace(text: string): Promise<void>;
 }
 
-export interface HttpOptions {
+export interface HttpOptions extends FaultHost {
   port: number;
   host: string;
   allowedHosts: readonly string[];
@@ -30,7 +31,4 @@ export interface HttpOptions {
   agentcore: boolean;
   auth?: AuthOptions;
   control: Control;
-  /** Carries out an `exit` fault. */
-  crash(code: number): void;
-  writeStderr(text: string): Promise<void>;
 }

@@ -1,7 +1,8 @@
 import type { Emit } from "../../events/schema.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject } from "../../system/json.ts";
 import { clip } from "../../system/words.ts";
-import { Refusal } from "../message.ts";
+import { Refusal } from "../rpc/envelope.ts";
 
 /** The code that the SDKs use for a fault of the transport. */
 export const TRANSPORT_ERROR = -32000;
@@ -10,30 +11,33 @@ export const EVENT_STREAM = { "content-type": "text/event-stream", "cache-contro
 
 /** A JSON-RPC error under an HTTP status. */
 export function refuse(status: number, why: Refusal | string, headers?: Record<string, string>): Response {
-  return Response.json(typeof why === "string" ? new Refusal(TRANSPORT_ERROR, why) : why, { status, headers });
+  return jsonResponse(
+    stringifyJson(typeof why === "string" ? new Refusal(TRANSPORT_ERROR, why) : why),
+    status,
+    headers,
+  );
+}
+
+export function jsonResponse(text: string, status = 200, headers?: Record<string, string>): Response {
+  return new Response(text, { status, headers: { "content-type": "application/json", ...headers } });
 }
 
 export function sessionNotFound(): Response {
   return refuse(404, new Refusal(-32001, "Session not found: it ended or expired. Send initialize again."));
 }
 
-/** Logs a refusal that no tap saw, because its request never reached the SDK's server. */
+/** Logs a refusal of a request that never became an exchange. */
 export async function logRefusal(emit: Emit, response: Response, method: string | undefined): Promise<void> {
   const body: unknown = await response
     .clone()
     .json()
     .catch(() => undefined);
   const error = isObject(body) && isObject(body.error) ? body.error : {};
-  // The SDK's words for this quote the argument, which may be a secret.
-  const header = isObject(error.data) && isObject(error.data.mismatch) ? String(error.data.mismatch.header) : "";
-  const reason = /^mcp-param-/i.test(header)
-    ? `The ${header} header is missing or differs from its argument`
-    : error.message;
   emit("protocol_error", {
     status: response.status,
     method: method && clip(method, 200),
     code: typeof error.code === "number" ? error.code : undefined,
-    reason: clip(String(reason ?? response.statusText), 1000),
+    reason: clip(String(error.message ?? response.statusText), 1000),
   });
 }
 

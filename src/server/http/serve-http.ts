@@ -2,20 +2,20 @@ import { listen } from "../../system/listen.ts";
 import { messageOf } from "../../system/user-error.ts";
 import { INTERNAL_ERROR } from "../../toolset/errors.ts";
 import type { Gate } from "../auth/gate.ts";
-import { Refusal } from "../message.ts";
+import { slowStart } from "../faults/slow-start.ts";
 import { handshakeProtocolsOf } from "../protocols.ts";
-import type { Service } from "../service.ts";
-import { slowStart } from "../slow-start.ts";
-import type { Serving } from "../stdio.ts";
-import { messagesOf, readMessages } from "./body.ts";
+import { Refusal } from "../rpc/envelope.ts";
+import type { Service, Serving } from "../service.ts";
+import { messagesIn, readMessages } from "./body.ts";
 import { serveControl } from "./control.ts";
-import type { Inbound, Site } from "./endpoint.ts";
 import { corsHeaders, hostGuard, isEveryAddress, urlHost } from "./guard.ts";
 import { serveMcp } from "./mcp-route.ts";
 import type { HttpOptions } from "./options.ts";
 import { logRefusal, refuse, sessionNotFound, withHeaders } from "./responses.ts";
 import { sessionTable } from "./session-table.ts";
-import { type Stateless, statelessEndpoint } from "./stateless.ts";
+import type { Inbound, Site } from "./site.ts";
+import { openSse } from "./sse.ts";
+import { statelessEndpoint } from "./stateless.ts";
 
 export interface HttpServing extends Serving {
   /** The address of `/mcp`. */
@@ -33,10 +33,9 @@ export async function serveHttp(
     service,
     options,
     sessions: sessionTable(options.sessionTtlS * 1000, options.maxSessions),
-    shared: () => stateless.session(),
     nextConn: () => `c${++connections}`,
   };
-  const stateless: Stateless = statelessEndpoint(site);
+  const stateless = statelessEndpoint(site);
   const guard = hostGuard(options.host, options.allowedHosts);
   const gate: Gate | undefined =
     options.auth && (await import("../auth/gate.ts")).openGate(options.auth, options.agentcore, service.log.emit);
@@ -52,7 +51,7 @@ export async function serveHttp(
     }
     const allow = path === "/sse" ? "GET" : "POST";
     if (method !== allow) return refuse(405, `${path} takes only ${allow}. Streamable HTTP is at /mcp.`, { allow });
-    if (path === "/sse") return (await import("./sse.ts")).openSse(site, inbound);
+    if (path === "/sse") return openSse(site, inbound);
     const client = site.sessions.use(new URL(url).searchParams.get("sessionId") ?? "");
     return client?.transport === "sse" && client.user === inbound.user ? client.handle(inbound) : sessionNotFound();
   }
@@ -87,7 +86,7 @@ export async function serveHttp(
       foreign ??
       (await route(inbound).catch((error: unknown) => refuse(500, new Refusal(INTERNAL_ERROR, messageOf(error)))));
     if (response.status >= 400 && !inbound.trace.explained && !request.signal.aborted) {
-      const [message] = messagesOf(inbound.body);
+      const [message] = messagesIn(inbound.body);
       await logRefusal(inbound.trace.emit, response, message && "method" in message ? message.method : undefined);
     }
     const origin = request.headers.get("origin");
@@ -105,8 +104,7 @@ export async function serveHttp(
     url,
     ended: new Promise(() => {}), // There may always be another client.
     async close() {
-      site.sessions.endAll("the server stopped");
-      await stateless.close();
+      await Promise.all([site.sessions.endAll("the server stopped"), stateless.close()]);
       await listener.close();
       return 0;
     },

@@ -3,7 +3,7 @@ export interface Remembered {
   /** Whether it has a request or a stream open. A busy session never expires, however quiet it is. */
   isBusy(): boolean;
   /** Frees all that it holds. */
-  end(reason: string): void;
+  end(reason: string): Promise<void>;
 }
 
 export interface SessionTable<Entry extends Remembered> {
@@ -15,8 +15,8 @@ export interface SessionTable<Entry extends Remembered> {
   use(id: string): Entry | undefined;
   /** Its client seems to be gone: end it after a short grace, unless it is used again. */
   suspect(id: string): void;
-  end(id: string, reason: string): void;
-  endAll(reason: string): void;
+  end(id: string, reason: string): Promise<void>;
+  endAll(reason: string): Promise<unknown>;
 }
 
 /** A client that only gave up on one request gets this long to show that it is still there. */
@@ -27,14 +27,14 @@ export function sessionTable<Entry extends Remembered>(ttlMs: number, most: numb
   const rows = new Map<string, { entry: Entry; usedAt: number; vanished: boolean }>();
   let sweeper: ReturnType<typeof setInterval> | undefined;
 
-  function end(id: string, reason: string): void {
+  async function end(id: string, reason: string): Promise<void> {
     const row = rows.get(id);
     rows.delete(id);
     if (rows.size === 0) {
       clearInterval(sweeper);
       sweeper = undefined;
     }
-    row?.entry.end(reason);
+    await row?.entry.end(reason);
   }
 
   function sweep(): void {
@@ -72,8 +72,6 @@ export function sessionTable<Entry extends Remembered>(ttlMs: number, most: numb
       const row = rows.get(id);
       if (row) row.vanished = true;
     },
-    endAll(reason) {
-      for (const id of [...rows.keys()]) end(id, reason);
-    },
+    endAll: (reason) => Promise.all([...rows.keys()].map((id) => end(id, reason))),
   };
 }

@@ -1,31 +1,30 @@
-import {
-  CLIENT_INFO_META_KEY,
-  createMcpHandler,
-  type McpHttpHandler,
-  type McpServer,
-  WebStandardStreamableHTTPServerTransport,
-} from "@modelcontextprotocol/server";
+import { CLIENT_INFO_META_KEY, type InboundClassificationOutcome } from "@modelcontextprotocol/server";
 import { isObject } from "../../system/json.ts";
-import type { Change } from "../../toolset/types.ts";
-import { isRequest } from "../message.ts";
-import type { RigServer } from "../rig-server.ts";
-import { openSession, type Session } from "../session.ts";
-import type { Witness } from "../witness.ts";
-import { messagesOf } from "./body.ts";
-import { type Inbound, needsStreams, type Site } from "./endpoint.ts";
-import { withFaults } from "./http-faults.ts";
-import { httpWire } from "./http-wire.ts";
-import { checkingHeaders, schemaWithHeaders } from "./param-headers.ts";
+import type { Source } from "../../toolset/types.ts";
+import type { TrafficLog } from "../logging/traffic-log.ts";
+import { handshakeProtocolsOf, MODERN_PROTOCOL } from "../protocols.ts";
+import { openSession, type Session, type SessionLink } from "../session.ts";
+import { messagesIn } from "./body.ts";
+import { handshakeRefusal, opensSession, wrongContentType } from "./handshake-checks.ts";
+import { modernRefusal, modernStatus } from "./modern-checks.ts";
+import { type PostOptions, servePost } from "./post.ts";
 import { refuse } from "./responses.ts";
+import { type Inbound, needsStreams, type Site } from "./site.ts";
 
-/** Requests that belong to no session. They share one toolset, and each gets an SDK server of its own. */
+/** Requests that belong to no session. They share one toolset. */
 export interface Stateless {
-  session(): Session;
   /** Revision 2026-07-28. */
-  modern(inbound: Inbound): Promise<Response>;
-  /** A handshake revision, under `--stateless`. With `plainJson`, it never answers with a stream. */
-  handshake(inbound: Inbound, plainJson: boolean): Promise<Response>;
+  modern(inbound: Inbound, era: InboundClassificationOutcome): Response | Promise<Response>;
+  /** A handshake revision, under `--stateless`. */
+  handshake(inbound: Inbound): Response | Promise<Response>;
   close(): Promise<void>;
+}
+
+interface ModernClient {
+  log: TrafficLog;
+  link: SessionLink;
+  /** The source that the link's capabilities were taken from. */
+  source: Source;
 }
 
 const MOST_CLIENTS = 1000;
@@ -33,87 +32,67 @@ const MOST_CLIENTS = 1000;
 export function statelessEndpoint(site: Site): Stateless {
   const { service, options } = site;
   const emit = service.log.emitFor("stateless");
-  const witnesses = new Map<string, Witness>();
-  const factories = new WeakMap<Request, () => RigServer | McpServer>();
+  const clients = new Map<string, ModernClient>();
+  /** The links with a request in flight, which may be a subscription. An idle one holds nothing that needs closing. */
+  const busy = new Set<SessionLink>();
   let shared: Session | undefined;
 
-  const handler: McpHttpHandler = createMcpHandler(
-    ({ requestInfo }) => (requestInfo && factories.get(requestInfo)?.()) ?? serverFor(),
-    { legacy: "reject" },
-  );
-
-  function publish(change: Change): void {
-    if ("list" in change) handler.notify[`${change.list}Changed`]();
-    else handler.notify.resourceUpdated(change.resourceUpdated);
-  }
-
   function session(): Session {
-    shared ??= openSession(service, { emit, publish });
+    shared ??= openSession(service, {
+      emit,
+      host: options,
+      publish(change) {
+        for (const link of busy) void link.announce(change);
+      },
+    });
     return shared;
   }
 
-  function serverFor(witness?: Witness): RigServer {
-    return session().link(httpWire(options), witness).createServer({ wraps: true });
-  }
-
   /** 2026-07-28 tells clients apart only by what they say of themselves, and by who signed in. */
-  function witnessOf({ body, user }: Inbound): Witness {
-    const [message] = messagesOf(body);
+  function modernClient({ body, user }: Inbound): ModernClient {
+    const [message] = messagesIn(body);
     const info = message && "method" in message ? message.params?._meta?.[CLIENT_INFO_META_KEY] : undefined;
     const key = (isObject(info) ? `${user}\n${info.name}\n${info.version}` : `${user}`).slice(0, 1000);
-    const witness = witnesses.get(key) ?? session().witnessFor(service.log.emitFor(site.nextConn()));
-    witnesses.delete(key);
-    witnesses.set(key, witness);
-    if (witnesses.size > MOST_CLIENTS) witnesses.delete(witnesses.keys().next().value ?? "");
-    return witness;
+    let client = clients.get(key);
+    if (client?.source !== service.source) {
+      const log = client?.log ?? session().logFor(service.log.emitFor(site.nextConn()));
+      client = { log, link: session().link({ log, protocols: [MODERN_PROTOCOL] }), source: service.source };
+    }
+    clients.delete(key);
+    clients.set(key, client);
+    if (clients.size > MOST_CLIENTS) clients.delete(clients.keys().next().value ?? "");
+    return client;
   }
 
-  async function serveHandshake({ request, body }: Inbound, witness: Witness, plainJson: boolean): Promise<Response> {
-    const transport = new WebStandardStreamableHTTPServerTransport({
-      enableJsonResponse: plainJson || !needsStreams(service),
-    });
-    const server = serverFor(witness);
-    await server.connect(transport);
-    // The server holds no timer once it has answered, so it needs closing only if its client leaves first.
-    const left = new Promise<Response>((resolve) => {
-      request.signal.addEventListener(
-        "abort",
-        () => void server.close().then(() => resolve(new Response(null, { status: 499 }))),
-      );
-    });
-    return Promise.race([transport.handleRequest(request, { parsedBody: body }), left]);
+  function post(link: SessionLink, inbound: Inbound, how: PostOptions): Promise<Response> {
+    busy.add(link);
+    return servePost(link, inbound, { ...how, onDone: () => link.inFlight().size === 0 && busy.delete(link) });
   }
 
   return {
-    session,
-    modern(inbound) {
-      const witness = witnessOf(inbound);
-      factories.set(inbound.request, () => {
-        const accepted = (): void => {
-          inbound.trace.explained = true; // From here on the tap logs any error.
-        };
-        const schema = schemaWithHeaders(inbound.body, session().toolset());
-        if (schema) return checkingHeaders(serverFor(witness), schema, accepted);
-        accepted();
-        return serverFor(witness);
-      });
-      return withFaults(site, { session: session(), witness }, inbound, () =>
-        handler.fetch(inbound.request, { parsedBody: inbound.body }),
-      );
+    modern(inbound, era) {
+      const { log, link } = modernClient(inbound);
+      inbound.trace.emit = log.emit;
+      const refusal = wrongContentType(site, inbound) ?? modernRefusal(inbound, era, session().toolset());
+      return refusal ?? post(link, inbound, { via: "auto", statusFor: modernStatus });
     },
-    async handshake(inbound, plainJson) {
-      if (inbound.request.method !== "POST") {
+    handshake(inbound) {
+      const { method, headers } = inbound.request;
+      if (method !== "POST") {
         inbound.trace.explained = true; // Clients ask for a stream as a matter of course, and 405 is the proper no.
         return refuse(405, "This server keeps no sessions, so it takes only POST.", { allow: "POST" });
       }
-      const opens = messagesOf(inbound.body).some((message) => isRequest(message) && message.method === "initialize");
-      const witness = opens ? session().witnessFor(emit) : session().witness;
-      return withFaults(site, { session: session(), witness }, inbound, () =>
-        serveHandshake(inbound, witness, plainJson),
-      );
+      inbound.trace.emit = emit;
+      const refusal = handshakeRefusal(site, inbound);
+      if (refusal) return refusal;
+      // Each request gets an SDK server of its own, which would otherwise remember another client's handshake.
+      const log = opensSession(inbound) ? session().logFor(emit) : session().log;
+      const link = session().link({ log, protocols: handshakeProtocolsOf(service.protocols) });
+      const isStreamed = needsStreams(service) && headers.get("accept")?.includes("text/event-stream");
+      return post(link, inbound, { via: isStreamed ? "stream" : "json" });
     },
     async close() {
-      await handler.close();
+      await Promise.all([...busy].map((link) => link.close()));
       shared?.close();
     },
   };

@@ -1,108 +1,75 @@
-import { type RequestId, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
-import { cancelledId, isRequest } from "../message.ts";
+import { INVALID_REQUEST } from "../../toolset/errors.ts";
+import { handshakeProtocolsOf } from "../protocols.ts";
+import { Refusal } from "../rpc/envelope.ts";
 import { openSession } from "../session.ts";
-import { messagesOf } from "./body.ts";
-import { type HttpClient, type Inbound, needsStreams, type Site, tooManySessions } from "./endpoint.ts";
-import { withFaults } from "./http-faults.ts";
-import { httpWire } from "./http-wire.ts";
-import { sessionNotFound } from "./responses.ts";
+import { type EventStream, openEventStream } from "./event-stream.ts";
+import { handshakeRefusal, opensSession } from "./handshake-checks.ts";
+import { servePost } from "./post.ts";
+import { refuse } from "./responses.ts";
+import { type Inbound, needsStreams, type Site, tooManySessions } from "./site.ts";
 
-/** Opens a Streamable HTTP session for an `initialize` request, and answers it. */
+/**
+ * Opens a Streamable HTTP session for an `initialize` request, and answers it.
+ * https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#session-management
+ */
 export async function openStreamable(site: Site, first: Inbound): Promise<Response> {
   const { service, options, sessions } = site;
+  const refusal = handshakeRefusal(site, first);
+  if (refusal) return refusal;
   if (!sessions.makeRoom()) return tooManySessions(options);
   const id = crypto.randomUUID();
+  const headers = { "mcp-session-id": id };
   const emit = service.log.emitFor(site.nextConn());
-  const session = openSession(service, { emit, isListening: () => streams > 0 });
-  // Plain JSON is quicker, and enough while no call sends anything before its result.
-  const json = !needsStreams(service);
-  const transport = new WebStandardStreamableHTTPServerTransport({
-    sessionIdGenerator: () => id,
-    enableJsonResponse: json,
+  const session = openSession(service, { emit, host: options });
+  let stream: EventStream | undefined;
+  let isKnownToClient = false;
+  const link = session.link({
+    protocols: handshakeProtocolsOf(service.protocols),
+    stream: () => stream && { write: stream.send },
   });
-  const link = session.link(httpWire(options));
-  const server = link.createServer({ wraps: true });
-  /** Ends the wait of each POST that is to be answered in JSON. */
-  const waiting = new Map<RequestId, (response: Response) => void>();
-  let streams = 0;
-  let opening = true;
+  const expireSession = (): void => void sessions.end(id, "a fault expired the session");
+  const onVanished = (): void => sessions.suspect(id);
+  const post = (inbound: Inbound): Promise<Response> =>
+    servePost(link, inbound, { via: needsStreams(service) ? "stream" : "auto", headers, expireSession, onVanished });
 
-  function release(requestId: RequestId, response: Response): void {
-    transport.closeSSEStream(requestId);
-    waiting.get(requestId)?.(response);
+  /** https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#listening-for-messages-from-the-server */
+  function listen({ request }: Inbound): Response {
+    if (stream) return refuse(409, "Conflict: Only one SSE stream is allowed per session");
+    const forget = (): void => {
+      stream = undefined;
+    };
+    stream = openEventStream(request, forget, headers);
+    stream.comment("open"); // Without a first chunk, a server may hold back the headers.
+    return stream.response;
   }
 
-  async function post({ request, body }: Inbound): Promise<Response> {
-    const messages = messagesOf(body);
-    const ids = messages.filter(isRequest).map((message) => message.id);
-    // With no event store, a reply whose connection has gone can never be fetched, so the work on it stops.
-    request.signal.addEventListener("abort", () => {
-      for (const requestId of ids.filter(link.abandon)) {
-        release(requestId, new Response(null, { status: 499 }));
-        sessions.suspect(id);
-      }
-    });
-    try {
-      const response = await new Promise<Response>((resolve, reject) => {
-        for (const requestId of ids) waiting.set(requestId, resolve);
-        transport.handleRequest(request, { parsedBody: body }).then(resolve, reject);
-      });
-      // The SDK would leave the cancelled request's own POST open for good.
-      const lateReplies = service.source.faults?.some((fault) => fault.do === "reply_after_cancel");
-      for (const cancelled of lateReplies ? [] : messages.flatMap((message) => cancelledId(message) ?? [])) {
-        release(cancelled, new Response(null, { status: 202 }));
-      }
-      return response;
-    } finally {
-      for (const requestId of ids) waiting.delete(requestId);
-    }
-  }
-
-  async function listen({ request }: Inbound): Promise<Response> {
-    const response = await transport.handleRequest(request);
-    if (!response.ok || !response.body) return response;
-    streams++;
-    request.signal.addEventListener("abort", () => streams--, { once: true });
-    // Without a first chunk, a server may hold back the headers until the first notification.
-    const greet = new TransformStream<Uint8Array, Uint8Array>({
-      start: (stream) => stream.enqueue(new TextEncoder().encode(": open\n\n")),
-    });
-    return new Response(response.body.pipeThrough(greet), response);
-  }
-
-  const client: HttpClient = {
+  sessions.add(id, {
     transport: "streamable",
     user: first.user,
-    isBusy: () => opening || streams > 0 || link.unanswered() > 0,
-    async handle(inbound) {
+    isBusy: () => stream !== undefined || link.inFlight().size > 0,
+    handle(inbound) {
       const { method } = inbound.request;
-      if (json && needsStreams(service)) {
-        sessions.end(id, "the new config needs streamed responses");
-        return sessionNotFound();
+      inbound.trace.emit = emit;
+      const refusal = handshakeRefusal(site, inbound);
+      if (refusal) return refusal;
+      if (opensSession(inbound)) {
+        return refuse(400, new Refusal(INVALID_REQUEST, "Invalid Request: Server already initialized"));
       }
+      if (method === "POST") return post(inbound);
       if (method === "GET") return listen(inbound);
-      if (method === "POST") {
-        const expire = (): void => sessions.end(id, "a fault expired the session");
-        return withFaults(site, { session, witness: session.witness, expire }, inbound, () => post(inbound));
-      }
-      const response = await transport.handleRequest(inbound.request);
-      if (method === "DELETE" && response.ok) sessions.end(id, "the client ended the session");
-      return response;
+      if (method !== "DELETE") return refuse(405, "Method not allowed.", { allow: "GET, POST, DELETE" });
+      return sessions.end(id, "the client ended the session").then(() => new Response(null));
     },
-    end(reason) {
-      void server.close();
-      for (const resolve of waiting.values()) resolve(sessionNotFound());
+    async end(reason) {
+      await link.close();
+      stream?.close();
       session.close();
-      if (transport.sessionId !== undefined) emit("disconnect", { reason });
+      if (isKnownToClient) emit("disconnect", { reason });
     },
-  };
+  });
 
-  sessions.add(id, client);
-  try {
-    await server.connect(transport);
-    return await post(first);
-  } finally {
-    opening = false;
-    if (transport.sessionId === undefined) sessions.end(id, "initialize was refused");
-  }
+  const response = await post(first);
+  isKnownToClient = response.headers.has("mcp-session-id");
+  if (!isKnownToClient) await sessions.end(id, "initialize was refused");
+  return response;
 }

@@ -1,12 +1,12 @@
-import type { JSONRPCRequest } from "@modelcontextprotocol/server";
-import type { Emit } from "../events/schema.ts";
-import { isObject } from "../system/json.ts";
-import { seededRandom } from "../system/random.ts";
-import type { Fault } from "../toolset/fault.ts";
-import type { Toolset } from "../toolset/types.ts";
+import type { RpcRequest } from "../../connect/message.ts";
+import type { Emit } from "../../events/schema.ts";
+import { isObject } from "../../system/json.ts";
+import { seededRandom } from "../../system/random.ts";
+import type { Fault } from "../../toolset/fault.ts";
+import type { Toolset } from "../../toolset/types.ts";
 
 /** Gives the faults that are due on a request, and logs each. Ask once for each request: it counts them. */
-export type FaultPicker = (request: JSONRPCRequest, emit: Emit) => Fault[];
+export type FaultPicker = (request: RpcRequest, emit: Emit) => Fault[];
 
 /** How far a fault has counted and drawn. */
 export interface Tally {
@@ -26,11 +26,12 @@ export function faultPicker(faults: readonly Fault[], toolset: Toolset, shared: 
   return (request, emit) => {
     if (states.length === 0) return [];
     const { id, method } = request;
-    const names = toolNamesOf(request, toolset);
+    const names = toolNames(request, toolset);
     const due: Fault[] = [];
     for (const state of states) {
       const { fault } = state;
-      if ((methodOf(fault) ?? method) !== method || (fault.tool !== undefined && !names.includes(fault.tool))) continue;
+      if ((methodStruck(fault) ?? method) !== method || (fault.tool !== undefined && !names.includes(fault.tool)))
+        continue;
       // Unless told which, only a first page loops: a walk then ends however many pages it has.
       if (fault.do === "cursor_loop" && fault.nth === undefined && request.params?.cursor !== undefined) continue;
       state.seen++;
@@ -44,13 +45,13 @@ export function faultPicker(faults: readonly Fault[], toolset: Toolset, shared: 
   };
 }
 
-function methodOf(fault: Fault): string | undefined {
+function methodStruck(fault: Fault): string | undefined {
   if (fault.do === "cursor_loop") return fault.method ?? "tools/list";
   return fault.method ?? (fault.tool === undefined ? undefined : "tools/call");
 }
 
 /** The names that a call's tool goes by, the one in the event log first. */
-function toolNamesOf({ method, params }: JSONRPCRequest, toolset: Toolset): string[] {
+function toolNames({ method, params }: RpcRequest, toolset: Toolset): string[] {
   if (method !== "tools/call" || typeof params?.name !== "string") return [];
   const real = isObject(params.arguments) ? toolset.unwrap?.(params.name, params.arguments)?.name : undefined;
   const name = real ?? params.name;

@@ -1,4 +1,5 @@
-import type { JSONRPCMessage } from "@modelcontextprotocol/server";
+import { stringifyJson } from "../../system/exact-number.ts";
+import { parseJson, withBigInts, withoutBigInts } from "../../system/json.ts";
 import type { Pipe } from "./pipe.ts";
 
 /** The client's end of a connection in memory. Both lines of the official SDK take it as a `Transport`. */
@@ -27,9 +28,9 @@ export function memoryPipe(onClose: () => void): MemoryPipe {
 
   function receive(line: string): void {
     if (closed) return;
-    let message: JSONRPCMessage;
+    let message: unknown;
     try {
-      message = JSON.parse(line);
+      message = withBigInts(parseJson(line));
     } catch (error) {
       client.onerror?.(
         new Error(`The server sent a line that is not JSON: ${line.trim().slice(0, 200)}`, { cause: error }),
@@ -43,7 +44,7 @@ export function memoryPipe(onClose: () => void): MemoryPipe {
     async start() {},
     async send(message) {
       if (closed) throw new Error("The connection to the mock is closed.");
-      const chunk = Buffer.from(`${JSON.stringify(message)}\n`);
+      const chunk = Buffer.from(`${stringifyJson(withoutBigInts(message))}\n`);
       if (deliver) deliver(chunk);
       else early.push(chunk);
     },

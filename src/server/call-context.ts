@@ -6,6 +6,7 @@ import {
   type RequestStateCodec,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import type { RpcRequest } from "../connect/message.ts";
 import type { Emit } from "../events/schema.ts";
 import type { CallContext } from "../toolset/types.ts";
 import type { Service } from "./service.ts";
@@ -27,7 +28,7 @@ class InputNeeded extends Error {
 
 const codecs = new WeakMap<Service, RequestStateCodec<Rounds>>();
 
-export function stateCodecOf(service: Service): RequestStateCodec<Rounds> {
+export function stateCodec(service: Service): RequestStateCodec<Rounds> {
   let codec = codecs.get(service);
   if (!codec) {
     codec = createRequestStateCodec<Rounds>({ key: service.stateKey ?? crypto.getRandomValues(new Uint8Array(32)) });
@@ -39,11 +40,13 @@ export function stateCodecOf(service: Service): RequestStateCodec<Rounds> {
 /**
  * Runs a request with its `CallContext`. If it asks what the client has not answered, the result is a request for
  * input: the SDK sends that as it is on 2026-07-28, and turns it into server requests for a handshake client.
+ * https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/mrtr
  */
 export async function withCallContext<Result>(
   service: Service,
   emit: Emit,
   { mcpReq }: ServerContext,
+  request: RpcRequest,
   run: (context: CallContext) => Promise<Result>,
 ): Promise<Result | InputRequiredResult> {
   // Few calls ask anything, so these are made only when needed.
@@ -61,7 +64,7 @@ export async function withCallContext<Result>(
     signal,
     emit,
     async progress(progress, total, message) {
-      const progressToken = mcpReq._meta?.progressToken;
+      const progressToken = request.params?._meta?.progressToken;
       if (progressToken === undefined || signal.aborted) return;
       const params = { progressToken, progress, total, message };
       await mcpReq.notify({ method: "notifications/progress", params }).catch(clientHasGone);
@@ -84,7 +87,7 @@ export async function withCallContext<Result>(
   } catch (error) {
     if (!(error instanceof InputNeeded)) throw error;
     const { answers, kept } = rounds();
-    const requestState = await stateCodecOf(service).mint({ answers: [...answers], kept: [...kept] });
+    const requestState = await stateCodec(service).mint({ answers: [...answers], kept: [...kept] });
     return inputRequired({ inputRequests: error.questions, requestState });
   }
 }

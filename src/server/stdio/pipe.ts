@@ -1,5 +1,4 @@
-import { NATIVE_STDIO, stdioWriter } from "../system/terminal/stdio-writer.ts";
-import { stayAwakeInBursts } from "./stay-awake.ts";
+import { NATIVE_STDIO, stdioWriter } from "../../system/terminal/stdio-writer.ts";
 
 /** The two ends of a byte stream to one client: the process's stdio, or a pair in memory. */
 export interface Pipe {
@@ -25,12 +24,7 @@ export function processPipe(): Pipe {
   return {
     read(onData, onEnd) {
       onBroken = () => onEnd("broken");
-      const stayAwake = stayAwakeInBursts();
-      const onChunk = (chunk: Buffer): void => {
-        stayAwake();
-        onData(chunk);
-      };
-      void read(onChunk).then(() => onEnd("ended"));
+      void read(onData).then(() => onEnd("ended"));
     },
     pause,
     resume,

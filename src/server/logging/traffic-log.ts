@@ -1,12 +1,14 @@
-import type { JSONRPCRequest } from "@modelcontextprotocol/server";
-import type { Emit } from "../events/schema.ts";
-import { isObject, type JsonObject, quotedJson } from "../system/json.ts";
-import { estimatedTokens, type Footprint } from "../toolset/footprint.ts";
-import { findTool } from "../toolset/listing.ts";
-import type { Toolset } from "../toolset/types.ts";
-import { advance, NEW_WALK, type Walk } from "./paging.ts";
+import { isRequest, type RpcMessage, type RpcRequest } from "../../connect/message.ts";
+import type { Emit } from "../../events/schema.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
+import { isObject, type JsonObject, quotedJson } from "../../system/json.ts";
+import { estimatedTokens } from "../../toolset/footprint.ts";
+import { findTool } from "../../toolset/listing.ts";
+import type { Toolset } from "../../toolset/types.ts";
+import { advance, NEW_WALK } from "../paging.ts";
+import type { PageFacts } from "../rpc/exchange.ts";
 
-export interface WitnessOptions {
+export interface TrafficLogOptions {
   emit: Emit;
   debug: boolean;
   /** The revisions on offer. */
@@ -14,28 +16,21 @@ export interface WitnessOptions {
   /** What is being served. A relay has no toolset, and gives at most `redact`. */
   toolset?(): Partial<Toolset>;
   /** There is no one client to remember, so `hidden` follows the mode. */
-  stateless?: boolean;
-}
-
-/** What the server knew when it cut a page, which the reply alone does not show. */
-export interface PageFacts {
-  walk: Walk;
-  whole: Footprint;
+  isStateless?: boolean;
 }
 
 /** Remembers what one client has been sent, and turns its traffic into events. */
-export interface Witness {
+export interface TrafficLog {
   readonly emit: Emit;
-  readonly debug: boolean;
   /** Whether the listing is still being gathered, so that `hidden` cannot be told yet. */
   isLoading(): boolean;
   /** Notes the client that a request comes from, if it is the first to say. `agreed` is the revision in the reply. */
-  introduced(request: JSONRPCRequest, agreed?: string): void;
-  listed(request: JSONRPCRequest, result: JsonObject, facts?: PageFacts): void;
+  introduced(request: RpcRequest, agreed?: string): void;
+  listed(request: RpcRequest, result: JsonObject, facts?: PageFacts): void;
   /** Logs a call, and gives the name that it was logged under. */
-  called(request: JSONRPCRequest): string;
-  /** A request as the `message` event may show it. */
-  redacted(request: JSONRPCRequest): JSONRPCRequest;
+  called(request: RpcRequest): string;
+  /** Logs a whole message, at the `debug` level. */
+  trace(direction: "in" | "out", message: RpcMessage): void;
   /** Each is told of every page of tools sent. */
   readonly onListed: Set<(complete: boolean) => void>;
 }
@@ -43,11 +38,11 @@ export interface Witness {
 const META = "io.modelcontextprotocol/";
 const HEAVIEST = 5;
 
-export function openWitness({ emit, debug, protocols, toolset, stateless }: WitnessOptions): Witness {
+export function openTrafficLog({ emit, debug, protocols, toolset, isStateless }: TrafficLogOptions): TrafficLog {
   let protocolInUse: string | undefined;
   let walk = NEW_WALK;
   let fetched: Set<string> | undefined;
-  const onListed: Witness["onListed"] = new Set();
+  const onListed: TrafficLog["onListed"] = new Set();
 
   function isHidden(name: string): boolean {
     if (fetched) return !fetched.has(name);
@@ -59,13 +54,18 @@ export function openWitness({ emit, debug, protocols, toolset, stateless }: Witn
     const redact = toolset?.().redact;
     if (!redact) return args;
     const quoted = quotedJson(args);
-    if (isObject(quoted)) return JSON.stringify(redact(name, quoted));
+    if (isObject(quoted)) return stringifyJson(redact(name, quoted));
     return isObject(args) ? redact(name, args) : args;
+  }
+
+  function redacted(request: RpcRequest): RpcRequest {
+    const { params } = request;
+    if (!["tools/call", "prompts/get"].includes(request.method) || params?.arguments === undefined) return request;
+    return { ...request, params: { ...params, arguments: shown(String(params.name), params.arguments) } };
   }
 
   return {
     emit,
-    debug,
     onListed,
     isLoading: () => !fetched && toolset?.().ready !== undefined,
 
@@ -80,8 +80,8 @@ export function openWitness({ emit, debug, protocols, toolset, stateless }: Witn
       const capabilities = handshake ? params.capabilities : meta[`${META}clientCapabilities`];
       protocolInUse = protocol;
       emit("initialize", {
-        client: textOf(client, "name"),
-        client_version: textOf(client, "version"),
+        client: textAt(client, "name"),
+        client_version: textAt(client, "version"),
         protocol,
         requested_protocol: typeof asked === "string" && asked !== "" && asked !== protocol ? asked : undefined,
         capabilities: isObject(capabilities) ? capabilities : {},
@@ -90,10 +90,10 @@ export function openWitness({ emit, debug, protocols, toolset, stateless }: Witn
 
     listed(request, result, facts) {
       const definitions: unknown[] = Array.isArray(result.tools) ? result.tools : [];
-      const tools = definitions.map((definition) => textOf(definition, "name") ?? "");
+      const tools = definitions.map((definition) => textAt(definition, "name") ?? "");
       const complete = typeof result.nextCursor !== "string";
       walk = facts?.walk ?? advance(request.params?.cursor === undefined ? NEW_WALK : walk, definitions);
-      if (!stateless) {
+      if (!isStateless) {
         if (walk.pages === 1 || !fetched) fetched = new Set();
         for (const name of tools) fetched.add(name);
       }
@@ -105,7 +105,7 @@ export function openWitness({ emit, debug, protocols, toolset, stateless }: Witn
         page: walk.pages,
         tools,
         heaviest: definitions
-          .map((definition, at) => ({ name: tools[at] ?? "", bytes: Buffer.byteLength(JSON.stringify(definition)) }))
+          .map((definition, at) => ({ name: tools[at] ?? "", bytes: Buffer.byteLength(stringifyJson(definition)) }))
           .sort((a, b) => b.bytes - a.bytes)
           .slice(0, HEAVIEST),
         delivered_count: walk.delivered.count,
@@ -132,15 +132,13 @@ export function openWitness({ emit, debug, protocols, toolset, stateless }: Witn
       return tool;
     },
 
-    redacted(request) {
-      const { params } = request;
-      if (!["tools/call", "prompts/get"].includes(request.method) || params?.arguments === undefined) return request;
-      return { ...request, params: { ...params, arguments: shown(String(params.name), params.arguments) } };
+    trace(direction, message) {
+      if (debug) emit("message", { direction, message: isRequest(message) ? redacted(message) : message });
     },
   };
 }
 
-function textOf(object: unknown, key: string): string | null {
+function textAt(object: unknown, key: string): string | null {
   const value = isObject(object) ? object[key] : undefined;
   return typeof value === "string" && value !== "" ? value : null;
 }

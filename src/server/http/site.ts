@@ -1,6 +1,5 @@
 import type { Emit } from "../../events/schema.ts";
 import type { Service } from "../service.ts";
-import type { Session } from "../session.ts";
 import type { Body } from "./body.ts";
 import type { HttpOptions } from "./options.ts";
 import { refuse } from "./responses.ts";
@@ -20,7 +19,7 @@ export interface Inbound {
 export interface HttpClient extends Remembered {
   readonly transport: "streamable" | "sse";
   readonly user: string | undefined;
-  handle(inbound: Inbound): Promise<Response>;
+  handle(inbound: Inbound): Response | Promise<Response>;
 }
 
 /** What the endpoints of one server share. */
@@ -28,8 +27,6 @@ export interface Site {
   readonly service: Service;
   readonly options: HttpOptions;
   readonly sessions: SessionTable<HttpClient>;
-  /** The state of the requests that belong to no session. */
-  shared(): Session;
   /** A new `conn` for the event log. It is not the session id, which would let a reader of the log use the session. */
   nextConn(): string;
 }

@@ -1,5 +1,5 @@
-import { sleep } from "../system/time.ts";
-import type { Service } from "./service.ts";
+import { sleep } from "../../system/time.ts";
+import type { Service } from "../service.ts";
 
 const DEFAULT_MS = 1000;
 

@@ -1,0 +1,153 @@
+import type { ServerEntry } from "../../connect/entry.ts";
+import { ConnectError, errorInHttpBody, explainFailure } from "../../connect/errors.ts";
+import { idKey, isReply, isRpcErrorObject, type RpcMessage, withoutNullTwin } from "../../connect/message.ts";
+import { openTransport } from "../../connect/open-transport.ts";
+import { hideSecrets } from "../../events/redact.ts";
+import type { EventLog } from "../../events/writer.ts";
+import { isObject } from "../../system/json.ts";
+import { clip } from "../../system/words.ts";
+import { INTERNAL_ERROR } from "../../toolset/errors.ts";
+import type { Toolset } from "../../toolset/types.ts";
+import { openTrafficLog } from "../logging/traffic-log.ts";
+import { PROTOCOLS } from "../protocols.ts";
+import { type Frame, toFrame } from "../rpc/exchange.ts";
+import { openLink, type Responder } from "../rpc/link.ts";
+import type { Serving } from "../service.ts";
+import { openLines } from "../stdio/lines.ts";
+import type { Pipe } from "../stdio/pipe.ts";
+import { overHttp } from "./over-http.ts";
+
+export interface RelayOptions {
+  key: string;
+  entry: ServerEntry;
+  log: EventLog;
+  redact: Toolset["redact"];
+}
+
+/** The reason that a relay ends with when it is the real server that went away. */
+export const UPSTREAM_ENDED = "the upstream server ended";
+
+const LIST_CHANGED = new Map(
+  (["tools", "resources", "prompts"] as const).map((list) => [`notifications/${list}/list_changed`, list]),
+);
+
+/**
+ * Carries messages between one client on a pipe and one real server, as the text that they were, and logs them. No SDK
+ * stands between the two, so they agree on the revision and capabilities themselves.
+ * Throws `ConnectError` if the server cannot start.
+ */
+export async function relay(pipe: Pipe, { key, entry, log, redact }: RelayOptions): Promise<Serving> {
+  const { emit, debug } = log;
+  const lines = openLines(pipe, log);
+  const traffic = openTrafficLog({ emit, debug, protocols: PROTOCOLS, toolset: () => ({ redact }) });
+  const complain = (reason: string): void => emit("protocol_error", { reason: clip(hideSecrets(reason), 1000) });
+  const raw = await openTransport(entry, {
+    onStrayLine: (line) => complain(`The upstream server wrote a line that is not JSON-RPC: ${line}`),
+  });
+  const onNewSession = (): void => {
+    isReady = false;
+    const reason = "The server no longer knows our session.";
+    emit("upstream", { server: key, state: "exited", reason, retry_in_ms: 0 });
+  };
+  const server = "url" in entry ? overHttp(raw, onNewSession) : raw;
+  /** What ends each request that the server has yet to answer, oldest first where a client repeated an id. */
+  const waiting = new Map<unknown, ((frames: readonly Frame[]) => void)[]>();
+  const sending = new Set<Promise<void>>();
+  let isReady = false;
+  let isClosing = false;
+
+  function takeWaiting(id: unknown, which?: (frames: readonly Frame[]) => void): typeof which {
+    const sameId = waiting.get(idKey(id)) ?? [];
+    const at = which ? sameId.indexOf(which) : 0;
+    const [respond] = at === -1 ? [] : sameId.splice(at, 1);
+    if (sameId.length === 0) waiting.delete(idKey(id));
+    return respond;
+  }
+
+  /** Stdio has no statuses: a refusal reaches the client as the JSON-RPC error in its body, or else as one of ours. */
+  function toServer(
+    message: RpcMessage,
+    text?: string,
+    onFailure?: (error: { code: number; message: string }) => void,
+  ): void {
+    const method = "method" in message ? message.method : "a reply";
+    const sent = server
+      .send(message, { text })
+      .catch((error: unknown) => {
+        if (isClosing) return;
+        const { reason, status } = explainFailure(error, method, "", raw.endedBecause);
+        const own = errorInHttpBody(error);
+        // Refusing discovery is how an older server says that it wants the handshake.
+        const isDeclined = method === "server/discover" && status !== undefined;
+        if (!own && !isDeclined && !raw.endedBecause) emit("upstream", { server: key, state: "failed", reason });
+        onFailure?.(own ?? { code: INTERNAL_ERROR, message: reason });
+      })
+      .finally(() => sending.delete(sent));
+    sending.add(sent);
+  }
+
+  const responder: Responder = {
+    handle({ request, text, onCancel }, respond) {
+      const { id } = request;
+      waiting.set(idKey(id), [...(waiting.get(idKey(id)) ?? []), respond]);
+      onCancel.push(() => takeWaiting(id, respond));
+      toServer(request, text, (error) => takeWaiting(id, respond)?.([toFrame({ jsonrpc: "2.0", id, error })]));
+    },
+    hear: toServer,
+    async close() {
+      isClosing = true;
+    },
+  };
+
+  server.onmessage = (message, text) => {
+    const isSound = isWellFormed(message);
+    if (!isSound) complain("The upstream server sent a message with no method, result or error. It was passed on.");
+    else if (!isReady && "result" in message) {
+      isReady = true;
+      emit("upstream", { server: key, state: "ready", server_pid: raw.pid });
+    }
+    const list = "method" in message && LIST_CHANGED.get(message.method);
+    if (list) emit("list_changed", { list, reason: `${key} changed its listing` });
+    // Over HTTP a message may span lines. In JSON a line end is never inside a string.
+    const line = text.replace(/[\r\n]+/g, " ");
+    const respond = isReply(message) ? takeWaiting(message.id) : undefined;
+    if (respond) return respond([{ ...(isSound && toFrame(withoutNullTwin(message))), text: line }]);
+    if (isSound) traffic.trace("out", message);
+    lines.channel.write(line);
+  };
+
+  const serverEnded = new Promise<string>((resolve) => {
+    raw.onclose = async () => {
+      if (isClosing) return;
+      await Promise.all(sending);
+      const { message } = new ConnectError("ended", `The server ${raw.endedBecause}.`, raw.stderrTail());
+      emit("upstream", { server: key, state: "exited", reason: message, server_pid: raw.pid });
+      resolve(UPSTREAM_ENDED);
+    };
+  });
+  await raw.start().catch(async (error: unknown) => {
+    isClosing = true;
+    await raw.close();
+    throw explainFailure(error, "the connection", "");
+  });
+  const link = openLink({ log: traffic, responder });
+  lines.start(link);
+
+  return {
+    ended: Promise.race([serverEnded, lines.ended.then((reason) => (raw.endedBecause ? serverEnded : reason))]),
+    async close() {
+      const abandoned = lines.unanswered();
+      await link.close();
+      lines.close();
+      await raw.close();
+      return abandoned;
+    },
+  };
+}
+
+/** Enough for the log to read it. Anything finer is the client's to judge. */
+function isWellFormed(message: RpcMessage): boolean {
+  if ("method" in message) return typeof message.method === "string";
+  const reply = withoutNullTwin(message);
+  return "error" in reply ? isRpcErrorObject(reply.error) : "result" in reply && isObject(reply.result);
+}
