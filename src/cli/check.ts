@@ -5,7 +5,7 @@ import { checkMode, type ModeCheck } from "../rig/check.ts";
 import type { Chosen } from "../rig/setting-table.ts";
 import { type Flags, readSettings, resolveSettings, servingVariables } from "../rig/settings.ts";
 import { checkSourceFiles } from "../rig/source.ts";
-import { handshakeProtocolsOf } from "../server/protocols.ts";
+import { handshakeProtocols } from "../server/protocols.ts";
 import { selfCommand, stateFolder } from "../system/self.ts";
 import { paint, print, printJson, showProgress, warn } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";
@@ -46,7 +46,7 @@ async function check(flags: Flags & { json?: boolean }): Promise<void> {
 
 function modesFor({ mode, profile, passthrough, protocol }: Chosen, implied: ModeName): readonly ModeName[] {
   if (mode || profile || passthrough) return [implied];
-  const modernOnly = protocol && handshakeProtocolsOf(protocol).length === 0;
+  const modernOnly = protocol && handshakeProtocols(protocol).length === 0;
   return MODE_NAMES.filter((name) => !(modernOnly && name === "dynamic"));
 }
 

@@ -4,6 +4,7 @@ import { logFileSink } from "../events/log-file.ts";
 import { describeReply, describeRequest } from "../model/describe.ts";
 import { playScript, scriptSchema } from "../model/script.ts";
 import { startModel } from "../model/server.ts";
+import { stringifyJson } from "../system/exact-number.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { plain, print } from "../system/terminal/print.ts";
 import { wholeNumber } from "./options/parsers.ts";
@@ -30,8 +31,8 @@ async function serveModel({ script, port, logFile, json }: Flags): Promise<void>
   const model = await startModel(async (request, signal) => {
     const { body, ...reduced } = request;
     const record = { event: "request", v: 1, ts: new Date().toISOString(), ...reduced };
-    log?.write(JSON.stringify({ ...record, body }));
-    if (json) print(JSON.stringify(record));
+    log?.write(stringifyJson({ ...record, body }));
+    if (json) print(stringifyJson(record));
     const reply = await play(request, signal);
     if (!json) print(plain(`Turn ${request.turn + 1} (${describeRequest(request)}) ${describeReply(reply)}`));
     return reply;

@@ -9,7 +9,7 @@ import { comparisonText, resultsText } from "../probe/output/terminal.ts";
 import { type ClientResults, probeClient } from "../probe/run-scenarios.ts";
 import { chooseScenarios, SCENARIOS } from "../probe/scenarios.ts";
 import { type Flags, readSettings, resolveSettings } from "../rig/settings.ts";
-import { handshakeProtocolsOf } from "../server/protocols.ts";
+import { handshakeProtocols } from "../server/protocols.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { pending } from "../system/pending.ts";
 import type { Environment } from "../system/process/environment.ts";
@@ -120,7 +120,7 @@ async function probeAll(flags: ProbeFlags): Promise<ClientResults[]> {
   const hasOwnTools = settings.config !== undefined || settings.upstream !== undefined;
   const scenarios = chooseScenarios({ names: scenario, slow, transport, hasOwnTools });
   const toolsUnderTest = await loadToolsUnderTest(settings);
-  const canBeDynamic = handshakeProtocolsOf(settings.protocols).length > 0;
+  const canBeDynamic = handshakeProtocols(settings.protocols).length > 0;
   const modes = mode ? [mode] : MODE_NAMES.filter((name) => name !== "dynamic" || canBeDynamic);
 
   const results: ClientResults[] = [];

@@ -7,6 +7,7 @@ import { liveView } from "../report/live.ts";
 import { sinceTime } from "../report/since-time.ts";
 import { reportText } from "../report/terminal.ts";
 import type { Report } from "../report/types.ts";
+import { stringifyJson } from "../system/exact-number.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { plain, print, printJson, warn } from "../system/terminal/print.ts";
@@ -45,7 +46,7 @@ async function report(paths: string[], flags: Flags): Promise<void> {
     analysis.add(event);
     if (!flags.follow || (since !== undefined && (event.ts ?? "") < since)) return;
     if (live) live.add(event);
-    else print(JSON.stringify(event));
+    else print(stringifyJson(event));
   };
 
   async function finish(logs: LogFile[]): Promise<void> {

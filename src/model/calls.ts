@@ -1,4 +1,5 @@
 /** How to name, find and call a tool in whichever way a client offers. */
+import { stringifyJson } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
 import type { Call, ModelRequest, ModelTool } from "./types.ts";
 
@@ -59,7 +60,7 @@ function codeCall(nameExpression: string, args: JsonObject): Call {
   const source = [
     // Code mode hands back control after 30 s unless it is told to wait.
     '// @exec: {"yield_time_ms": 600000}',
-    `const result = await tools[${nameExpression}](JSON.parse(${JSON.stringify(JSON.stringify(args))}));`,
+    `const result = await tools[${nameExpression}](JSON.parse(${JSON.stringify(stringifyJson(args))}));`,
     'for (const block of result?.content ?? []) if (block.type === "image") image(block);',
     "text(result);",
   ];

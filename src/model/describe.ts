@@ -1,3 +1,4 @@
+import { stringifyJson } from "../system/exact-number.ts";
 import { clip, count, plural } from "../system/words.ts";
 import { fullName } from "./calls.ts";
 import type { Call, ModelRequest, Reply } from "./types.ts";
@@ -16,5 +17,5 @@ export function describeReply(reply: Reply): string {
 
 export function describeCall(call: Call): string {
   if (call.kind === "code") return `runs ${call.source}`;
-  return `calls ${call.kind === "search" ? "tool_search" : fullName(call)} ${JSON.stringify(call.arguments)}`;
+  return `calls ${call.kind === "search" ? "tool_search" : fullName(call)} ${stringifyJson(call.arguments)}`;
 }

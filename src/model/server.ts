@@ -1,6 +1,7 @@
+import { stringifyJson } from "../system/exact-number.ts";
 import { isObject, type JsonObject, nestsTooDeep } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
-import { listen } from "../system/listen.ts";
+import { jsonResponse, listen } from "../system/listen.ts";
 import { messageOf } from "../system/user-error.ts";
 import { estimatedTokens } from "../toolset/footprint.ts";
 import { anthropic } from "./apis/anthropic.ts";
@@ -56,9 +57,9 @@ export async function answerRequest(http: Request, respond: Respond): Promise<Re
     const reply = await respond(request, http.signal);
     if ("error" in reply) return refuse(reply.error.status, reply.error.message);
     const answer = complete(reply, request);
-    if (!request.stream) return Response.json(api.whole(answer));
+    if (!request.stream) return jsonResponse(api.whole(answer));
     // Gemini streams a JSON array unless it is asked for events.
-    if (api === gemini && url.searchParams.get("alt") !== "sse") return Response.json(api.events(answer));
+    if (api === gemini && url.searchParams.get("alt") !== "sse") return jsonResponse(api.events(answer));
     return new Response(api.events(answer).map(eventText).join(""), {
       headers: { "content-type": "text/event-stream" },
     });
@@ -91,5 +92,5 @@ function complete({ text, calls = [], usage }: ModelOutput, { model, turn }: Mod
 
 function eventText(event: JsonObject | string): string {
   if (typeof event === "string") return `data: ${event}\n\n`;
-  return `${typeof event.type === "string" ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
+  return `${typeof event.type === "string" ? `event: ${event.type}\n` : ""}data: ${stringifyJson(event)}\n\n`;
 }

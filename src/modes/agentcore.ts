@@ -1,3 +1,4 @@
+import { stringifyJson } from "../system/exact-number.ts";
 import { type ArgumentIssue, InvalidArgumentsError, RpcError } from "../toolset/errors.ts";
 import { findTool, perListing } from "../toolset/listing.ts";
 import { gatewayName } from "../toolset/names.ts";
@@ -74,7 +75,7 @@ function asLambda({ structuredContent, ...result }: ToolResult): ToolResult {
   return {
     isError: false,
     ...result,
-    ...(onlyStructured && { content: [{ type: "text", text: JSON.stringify(structuredContent) }] }),
+    ...(onlyStructured && { content: [{ type: "text", text: stringifyJson(structuredContent) }] }),
   };
 }
 

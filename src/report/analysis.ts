@@ -1,5 +1,6 @@
 import type { LogFile } from "../events/log-decoder.ts";
 import { clientKey, type LogEvent } from "../events/log-event.ts";
+import { stringifyJson } from "../system/exact-number.ts";
 import { type ClientActivity, countCall, countEvent, countSearches, startActivity } from "./client-activity.ts";
 import { pickSubject, startSummary } from "./summary.ts";
 import { startTimeline } from "./timeline.ts";
@@ -92,7 +93,7 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
       session.droppedFromStderr += event.stderr_dropped ?? 0;
 
       if (event.event === "call_tool") {
-        const json = JSON.stringify(event.arguments) ?? "";
+        const json = stringifyJson(event.arguments) ?? "";
         timeline.addCall(session, event, json);
         if (countCall(session, event, json)) toolUse(event.tool).calls++;
       } else if (event.event !== "message") countEvent(session, event, isEarly ? 0 : timeline.add(session, event));

@@ -6,7 +6,7 @@ import { type Connected, connect } from "../connect/connect.ts";
 import { listAll } from "../connect/pages.ts";
 import type { RigEvent } from "../events/schema.ts";
 import type { ModeName } from "../modes/modes.ts";
-import { handshakeProtocolsOf } from "../server/protocols.ts";
+import { handshakeProtocols } from "../server/protocols.ts";
 import type { JsonObject } from "../system/json.ts";
 import { selfCommand } from "../system/self.ts";
 import { messageOf } from "../system/user-error.ts";
@@ -44,7 +44,7 @@ const MOST_BYTES = 400 * 1024 * 1024;
 export async function checkMode(chosen: Chosen, mode: ModeName): Promise<ModeCheck> {
   const given: Chosen = { ...chosen, mode, logLevel: undefined, record: undefined };
   const settings = resolveSettings(given, {});
-  const sdks = handshakeProtocolsOf(settings.protocols).length > 0 ? (["v1", "v2"] as const) : (["v2"] as const);
+  const sdks = handshakeProtocols(settings.protocols).length > 0 ? (["v1", "v2"] as const) : (["v2"] as const);
   const clients: ClientCheck[] = [];
   for (const sdk of sdks) clients.push(await checkWith(sdk, given, settings));
   const { tools, pages, bytes, est_tokens } = clients.find(({ tools }) => tools !== undefined) ?? {};

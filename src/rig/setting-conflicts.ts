@@ -1,4 +1,4 @@
-import { handshakeProtocolsOf } from "../server/protocols.ts";
+import { handshakeProtocols } from "../server/protocols.ts";
 import { UserError } from "../system/user-error.ts";
 import { type Chosen, HTTP_SETTINGS, SETTING_NAMES, type SettingName } from "./setting-table.ts";
 
@@ -53,7 +53,7 @@ function findConflict(chosen: Chosen, label: (name: SettingName) => string): str
   if (chosen.profile && mode && mode !== "gateway") {
     return `${label("profile")} agentcore serves gateway mode, so it cannot go with ${inMode}.`;
   }
-  if (mode === "dynamic" && chosen.protocol && handshakeProtocolsOf(chosen.protocol).length === 0) {
+  if (mode === "dynamic" && chosen.protocol && handshakeProtocols(chosen.protocol).length === 0) {
     return `${inMode} cannot go with ${label("protocol")} 2026-07-28 alone: that revision forbids a call to change the listing. Add 2025-11-25, or use dispatch.`;
   }
   if (mode === "dynamic" && chosen.stateless) {

@@ -1,5 +1,5 @@
 import type { ModeName } from "../modes/modes.ts";
-import { handshakeProtocolsOf, PROTOCOLS } from "../server/protocols.ts";
+import { handshakeProtocols, PROTOCOLS } from "../server/protocols.ts";
 import { UserError } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
 import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
@@ -33,7 +33,7 @@ export function resolveSettings(flags: Flags, env: NodeJS.ProcessEnv = process.e
     topK: chosen.topK ?? (agentcore ? 10 : 5),
     pageSize: chosen.pageSize ?? (agentcore ? 30 : undefined),
     searchToolName: chosen.searchToolName ?? DEFAULT_SEARCH_TOOL,
-    protocols: mode === "dynamic" ? handshakeProtocolsOf(offered) : offered,
+    protocols: mode === "dynamic" ? handshakeProtocols(offered) : offered,
   };
 }
 

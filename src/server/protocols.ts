@@ -6,6 +6,6 @@ export const HANDSHAKE_PROTOCOLS = ["2025-11-25", "2025-06-18", "2025-03-26", "2
 
 export const PROTOCOLS = [MODERN_PROTOCOL, ...HANDSHAKE_PROTOCOLS] as const;
 
-export function handshakeProtocolsOf(protocols: readonly string[]): string[] {
+export function handshakeProtocols(protocols: readonly string[]): string[] {
   return protocols.filter((protocol) => protocol !== MODERN_PROTOCOL);
 }

@@ -7,7 +7,7 @@ import type { Change, Toolset } from "../toolset/types.ts";
 import { clientHasGone, stateCodec } from "./call-context.ts";
 import { addHandlers, type ClientState, isModern } from "./handlers.ts";
 import type { TrafficLog } from "./logging/traffic-log.ts";
-import { handshakeProtocolsOf, MODERN_PROTOCOL } from "./protocols.ts";
+import { handshakeProtocols, MODERN_PROTOCOL } from "./protocols.ts";
 import type { Channel } from "./rpc/exchange.ts";
 import type { Responder } from "./rpc/link.ts";
 import { exchangeTransport } from "./sdk-transport.ts";
@@ -41,7 +41,7 @@ export function sdkResponder(client: ClientState, options: SdkResponderOptions):
       {
         capabilities: capabilitiesFor(client.toolset),
         instructions: service.source.instructions,
-        supportedProtocolVersions: handshakeProtocolsOf(service.protocols),
+        supportedProtocolVersions: handshakeProtocols(service.protocols),
         jsonSchemaValidator,
         requestState: { verify: (state, context) => stateCodec(service).verify(state, context) },
       },
@@ -56,7 +56,7 @@ export function sdkResponder(client: ClientState, options: SdkResponderOptions):
    * https://modelcontextprotocol.io/specification/2026-07-28/basic/versioning
    */
   function connect(first: RpcMessage): { close(): Promise<void> } {
-    const offersHandshake = handshakeProtocolsOf(protocols).length > 0;
+    const offersHandshake = handshakeProtocols(protocols).length > 0;
     const opensHandshake = offersHandshake && isRequest(first) && first.params?._meta === undefined;
     if (!opensHandshake && protocols.includes(MODERN_PROTOCOL)) {
       return serveStdio(createServer, { transport, legacy: offersHandshake ? "serve" : "reject" });

@@ -1,3 +1,4 @@
+import { stringifyJson } from "./exact-number.ts";
 import { LIMITS } from "./limits.ts";
 import { codeOf, reasonOf, UserError } from "./user-error.ts";
 
@@ -7,6 +8,12 @@ export interface Listener {
   port: number;
   /** Stops listening, and drops every connection. */
   close(): Promise<void>;
+}
+
+/** A response of JSON: a value, with its numbers exact, or text that is JSON already. */
+export function jsonResponse(body: object | string, status = 200, headers?: Record<string, string>): Response {
+  const text = typeof body === "string" ? body : stringifyJson(body);
+  return new Response(text, { status, headers: { "content-type": "application/json", ...headers } });
 }
 
 /** Serves a handler on Bun's server or Node's. Neither may time out a quiet connection: we would blame the client for it. */

@@ -89,7 +89,7 @@ test("a name is found as it is written, whatever Markdown would make of it", () 
 
 test(
   "no text breaks the parser, and line ends make no difference",
-  () => {
+  async () => {
     const piece = fc.constantFrom(
       ..."#|##|## |\n|\n\n|`|```|~~~|<!--|-->|[|]|(|)|![|*|_|\\|---|===| |: |{#|<a |>|\0|\ud83d".split("|"),
       NAME,
@@ -98,7 +98,7 @@ test(
     const text = fc
       .array(fc.oneof(piece, piece, piece, fc.string()), { maxLength: 60, size: "max" })
       .map((parts) => parts.join(""));
-    fuzz(
+    await fuzz(
       fc.property(text, (markdown) => {
         const listed = parse(markdown);
         expect(parse(markdown.replaceAll("\n", "\r\n"))).toEqual(listed);
@@ -112,7 +112,7 @@ test(
 
 test(
   "every server of a list is found, whatever prose stands between them",
-  () => {
+  async () => {
     const name = fc.stringMatching(/^[a-z][a-z0-9.-]{0,12}\/[a-z0-9][\w.-]{0,12}$/);
     const dress = fc.constantFrom(
       (n) => n,
@@ -125,7 +125,7 @@ test(
       fc.string().filter((line) => !/^\s*(#|```|~~~|===|---)|<!--/.test(line)),
       { maxLength: 3 },
     );
-    fuzz(
+    await fuzz(
       fc.property(prose, fc.uniqueArray(fc.tuple(name, dress, prose), { selector: ([n]) => n }), (intro, servers) => {
         const sections = servers.flatMap(([n, dressed, lines]) => [`## ${dressed(n)}`, ...lines]);
         const wanted = servers.map(([n]) => n);

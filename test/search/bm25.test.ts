@@ -20,7 +20,7 @@ function plainScore(documents, document, query) {
   }, 0);
 }
 
-test("the index scores as BM25F is defined", () => {
+test("the index scores as BM25F is defined", async () => {
   const corpus = fc.array(fc.tuple(field, field, field), { maxLength: 20 });
   const property = fc.property(corpus, fc.uniqueArray(word), (documents, query) => {
     const index = buildIndex(
@@ -36,10 +36,10 @@ test("the index scores as BM25F is defined", () => {
       expect(scores[at]).toBeCloseTo(plainScore(documents, document, query), 4);
     }
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
-test("picking the best few equals a stable sort of them all", () => {
+test("picking the best few equals a stable sort of them all", async () => {
   const property = fc.property(fc.array(fc.nat(5), { size: "large" }), fc.integer({ min: 1, max: 12 }), (all, most) => {
     const sorted = all
       .map((score, at) => ({ at, score }))
@@ -47,5 +47,5 @@ test("picking the best few equals a stable sort of them all", () => {
       .sort((a, b) => b.score - a.score);
     expect(topHits(Float32Array.from(all), most)).toEqual(sorted.slice(0, most));
   });
-  fc.assert(property, { seed: 2 });
+  await fc.assert(property, { seed: 2 });
 });

@@ -113,6 +113,15 @@ describe.each(WAYS)("$way", ({ sdk, start, remembers, duplex }) => {
     await expect(server.request("tools/list", { cursor: "nonsense" })).rejects.toMatchObject({ code: -32602 });
   });
 
+  test("the built-in catalog has empty lists of resources, templates and prompts, and declares none", async () => {
+    await using server = await open([]);
+    expect(await server.request("resources/list", {})).toMatchObject({ resources: [] });
+    expect(await server.request("resources/templates/list", {})).toMatchObject({ resourceTemplates: [] });
+    expect(await server.request("prompts/list", {})).toMatchObject({ prompts: [] });
+    await expect(server.request("prompts/get", { name: "a" })).rejects.toThrow("Method not found");
+    expect(Object.keys(server.client.getServerCapabilities()).sort()).toEqual(["logging", "tools"]);
+  });
+
   test("the client is named once, and a tool past the pages that it took is hidden", async () => {
     await using server = await open([]);
     await server.request("tools/list", {});

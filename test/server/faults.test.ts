@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { framesOf, httpServer, rawHttp } from "../support/http.ts";
 import { scratchFile } from "../support/scratch.ts";
-import { rawServer, walk } from "../support/server.ts";
+import { eachLine, mailbox, parseOrKeep, rawServer, walk } from "../support/server.ts";
 
 const TOOLS = [
   { name: "a", response: "A" },
@@ -43,6 +43,52 @@ describe.each([false, true])("modern: %p", (modern) => {
     for (const [, expected] of TAMPERINGS)
       expect(await framesOf(await client.post("tools/call", { name: "a" }, { id: 1 }))).toEqual(expected);
     expect(server.events("protocol_error")).toEqual([]);
+  });
+});
+
+describe("over HTTP+SSE", () => {
+  /** `post` gives the response to the POST, and `frames` has what the stream carried. */
+  async function sseClient(server) {
+    const frames = mailbox();
+    const { body } = await fetch(`${server.origin}/sse`);
+    const ended = eachLine(body, (line) => line.startsWith("data: ") && frames.put(parseOrKeep(line.slice(6)))).catch(
+      () => {},
+    );
+    return { ...rawHttp(new URL(await frames.next(), server.origin)), frames, ended };
+  }
+
+  test.each(TAMPERINGS)("%j reaches the stream", async (fault, expected, results) => {
+    await using server = await httpServer(withFaults({ ...fault, tool: "a" }, { do: "delay", tool: "b", ms: 100 }));
+    const { post, frames } = await sseClient(server);
+    for (const name of ["a", "b"]) expect((await post("tools/call", { name })).status).toBe(202);
+    await frames.next(({ id }) => id === 2);
+    expect(frames.all.slice(1, -1)).toEqual(expected);
+    expect(server.events("tool_result").filter(({ tool }) => tool === "a")).toHaveLength(results);
+  });
+
+  test("a dropped reply is logged as cancelled once the client gives up, and a late one follows its cancellation", async () => {
+    await using server = await httpServer(
+      withFaults({ do: "drop", tool: "a" }, { do: "reply_after_cancel", tool: "b" }),
+    );
+    const { post, frames } = await sseClient(server);
+    for (const name of ["a", "b", "c"]) await post("tools/call", { name });
+    await frames.next(({ id }) => id === 3);
+    for (const requestId of [1, 2]) await post("notifications/cancelled", { requestId }, { id: null });
+    await frames.next(({ id }) => id === 2);
+    expect(frames.all.slice(1).map(({ id }) => id)).toEqual([3, 2]);
+    expect(server.events("tool_result").map(({ outcome }) => outcome)).toEqual(["ok", "cancelled", "cancelled"]);
+  });
+
+  test("a status answers the POST in place of the call, and an expiry ends the stream", async () => {
+    await using server = await httpServer(
+      withFaults({ do: "http_status", status: 503, tool: "a" }, { do: "expire_session", tool: "b" }),
+    );
+    const { post, frames, ended } = await sseClient(server);
+    const statuses = [];
+    for (const name of ["a", "b", "c"]) statuses.push((await post("tools/call", { name })).status);
+    await ended;
+    expect([statuses, frames.all.length]).toEqual([[503, 404, 404], 1]);
+    expect(server.events("tool_result").map(({ outcome }) => outcome)).toEqual(["error", "error"]);
   });
 });
 
@@ -136,6 +182,12 @@ describe("HTTP faults", () => {
     expect((await client.call("a")).result.content[0].text).toBe("A");
     expect(server.events("fault").map((event) => event.do)).toEqual(faults.map((fault) => fault.do));
     expect(server.events("tool_result").map(({ outcome }) => outcome)).toEqual(["error", "error", "error", "ok", "ok"]);
+  });
+
+  test("a status on each client's first request lets the retry of initialize through", async () => {
+    await using server = await httpServer(withFaults({ do: "http_status", nth: 1 }));
+    const statusOfInitialize = async () => (await rawHttp(server.url).post("initialize", {})).status;
+    expect([await statusOfInitialize(), await statusOfInitialize(), await server.sessions()]).toEqual([500, 200, 1]);
   });
 
   test("an expired session stays gone, and the client that starts again is not expired again", async () => {

@@ -16,9 +16,9 @@ function cut(bytes, places) {
 
 test(
   "lines come out the same wherever the reads fall, and only those past the limit are refused",
-  () => {
+  async () => {
     const text = fc.string({ unit: "binary", maxLength: 20 }).map((line) => line.replace(/[\r\n]/g, ""));
-    fuzz(
+    await fuzz(
       fc.property(
         fc.array(fc.tuple(text, fc.constantFrom("\n", "\r\n"))),
         fc.array(fc.nat()),
@@ -39,11 +39,11 @@ test(
 
 test(
   "nesting is measured without being misled by strings",
-  () => {
+  async () => {
     const depthOf = (value) =>
       value && typeof value === "object" ? 1 + Math.max(0, ...Object.values(value).map(depthOf)) : 0;
     const tricky = fc.string({ unit: fc.constantFrom("[", "{", "]", "}", '"', "\\") });
-    fuzz(
+    await fuzz(
       fc.property(tricky, fc.jsonValue(), fc.integer({ min: 250, max: 258 }), (text, value, levels) => {
         const json = `${`[${JSON.stringify(text)},`.repeat(levels)}${JSON.stringify(value)}${"]".repeat(levels)}`;
         expect(nestsTooDeep(json)).toBe(levels + depthOf(value) > 256);

@@ -4,9 +4,9 @@ import { pageOf } from "../../src/server/paging.ts";
 import { scratchFile } from "../support/scratch.ts";
 import { rawServer, walk } from "../support/server.ts";
 
-test("any list at any page size is delivered once, in order, with its exact size", () => {
+test("any list at any page size is delivered once, in order, with its exact size", async () => {
   const item = fc.record({ name: fc.string({ unit: "binary" }) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(item, { maxLength: 120, size: "max" }), fc.integer({ min: 1, max: 130 }), (list, size) => {
       const pages = [pageOf("tools/list", list, size)];
       while ("nextCursor" in pages.at(-1)) pages.push(pageOf("tools/list", list, size, pages.at(-1).nextCursor));
@@ -21,12 +21,12 @@ test("any list at any page size is delivered once, in order, with its exact size
   );
 });
 
-test("a cursor that we did not write is refused", () => {
+test("a cursor that we did not write is refused", async () => {
   const { nextCursor } = pageOf("tools/list", [1, 2, 3], 1);
   const altered = fc
     .tuple(fc.nat(nextCursor.length), fc.string({ minLength: 1 }))
     .map(([at, text]) => nextCursor.slice(0, at) + text + nextCursor.slice(at));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(fc.string(), fc.base64String(), altered), (cursor) => {
       expect(() => pageOf("tools/list", [1, 2, 3], 1, cursor)).toThrow("Invalid cursor");
     }),

@@ -24,9 +24,9 @@ test.each(["1.0", "1e3", "0.30000000000000004", "1.5000000000000000000", "123456
   (text) => expect(parseJson(`[${text}]`)).toEqual([Number(text)]),
 );
 
-test("whole numbers compare as BigInt compares them", () => {
+test("whole numbers compare as BigInt compares them", async () => {
   const near = fc.tuple(fc.bigInt({ min: -(10n ** 30n), max: 10n ** 30n }), fc.bigInt({ min: -99n, max: 99n }));
-  fuzz(
+  await fuzz(
     fc.property(near, ([a, step]) => {
       const order = compareNumbers(readNumber(String(a + step)), readNumber(String(a)));
       expect(Math.sign(order)).toBe(Math.sign(Number(step)));

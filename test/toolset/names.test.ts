@@ -36,7 +36,7 @@ test("a glob that makes a backtracking matcher run for years is answered", () =>
 
 test(
   "a glob fits what the same regular expression fits",
-  () => {
+  async () => {
     const regexes = { a: "a", b: "b", "*": ".*", "?": ".", "[ab]": "[ab]", "[!a]": "[^a]", "{a*,bb,}": "(a.*|bb|)" };
     const parts = fc.array(fc.constantFrom(...Object.keys(regexes)), { maxLength: 5 });
     const name = fc.string({ unit: fc.constantFrom("a", "b", "/"), maxLength: 6 });
@@ -44,7 +44,7 @@ test(
       const regex = new RegExp(`^${glob.map((part) => regexes[part]).join("")}$`);
       expect(globMatcher([glob.join("")])(text)).toBe(regex.test(text));
     };
-    fuzz(fc.property(parts, name, agrees), 5000);
+    await fuzz(fc.property(parts, name, agrees), 5000);
   },
   FUZZ_TIMEOUT,
 );

@@ -35,7 +35,7 @@ test("keys are made safe, and those that would then meet are told apart", () => 
   ]);
 });
 
-test("every tool of every server gets a legal name of its own, whatever else is listed", () => {
+test("every tool of every server gets a legal name of its own, whatever else is listed", async () => {
   const word = (...units) => fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength: 6 });
   const keys = fc.uniqueArray(word("a", "_", " ", "k".repeat(30)), { minLength: 1, maxLength: 6 });
   const tools = fc.uniqueArray(word("a", "_", "___", "t".repeat(30)), { minLength: 1, maxLength: 6 });
@@ -46,5 +46,5 @@ test("every tool of every server gets a legal name of its own, whatever else is 
     for (const name of names) expect(name).toMatch(/^(?=.*___)[\w-]{1,64}$/);
     expect(pairs.flatMap((pair) => namesFor(pair))).toEqual(names);
   });
-  fc.assert(property, { seed: 8, numRuns: 200 });
+  await fc.assert(property, { seed: 8, numRuns: 200 });
 });

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { readDataFile } from "../../data/data-file.ts";
 import { hideSecrets, keepSecret } from "../../events/redact.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
 import { writeFileSafely } from "../../system/fs/write-file.ts";
-import { isObject } from "../../system/json.ts";
+import { isObject, parseJson } from "../../system/json.ts";
 import { splitLines } from "../../system/lines.ts";
 import { describeExit, startChild } from "../../system/process/child-process.ts";
 import { onInterrupt } from "../../system/process/exit.ts";
@@ -70,18 +71,18 @@ export async function launchServer(path: string, command: string, args: readonly
 function withoutSecrets(line: string): string {
   let message: unknown;
   try {
-    message = JSON.parse(line);
+    message = parseJson(line);
   } catch {
     return hideSecrets(line);
   }
-  const before = JSON.stringify(message);
+  const before = stringifyJson(message);
   for (const one of [message].flat()) {
     for (const [part, keys] of Object.entries(REDACTED_PARTS)) {
       const fields = isObject(one) && one[part];
       if (isObject(fields)) for (const key of keys) if (key in fields) fields[key] = hideInText(fields[key]);
     }
   }
-  const after = JSON.stringify(message);
+  const after = stringifyJson(message);
   // A line with nothing to hide goes on as it came, large integers and all.
   return after === before ? line : after;
 }

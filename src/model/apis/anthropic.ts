@@ -1,3 +1,4 @@
+import { stringifyJson } from "../../system/exact-number.ts";
 import type { JsonObject } from "../../system/json.ts";
 import type { ModelApi, Outgoing } from "../types.ts";
 import { asFunction, countBlocks, countTurns, objectsIn, stringIn, textIn, toolIn } from "./reading.ts";
@@ -64,7 +65,7 @@ export const anthropic: ModelApi = {
         const [empty, delta] =
           block.type === "text"
             ? [{ text: "" }, { type: "text_delta", text: block.text }]
-            : [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(block.input) }];
+            : [{ input: {} }, { type: "input_json_delta", partial_json: stringifyJson(block.input) }];
         return [
           { type: "content_block_start", index, content_block: { ...block, ...empty } },
           { type: "content_block_delta", index, delta },

@@ -1,3 +1,4 @@
+import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import type { ModelApi, Outgoing, Refusal, SeenResult } from "../types.ts";
 import { asFunction, countBlocks, countTurns, objectsIn, stringIn, textIn, toolIn } from "./reading.ts";
@@ -69,7 +70,7 @@ function envelope({ id, model }: Outgoing, object: string): JsonObject {
 function replyMessage({ text, calls }: Outgoing): JsonObject {
   const tool_calls = calls.map((call, index) => {
     const { id, name, args } = asFunction(call);
-    return { index, id, type: "function", function: { name, arguments: JSON.stringify(args) } };
+    return { index, id, type: "function", function: { name, arguments: stringifyJson(args) } };
   });
   return { role: "assistant", content: text ?? null, ...(calls.length > 0 && { tool_calls }) };
 }

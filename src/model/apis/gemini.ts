@@ -1,3 +1,4 @@
+import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import type { ModelApi, Outgoing, SeenResult } from "../types.ts";
 import { asFunction, countTurns, objectsIn, stringIn, textIn, toolIn } from "./reading.ts";
@@ -52,7 +53,7 @@ function resultsIn(parts: readonly JsonObject[]): SeenResult[] {
       const values = Object.values(response);
       results.push({
         id: stringIn(reply.id),
-        text: values.length === 1 && typeof values[0] === "string" ? values[0] : JSON.stringify(response),
+        text: values.length === 1 && typeof values[0] === "string" ? values[0] : stringifyJson(response),
         images: objectsIn(reply.parts).filter(isImage).length,
         isError: response.error !== undefined,
       });

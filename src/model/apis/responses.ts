@@ -1,3 +1,4 @@
+import { stringifyJson } from "../../system/exact-number.ts";
 import type { JsonObject } from "../../system/json.ts";
 import type { ModelApi, ModelTool, Outgoing, Reduced } from "../types.ts";
 import { openAiError } from "./chat.ts";
@@ -131,7 +132,7 @@ function outputItems({ id, text, calls }: Outgoing): JsonObject[] {
       call_id,
       name,
       namespace,
-      arguments: JSON.stringify(call.arguments),
+      arguments: stringifyJson(call.arguments),
     };
   });
   if (text !== undefined) items.unshift({ type: "message", id: `msg_${id}`, role: "assistant", content });

@@ -7,6 +7,7 @@ import type { EventName } from "../../events/schema.ts";
 import { parseConfig } from "../../mock/load.ts";
 import type { Chosen } from "../../rig/setting-table.ts";
 import { servingArguments } from "../../rig/settings.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { startChild } from "../../system/process/child-process.ts";
 import { selfCommand } from "../../system/self.ts";
@@ -62,7 +63,7 @@ export function serverCommand(
   // Checked here, because a server that fails to start would look like a client that lost its tools.
   if (config) parseConfig(config);
   const file = config && join(folder, "config.json");
-  if (file) writeFileSync(file, JSON.stringify(config));
+  if (file) writeFileSync(file, stringifyJson(config));
   const self = selfCommand();
   const args = [...self.args, ...servingArguments({ ...settings, config: file, logFile: logPath(folder) })];
   if (!wrapper) return { command: self.command, args };

@@ -1,4 +1,5 @@
 import { type Description, duration } from "../../events/describe.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
 import { clip, plural } from "../../system/words.ts";
 import * as phrase from "../phrases.ts";
 import type { CallStep, RunReport, SearchStep, Step } from "../types.ts";
@@ -58,7 +59,7 @@ export function runTimeline(run: RunReport, options: { id: string; withServer: b
     ];
     return html`<details><summary><code><b>${clip(call.tool, 100)}</b></code> ${notes.map((note) => note && [note, " "])}\
 <code class="muted">${phrase.argumentsText(call, 160)}</code></summary>\
-<pre>${clip(call.tool, 2000)} ${call.arguments_start ?? JSON.stringify(call.arguments, null, 2)}</pre></details>`;
+<pre>${clip(call.tool, 2000)} ${call.arguments_start ?? stringifyJson(call.arguments, 2)}</pre></details>`;
   }
 
   function row(step: Step): Html {

@@ -1,12 +1,11 @@
-import { stringifyJson } from "../../system/exact-number.ts";
 import { decodeText } from "../../system/fs/read-file.ts";
 import { LIMITS, limitText } from "../../system/limits.ts";
+import { jsonResponse } from "../../system/listen.ts";
 import { VERSION } from "../../system/self.ts";
 import { UserError } from "../../system/user-error.ts";
 import { bearerTokenOf, sameSecret } from "../auth/secrets.ts";
 import { readBody } from "./body.ts";
 import { isLoopback } from "./guard.ts";
-import { jsonResponse } from "./responses.ts";
 import type { Site } from "./site.ts";
 
 type Route = (site: Site, request: Request, url: URL) => Response | Promise<Response>;
@@ -21,7 +20,7 @@ const ROUTES: Record<string, Route> = {
   "GET /control/events": ({ options: { control } }, _, { searchParams }) => {
     const kinds = searchParams.getAll("event").flatMap((list) => list.split(","));
     const events = control.events.events().filter(({ event }) => kinds.length === 0 || kinds.includes(event));
-    return jsonResponse(stringifyJson({ events, dropped: control.events.dropped() }));
+    return jsonResponse({ events, dropped: control.events.dropped() });
   },
 
   "POST /control/reset": ({ options: { control } }) => {

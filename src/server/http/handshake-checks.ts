@@ -1,7 +1,7 @@
 import { isJsonContentType } from "@modelcontextprotocol/server";
 import { isRequest } from "../../connect/message.ts";
 import { INVALID_REQUEST } from "../../toolset/errors.ts";
-import { handshakeProtocolsOf } from "../protocols.ts";
+import { handshakeProtocols } from "../protocols.ts";
 import { Refusal } from "../rpc/envelope.ts";
 import { messagesIn } from "./body.ts";
 import { refuse } from "./responses.ts";
@@ -42,7 +42,7 @@ function crowdedOpening({ body }: Inbound): Response | undefined {
 
 function wrongProtocol({ service }: Site, { request }: Inbound): Response | undefined {
   const protocol = request.headers.get("mcp-protocol-version");
-  const offered = handshakeProtocolsOf(service.protocols);
+  const offered = handshakeProtocols(service.protocols);
   if (protocol === null || offered.includes(protocol)) return undefined;
   return refuse(
     400,

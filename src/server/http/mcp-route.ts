@@ -1,6 +1,6 @@
 import { claimedProtocol, isRequest } from "../../connect/message.ts";
 import { INVALID_REQUEST, METHOD_NOT_FOUND } from "../../toolset/errors.ts";
-import { handshakeProtocolsOf, MODERN_PROTOCOL } from "../protocols.ts";
+import { handshakeProtocols, MODERN_PROTOCOL } from "../protocols.ts";
 import { Refusal } from "../rpc/envelope.ts";
 import { messagesIn } from "./body.ts";
 import { opensSession } from "./handshake-checks.ts";
@@ -19,7 +19,7 @@ export function serveMcp(site: Site, stateless: Stateless, inbound: Inbound): Re
   const { headers } = inbound.request;
   const messages = messagesIn(inbound.body);
   const protocol = headers.get("mcp-protocol-version") ?? ASSUMED_PROTOCOL;
-  const offersHandshake = handshakeProtocolsOf(service.protocols).length > 0;
+  const offersHandshake = handshakeProtocols(service.protocols).length > 0;
   const mayBeModern = protocol >= "2026" || messages.some((message) => claimedProtocol(message) !== undefined);
   if (!offersHandshake || (mayBeModern && service.protocols.includes(MODERN_PROTOCOL))) {
     const era = classify(inbound);

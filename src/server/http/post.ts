@@ -1,9 +1,9 @@
 import { isRequest } from "../../connect/message.ts";
+import { jsonResponse } from "../../system/listen.ts";
 import type { Channel, Exchange, Frame } from "../rpc/exchange.ts";
 import type { Link } from "../rpc/link.ts";
 import { messagesIn } from "./body.ts";
 import { type EventStream, openEventStream } from "./event-stream.ts";
-import { jsonResponse } from "./responses.ts";
 import type { Inbound } from "./site.ts";
 
 export interface PostOptions {

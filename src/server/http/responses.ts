@@ -1,6 +1,6 @@
 import type { Emit } from "../../events/schema.ts";
-import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject } from "../../system/json.ts";
+import { jsonResponse } from "../../system/listen.ts";
 import { clip } from "../../system/words.ts";
 import { Refusal } from "../rpc/envelope.ts";
 
@@ -11,15 +11,7 @@ export const EVENT_STREAM = { "content-type": "text/event-stream", "cache-contro
 
 /** A JSON-RPC error under an HTTP status. */
 export function refuse(status: number, why: Refusal | string, headers?: Record<string, string>): Response {
-  return jsonResponse(
-    stringifyJson(typeof why === "string" ? new Refusal(TRANSPORT_ERROR, why) : why),
-    status,
-    headers,
-  );
-}
-
-export function jsonResponse(text: string, status = 200, headers?: Record<string, string>): Response {
-  return new Response(text, { status, headers: { "content-type": "application/json", ...headers } });
+  return jsonResponse(typeof why === "string" ? new Refusal(TRANSPORT_ERROR, why) : why, status, headers);
 }
 
 export function sessionNotFound(): Response {

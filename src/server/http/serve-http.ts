@@ -3,7 +3,7 @@ import { messageOf } from "../../system/user-error.ts";
 import { INTERNAL_ERROR } from "../../toolset/errors.ts";
 import type { Gate } from "../auth/gate.ts";
 import { slowStart } from "../faults/slow-start.ts";
-import { handshakeProtocolsOf } from "../protocols.ts";
+import { handshakeProtocols } from "../protocols.ts";
 import { Refusal } from "../rpc/envelope.ts";
 import type { Service, Serving } from "../service.ts";
 import { messagesIn, readMessages } from "./body.ts";
@@ -43,7 +43,7 @@ export async function serveHttp(
 
   async function serveSse(path: string, inbound: Inbound): Promise<Response> {
     const { method, url } = inbound.request;
-    if (options.stateless || handshakeProtocolsOf(service.protocols).length === 0) {
+    if (options.stateless || handshakeProtocols(service.protocols).length === 0) {
       return refuse(
         404,
         "HTTP+SSE needs sessions and a handshake revision, which this server does not offer. Use /mcp.",

@@ -1,4 +1,4 @@
-import { handshakeProtocolsOf } from "../protocols.ts";
+import { handshakeProtocols } from "../protocols.ts";
 import type { Channel } from "../rpc/exchange.ts";
 import { openSession } from "../session.ts";
 import { openEventStream } from "./event-stream.ts";
@@ -23,7 +23,7 @@ export function openSse(site: Site, { request, user }: Inbound): Response {
   };
   const emit = service.log.emitFor(site.nextConn());
   const session = openSession(service, { emit, host: options });
-  const link = session.link({ protocols: handshakeProtocolsOf(service.protocols), stream: () => channel });
+  const link = session.link({ protocols: handshakeProtocols(service.protocols), stream: () => channel });
   const expireSession = (): void => void sessions.end(id, "a fault expired the session");
 
   sessions.add(id, {

@@ -2,7 +2,7 @@ import { CLIENT_INFO_META_KEY, type InboundClassificationOutcome } from "@modelc
 import { isObject } from "../../system/json.ts";
 import type { Source } from "../../toolset/types.ts";
 import type { TrafficLog } from "../logging/traffic-log.ts";
-import { handshakeProtocolsOf, MODERN_PROTOCOL } from "../protocols.ts";
+import { handshakeProtocols, MODERN_PROTOCOL } from "../protocols.ts";
 import { openSession, type Session, type SessionLink } from "../session.ts";
 import { messagesIn } from "./body.ts";
 import { handshakeRefusal, opensSession, wrongContentType } from "./handshake-checks.ts";
@@ -87,7 +87,7 @@ export function statelessEndpoint(site: Site): Stateless {
       if (refusal) return refusal;
       // Each request gets an SDK server of its own, which would otherwise remember another client's handshake.
       const log = opensSession(inbound) ? session().logFor(emit) : session().log;
-      const link = session().link({ log, protocols: handshakeProtocolsOf(service.protocols) });
+      const link = session().link({ log, protocols: handshakeProtocols(service.protocols) });
       const isStreamed = needsStreams(service) && headers.get("accept")?.includes("text/event-stream");
       return post(link, inbound, { via: isStreamed ? "stream" : "json" });
     },

@@ -1,5 +1,5 @@
 import { INVALID_REQUEST } from "../../toolset/errors.ts";
-import { handshakeProtocolsOf } from "../protocols.ts";
+import { handshakeProtocols } from "../protocols.ts";
 import { Refusal } from "../rpc/envelope.ts";
 import { openSession } from "../session.ts";
 import { type EventStream, openEventStream } from "./event-stream.ts";
@@ -24,7 +24,7 @@ export async function openStreamable(site: Site, first: Inbound): Promise<Respon
   let stream: EventStream | undefined;
   let isKnownToClient = false;
   const link = session.link({
-    protocols: handshakeProtocolsOf(service.protocols),
+    protocols: handshakeProtocols(service.protocols),
     stream: () => stream && { write: stream.send },
   });
   const expireSession = (): void => void sessions.end(id, "a fault expired the session");

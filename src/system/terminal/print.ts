@@ -1,3 +1,4 @@
+import { stringifyJson } from "../exact-number.ts";
 import { codeOf, reasonOf } from "../user-error.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
@@ -38,7 +39,7 @@ function onStdoutError(error: Error): void {
 
 /** Writes what `--json` asks for. */
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
+  print(stringifyJson(value, 2));
 }
 
 /** Writes a warning or error to stderr, each line behind the program's name. */

@@ -120,6 +120,47 @@ describe("sessions", () => {
     expect(await server.sessions()).toBe(0);
   });
 
+  test("a batch is answered as a list, without the call that it cancels", async () => {
+    await using server = await httpServer(["--config", CONFIG]);
+    const { headers } = await rawHttp(server.url).initialize();
+    const post = (messages) =>
+      fetch(server.url, {
+        method: "POST",
+        headers,
+        body: JSON.stringify(messages.map((one) => ({ jsonrpc: "2.0", ...one }))),
+      });
+    const ping = { id: 1, method: "ping" };
+    const never = { id: 2, method: "tools/call", params: { name: "never" } };
+    const cancel = { method: "notifications/cancelled", params: { requestId: 2 } };
+    expect(await (await post([ping, never, cancel])).json()).toEqual([{ jsonrpc: "2.0", id: 1, result: {} }]);
+    expect((await post(Array(101).fill(ping))).status).toBe(400);
+  });
+
+  test("requests that break the transport's rules get the statuses that the specification names", async () => {
+    await using server = await httpServer();
+    const { headers } = await rawHttp(server.url).initialize();
+    const status = async (changed, method = "ping") =>
+      (await rawHttp(server.url, { headers: { ...headers, ...changed } }).post(method, {})).status;
+    expect(await status({ accept: "application/json" })).toBe(406);
+    expect(await status({ "content-type": "text/plain" })).toBe(415);
+    expect(await status({ "mcp-protocol-version": "1999-01-01" })).toBe(400);
+    expect(await status({}, "initialize")).toBe(400);
+    const stream = await fetch(server.url, { headers });
+    expect((await fetch(server.url, { headers })).status).toBe(409);
+    expect((await fetch(server.url, { method: "PUT", headers })).status).toBe(405);
+    await stream.body.cancel();
+  });
+
+  test("a session goes on when a new config needs streamed responses", async () => {
+    await using server = await httpServer(["--config", CONFIG]);
+    const client = await rawHttp(server.url).initialize();
+    await server.control("config", { method: "PUT", body: '{"tools":[{"name":"a","response":{"logs":["hi"]}}]}' });
+    expect(await framesOf(await client.post("tools/call", { name: "a" }))).toMatchObject([
+      { method: "notifications/message" },
+      { result: {} },
+    ]);
+  });
+
   test("a cancelled call's own POST is ended", async () => {
     await using server = await httpServer(["--config", CONFIG]);
     const client = await rawHttp(server.url).initialize();
