@@ -21,41 +21,42 @@ export function withoutTarget(name: string): string | undefined {
 }
 
 /**
- * Tests whether a name fits one of the globs, which take `*`, `?`, `[a-z]`, `[!a]` or `[^a]`, and `{a,b}`. A name is no
- * path, so `/`, `.` and `\` are ordinary characters. Throws a `UserError` for the syntax of other glob dialects, which
- * would otherwise match nothing and let a denied tool through.
+ * Tests whether a name fits one of the globs, which take `*`, `?`, `[a-z]`, `[!a]` or `[^a]`, `{a,b}`, and the groups of
+ * extended globs: `(a|b)`, `!(a)`, `[0-9]+`. A name is no path, so `/`, `.` and `\` are ordinary characters.
  */
 export function globMatcher(globs: readonly string[]): (name: string) => boolean {
-  for (const glob of globs) {
-    if (!/\[:\w+:\]/.test(glob) && !OTHER_DIALECTS.test(glob.replace(CLASS, "[]"))) continue;
-    throw new UserError(
-      `Cannot read the tool pattern ${JSON.stringify(glob)}. Patterns take *, ?, [a-z], [!a] and {a,b}: write {a,b} ` +
-        'for (a|b), and put a literal (, ", | or + in brackets, as in [(].',
-    );
-  }
   const exact = new Set(globs);
-  const steps = globs.filter(isGlob).map((glob) => sequence(parse(glob)));
+  const steps = globs.filter(isGlob).map((glob) => {
+    const plain = glob.replace(/\[:(\w+):\]/g, (text, name: string) => NAMED_CLASSES.get(name) ?? text);
+    // Read as ordinary characters, these would match nothing and let a denied tool through.
+    if (/\[:\w+:\]/.test(plain) || plain.replace(CLASS, "").includes('"')) {
+      const fix = 'Patterns take *, ?, [a-z], [!a] and {a,b}. Write a literal " as ["].';
+      throw new UserError(`Cannot read the tool pattern ${JSON.stringify(glob)}. ${fix}`);
+    }
+    return either(splitAt("|", parse(plain)).map(sequence));
+  });
   return (name) => exact.has(name) || steps.some((step) => step(name, [0]).at(-1) === name.length);
 }
 
 /** Whether a pattern may fit other names than itself. */
 export function isGlob(pattern: string): boolean {
-  return /[*?[{]/.test(pattern);
+  return /[*?[{(|]/.test(pattern);
 }
 
 /** Splits a list at its commas, except those inside a glob's braces or brackets. */
 export function splitGlobs(list: string): string[] {
-  return splitAtCommas(parse(list)).map(source);
+  return splitAt(",", parse(list)).map(source);
 }
 
 const CLASS = /\[[!^]?.[^\]]*\]/gs;
 const TOKEN = new RegExp(`${CLASS.source}|.`, "gs");
-/** Groups such as `(a|b)` and `!(a)`, a bare `a*|b*`, quoting, and repetition such as `[0-9]+`. */
-const OTHER_DIALECTS = /[()|"]|[\]}]\+/;
+const NAMED_CLASSES = new Map(
+  Object.entries({ digit: "0-9", lower: "a-z", upper: "A-Z", alpha: "a-zA-Z", alnum: "a-zA-Z0-9", word: "a-zA-Z0-9_" }),
+);
 
 /**
  * Takes the places in a name at which a part of a glob may start, in rising order, and gives those at which it may end.
- * Following all places at once needs no backtracking, so a match takes time linear in the name.
+ * Following all places at once needs no backtracking, so no pattern takes exponential time.
  */
 type Step = (name: string, starts: number[]) => number[];
 
@@ -64,19 +65,56 @@ interface Part {
   step: Step;
 }
 
-/** Brackets and braces also match themselves, since a name may hold them. Unpaired, they match nothing else. */
+/** Brackets of every kind also match themselves, since a name may hold them. Unpaired, they match nothing else. */
 function parse(glob: string): Part[] {
   const parts: Part[] = [];
-  for (const text of glob.match(TOKEN) ?? []) {
-    const opening = text === "}" ? parts.findLastIndex((part) => part.text === "{") : -1;
-    parts.push(text.length === 1 ? single(text) : { text, step: either([characterClass(text), spelledOut(text)]) });
+  for (const { 0: text, index } of glob.matchAll(TOKEN)) {
+    const repeated = text === "+" && glob[index + 1] !== "(" && (parts.at(-1)?.text.length ?? 0) > 1 ? parts.pop() : undefined;
+    if (repeated) parts.push(orSpelledOut([repeated, single(text)], oneOrMore(repeated.step)));
+    else
+      parts.push(text.length === 1 ? single(text) : { text, step: either([characterClass(text), spelledOut(text)]) });
+    const opening = parts.findLastIndex((part) => part.text === OPENINGS.get(text));
     if (opening === -1) continue;
     const group = parts.splice(opening);
-    const choices = splitAtCommas(group.slice(1, -1)).map(sequence);
-    const step = choices.length > 1 ? either([...choices, spelledOut(source(group))]) : sequence(group);
-    parts.push({ text: source(group), step });
+    const choices = splitAt(text === "}" ? "," : "|", group.slice(1, -1)).map(sequence);
+    const modify = text === ")" ? MODIFIERS.get(parts.at(-1)?.text ?? "") : undefined;
+    if (modify) parts.push(orSpelledOut([...parts.splice(-1), ...group], modify(either(choices))));
+    else parts.push(orSpelledOut(group, either(text === "}" && choices.length === 1 ? [] : choices)));
   }
   return parts;
+}
+
+const OPENINGS = new Map([
+  ["}", "{"],
+  [")", "("],
+]);
+const nothing: Step = (_, starts) => starts;
+const MODIFIERS = new Map<string, (group: Step) => Step>([
+  ["@", (group) => group],
+  ["+", oneOrMore],
+  ["?", (group) => either([nothing, group])],
+  ["*", (group) => either([nothing, oneOrMore(group)])],
+  ["!", anythingBut],
+]);
+
+function orSpelledOut(parts: readonly Part[], step: Step): Part {
+  return { text: source(parts), step: either([step, spelledOut(source(parts))]) };
+}
+
+function oneOrMore(step: Step): Step {
+  return (name, starts) => {
+    const ends = new Set(step(name, starts));
+    for (const at of ends) for (const end of step(name, [at])) ends.add(end);
+    return [...ends].sort((a, b) => a - b);
+  };
+}
+
+function anythingBut(step: Step): Step {
+  const from = (name: string, at: number): number[] => {
+    const matched = new Set(step(name, [at]));
+    return anyRun(name, [at]).filter((end) => !matched.has(end));
+  };
+  return (name, starts) => [...new Set(starts.flatMap((at) => from(name, at)))].sort((a, b) => a - b);
 }
 
 function single(text: string): Part {
@@ -89,10 +127,10 @@ function characterClass(text: string): Step {
   return character((char) => ranges.some(([, low = "", high = low]) => char >= low && char <= high) !== isNegated);
 }
 
-function splitAtCommas(parts: readonly Part[]): Part[][] {
+function splitAt(separator: string, parts: readonly Part[]): Part[][] {
   const groups: Part[][] = [[]];
   for (const part of parts) {
-    if (part.text === ",") groups.push([]);
+    if (part.text === separator) groups.push([]);
     else groups.at(-1)?.push(part);
   }
   return groups;

@@ -17,11 +17,17 @@ test.each([
   ["{a,[b*", ["{a,[bc"], ["a"]],
   ["a.b+$\\*", ["a.b+$\\c"], ["axb+$\\", "a.b+$*"]],
   ["f[(]x[)]", ["f(x)"], ["fx"]],
+  ["get_(a|b)", ["get_a", "get_b", "get_(a|b)"], ["get_c"]],
+  ["*(x)", ["f(x)", "xx"], ["f"]],
+  ["!(get_*|list)", ["put", "lists"], ["get_a", "list"]],
+  ["a?(b)+(c)@(d|e)", ["acd", "abcce"], ["abd", "abbcd"]],
+  ["v[[:digit:]]+", ["v1", "v12"], ["v", "va"]],
+  ["*a|*b", ["xa", "xb"], ["ac"]],
 ])("%j fits %j, and not %j", (glob, fitting, others) => {
   expect([...fitting, ...others].filter(globMatcher([glob]))).toEqual(fitting);
 });
 
-test.each(["get_(a|b)", "!(a)", "v[0-9]+", "{a,b}+", "[[:digit:]]", '"a*"', "*a|*b"])("%s is refused", (glob) => {
+test.each(["[[:odd:]]", '"a*"'])("%s is refused", (glob) => {
   expect(() => globMatcher(["fine", glob])).toThrow(UserError);
 });
 
