@@ -5,26 +5,28 @@ const rawJson: ((text: string) => unknown) | undefined = Reflect.get(JSON, "rawJ
 export const NUMBER_MARK = `exact-number-${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
 const MARKED = new RegExp(`"${NUMBER_MARK}([^"]*)"`, "g");
 let isMarking = false;
+/** A symbol, so that deep equality sees the digits while code that walks an object's keys finds none. */
+const TEXT: unique symbol = Symbol("text");
 
 /** A JSON number that a double would change, such as a 64-bit id. It keeps the text that it was written as. */
 export class ExactNumber {
-  readonly #text: string;
+  readonly [TEXT]: string;
 
   constructor(text: string) {
-    this.#text = text;
+    this[TEXT] = text;
   }
 
   toString(): string {
-    return this.#text;
+    return this[TEXT];
   }
 
   /** The nearest double. */
   valueOf(): number {
-    return Number(this.#text);
+    return Number(this[TEXT]);
   }
 
   toJSON(): unknown {
-    return rawJson?.(this.#text) ?? (isMarking ? NUMBER_MARK + this.#text : this.valueOf());
+    return rawJson?.(this[TEXT]) ?? (isMarking ? NUMBER_MARK + this[TEXT] : this.valueOf());
   }
 }
 

@@ -69,7 +69,8 @@ interface Part {
 function parse(glob: string): Part[] {
   const parts: Part[] = [];
   for (const { 0: text, index } of glob.matchAll(TOKEN)) {
-    const repeated = text === "+" && glob[index + 1] !== "(" && (parts.at(-1)?.text.length ?? 0) > 1 ? parts.pop() : undefined;
+    const repeated =
+      text === "+" && glob[index + 1] !== "(" && (parts.at(-1)?.text.length ?? 0) > 1 ? parts.pop() : undefined;
     if (repeated) parts.push(orSpelledOut([repeated, single(text)], oneOrMore(repeated.step)));
     else
       parts.push(text.length === 1 ? single(text) : { text, step: either([characterClass(text), spelledOut(text)]) });

@@ -205,8 +205,9 @@ test.each(["orders_get_orde?", "orders_[f-h]et_order", "orders_[!a]et_*", "none,
 );
 
 test("a pattern of another glob dialect is refused, and does not pass as a tool that was never called", async () => {
-  const { code, stderr } = await verify(SHOP, ["--never", "(look|buy)"]);
-  expect([code, stderr]).toEqual([2, expect.stringContaining("write {a,b} for (a|b)")]);
+  const { code, stderr } = await verify(SHOP, ["--never", '"buy"*']);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("Cannot read the tool pattern")]);
+  expect((await verify(SHOP, ["--never", "(look|buy)"])).code).toBe(1);
 });
 
 test("an old run does not pass for a later one whose handshake hung", async () => {

@@ -138,9 +138,9 @@ describe("--allow, --deny and --pin", () => {
   });
 
   test("a pattern of another glob dialect stops the server, since it would deny nothing", async () => {
-    await using server = rawServer(["--deny", "*_@(delete|remove)_*"]);
+    await using server = rawServer(["--deny", "*_[[:odd:]]_*"]);
     expect(await server.end()).toBe(2);
-    expect(await server.event()).toContain('Cannot read the tool pattern "*_@(delete|remove)_*"');
+    expect(await server.event()).toContain('Cannot read the tool pattern "*_[[:odd:]]_*"');
   });
 
   test("a real server's tool is matched by the name that the server gave it", async () => {

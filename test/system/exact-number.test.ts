@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { isDeepStrictEqual } from "node:util";
 import * as fc from "fast-check";
 import { matches } from "../../src/match/match.ts";
 import { compareNumbers, readNumber, stringifyJson } from "../../src/system/exact-number.ts";
@@ -23,6 +24,11 @@ test.each(["1.0", "1e3", "0.30000000000000004", "1.5000000000000000000", "123456
   "%s stays a plain number",
   (text) => expect(parseJson(`[${text}]`)).toEqual([Number(text)]),
 );
+
+test("deep equality tells two long numbers apart", () => {
+  const [a, b, again] = parseJson("[9007199254740993, 9007199254740995, 9007199254740993]");
+  expect([isDeepStrictEqual(a, b), isDeepStrictEqual(a, again)]).toEqual([false, true]);
+});
 
 test("whole numbers compare as BigInt compares them", async () => {
   const near = fc.tuple(fc.bigInt({ min: -(10n ** 30n), max: 10n ** 30n }), fc.bigInt({ min: -99n, max: 99n }));
