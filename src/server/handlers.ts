@@ -1,11 +1,9 @@
 import {
-  type CallToolRequestParams,
   isInputRequiredResult,
   type ListToolsResult,
   ResourceNotFoundError,
   type Server,
   type ServerContext,
-  type StandardSchemaV1,
 } from "@modelcontextprotocol/server";
 import type { Emit } from "../events/schema.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
@@ -43,11 +41,6 @@ const EMPTY_LISTS = new Map([
   ["resources/templates/list", "resourceTemplates"],
   ["prompts/list", "prompts"],
 ]);
-
-/** The SDK checks every `tools/call` against its schema before any handler. With no schema of ours, it would do so twice. */
-const CHECKED_CALL: StandardSchemaV1<CallToolRequestParams> = {
-  "~standard": { version: 1, vendor: "mcp-rig", validate: (params) => ({ value: params as CallToolRequestParams }) },
-};
 
 /** Binds the SDK's request handlers to a client's toolset. */
 export function addHandlers(
@@ -115,9 +108,10 @@ export function addHandlers(
     return { tools: items as ListToolsResult["tools"], ...(nextCursor !== undefined && { nextCursor }) };
   });
 
-  server.setRequestHandler("tools/call", { params: CHECKED_CALL }, ({ name }, context) =>
+  const callTool = (context: ServerContext) =>
     handle(context, async (call, exchange) => {
       const { toolset } = client;
+      const name = String(exchange.request.params?.name);
       try {
         const result = await toolset.call(name, argumentsIn(exchange), call);
         if (isInputRequiredResult(result)) return result;
@@ -130,20 +124,31 @@ export function addHandlers(
         if (missed || error instanceof InvalidArgumentsError) return errorResult(error.message);
         throw error;
       }
-    }),
-  );
+    });
 
-  // The SDK parses a handler's result, which drops unknown keys and refuses unknown blocks. What middleware returns
-  // goes out as it is.
+  // The SDK parses a handler's result, which drops unknown keys and refuses unknown blocks, but sends what middleware
+  // returns as it is. So a call runs in middleware, and reaches the handler only for the SDK to word the error of a
+  // malformed one, or to conduct the rounds of one that asks the client.
   server.use("tools/call", async (request, context, next) => {
-    const exchange = findExchange(request.id);
-    try {
-      const parsed = await next(request, context);
-      return exchange?.result ?? parsed;
-    } catch (error) {
-      if (exchange?.result) return exchange.result;
-      throw error;
+    const { id, params = {} } = request;
+    const exchange = findExchange(id);
+    const isWellFormed =
+      typeof params.name === "string" && (params.arguments === undefined || isObject(params.arguments));
+    if (exchange && isWellFormed && context.mcpReq.requestState() === undefined) {
+      const result = await callTool(context);
+      if (!isInputRequiredResult(result)) return result;
+      exchange.questions = result;
     }
+    const viaSdk = next(request, context);
+    await viaSdk.catch(() => {});
+    return exchange?.result ?? viaSdk;
+  });
+
+  server.setRequestHandler("tools/call", (_, context) => {
+    const exchange = findExchange(context.mcpReq.id);
+    const questions = exchange?.questions;
+    if (exchange) exchange.questions = undefined;
+    return questions ?? callTool(context);
   });
 
   if (client.toolset.answersEmptyLists) {

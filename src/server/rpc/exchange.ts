@@ -1,3 +1,4 @@
+import type { InputRequiredResult } from "@modelcontextprotocol/server";
 import { idKey, isReply, type RpcMessage, type RpcReply, type RpcRequest } from "../../connect/message.ts";
 import type { Outcome } from "../../events/schema.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
@@ -58,6 +59,8 @@ export interface Exchange {
 
   // The reply as the handler meant it, and what it knew besides.
   result?: ToolResult;
+  /** What the first run of a call wants to ask the client, until the SDK takes that over. */
+  questions?: InputRequiredResult;
   error?: RpcError;
   outcome?: Outcome;
   page?: PageFacts;
