@@ -5,27 +5,46 @@ import { codeOf, reasonOf, UserError } from "../system/user-error.ts";
 import type { Sink } from "./writer.ts";
 
 /**
- * Appends each line with one write, so that processes sharing the file never tear a line, and a killed process
+ * Appends whole lines with each write, so that processes sharing the file never tear a line, and a killed process
  * loses nothing. A file that fails later gives one warning and is tried again with each event.
  */
 export function logFileSink(path: string): Sink {
   const file = open(path);
   let torn = endsMidLine(path, file);
   let warned = false;
+  let held: string[] | undefined;
+
+  function append(lines: string): void {
+    try {
+      const text = `${torn ? "\n" : ""}${lines}\n`;
+      const written = writeSync(file, text);
+      torn = written < Buffer.byteLength(text);
+      if (torn) throw new Error("it took only a part of an event");
+    } catch (error) {
+      if (!warned) warn(`Cannot write to the log file ${path}: ${reasonOf(error)}. Serving goes on; events are lost.`);
+      warned = true;
+    }
+  }
+
+  function release(): void {
+    if (held?.length) append(held.join("\n"));
+    held = undefined;
+  }
+
   return {
-    write(line) {
+    write: (line) => (held ? void held.push(line) : append(line)),
+    together(work) {
+      held = [];
       try {
-        const text = `${torn ? "\n" : ""}${line}\n`;
-        const written = writeSync(file, text);
-        torn = written < Buffer.byteLength(text);
-        if (torn) throw new Error("it took only a part of an event");
-      } catch (error) {
-        if (!warned)
-          warn(`Cannot write to the log file ${path}: ${reasonOf(error)}. Serving goes on; events are lost.`);
-        warned = true;
+        work();
+      } finally {
+        release();
       }
     },
-    close: () => closeSync(file),
+    close() {
+      release();
+      closeSync(file);
+    },
   };
 }
 

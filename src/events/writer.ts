@@ -6,6 +6,8 @@ import type { Emit } from "./schema.ts";
 /** Somewhere that events go, each as one line of JSON without its line end. */
 export interface Sink {
   write(line: string): void;
+  /** Runs `work`, and may keep the lines written meanwhile until it returns. */
+  together?(work: () => void): void;
   close?(): void;
 }
 
@@ -15,6 +17,8 @@ export interface EventLog {
   readonly emit: Emit;
   /** Writes events that carry `conn`. */
   emitFor(conn: string): Emit;
+  /** Runs `work`. The events that it emits reach the file in one write, before this returns. */
+  together(work: () => void): void;
   close(): void;
 }
 
@@ -51,6 +55,7 @@ export function openEventLog(options: EventLogOptions): EventLog {
     debug: options.debug,
     emit: emitter(ofProcess),
     emitFor: (conn) => emitter(`${ofProcess},"conn":${JSON.stringify(conn)}`),
+    together: (work) => (sinks[0]?.together ? sinks[0].together(work) : work()),
     close() {
       for (const sink of sinks) sink.close?.();
       sinks = [];

@@ -4,11 +4,11 @@ import type { Change, Connection, Toolset } from "../toolset/types.ts";
 import { type FaultHost, type FaultState, injectFaults, newFaultState } from "./faults/inject.ts";
 import type { ClientState } from "./handlers.ts";
 import { openTrafficLog, type TrafficLog } from "./logging/traffic-log.ts";
-import { type Link, openLink } from "./rpc/link.ts";
+import { type Link, type LinkOptions, openLink } from "./rpc/link.ts";
 import { type SdkResponder, type SdkResponderOptions, sdkResponder } from "./sdk-server.ts";
 import type { Service } from "./service.ts";
 
-export interface SessionOptions {
+export interface SessionOptions extends Pick<LinkOptions, "inTurn"> {
   emit: Emit;
   host: FaultHost;
   /** For stateless HTTP, where no one link stands for the client: how changes are announced instead. */
@@ -33,7 +33,7 @@ export interface Session {
 /** How long a client that has had one page gets to ask for the next before it counts as done. */
 const NEXT_PAGE_MS = 25;
 
-export function openSession(service: Service, { emit, host, publish }: SessionOptions): Session {
+export function openSession(service: Service, { emit, host, publish, inTurn }: SessionOptions): Session {
   const { protocols } = service;
   const isStateless = publish !== undefined;
   const toolset = (): Toolset => client.toolset;
@@ -71,7 +71,7 @@ export function openSession(service: Service, { emit, host, publish }: SessionOp
     link({ log = ownLog, ...options }) {
       const responder = sdkResponder(client, { log, protocols, ...options });
       latest = responder;
-      const link = openLink({ log, responder, faults: injectFaults(faultState, host, log.emit), isStateless });
+      const link = openLink({ log, responder, faults: injectFaults(faultState, host, log.emit), isStateless, inTurn });
       return { ...link, announce: responder.announce };
     },
     reset() {

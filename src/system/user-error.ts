@@ -1,6 +1,6 @@
 /**
  * A mistake that the user can fix. The command line prints its message without a stack and exits 2.
- * Each line of the message is one fault, with its cause and, where we know it, the fix.
+ * Each line of the message is one problem, with its cause and, where we know it, the fix.
  *
  * @example
  * throw new UserError('MCP_MODE is "fulll". Use full, gateway, search, dynamic or dispatch.');

@@ -16,6 +16,7 @@ import { sessionTable } from "./session-table.ts";
 import type { Inbound, Site } from "./site.ts";
 import { openSse } from "./sse.ts";
 import { statelessEndpoint } from "./stateless.ts";
+import { takingTurns } from "./turns.ts";
 
 export interface HttpServing extends Serving {
   /** The address of `/mcp`. */
@@ -32,6 +33,7 @@ export async function serveHttp(
   const site: Site = {
     service,
     options,
+    inTurn: takingTurns(service.log),
     sessions: sessionTable(options.sessionTtlS * 1000, options.maxSessions),
     nextConn: () => `c${++connections}`,
   };
@@ -76,7 +78,9 @@ export async function serveHttp(
     const body = request.method === "POST" ? await readMessages(request) : undefined;
     if (body instanceof Response) return body;
     Object.assign(inbound, { body, user });
-    return path === "/mcp" ? serveMcp(site, stateless, inbound) : serveSse(path, inbound);
+    const serve = async (): Promise<Response> =>
+      path === "/mcp" ? serveMcp(site, stateless, inbound) : serveSse(path, inbound);
+    return new Promise((resolve) => site.inTurn(() => resolve(serve())));
   }
 
   async function handle(request: Request): Promise<Response> {

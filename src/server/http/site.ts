@@ -4,6 +4,7 @@ import type { Body } from "./body.ts";
 import type { HttpOptions } from "./options.ts";
 import { refuse } from "./responses.ts";
 import type { Remembered, SessionTable } from "./session-table.ts";
+import type { InTurn } from "./turns.ts";
 
 /** A request that has passed the guards, with its body read. */
 export interface Inbound {
@@ -26,6 +27,7 @@ export interface HttpClient extends Remembered {
 export interface Site {
   readonly service: Service;
   readonly options: HttpOptions;
+  readonly inTurn: InTurn;
   readonly sessions: SessionTable<HttpClient>;
   /** A new `conn` for the event log. It is not the session id, which would let a reader of the log use the session. */
   nextConn(): string;

@@ -22,7 +22,7 @@ export function openSse(site: Site, { request, user }: Inbound): Response {
     },
   };
   const emit = service.log.emitFor(site.nextConn());
-  const session = openSession(service, { emit, host: options });
+  const session = openSession(service, { emit, host: options, inTurn: site.inTurn });
   const link = session.link({ protocols: handshakeProtocols(service.protocols), stream: () => channel });
   const expireSession = (): void => void sessions.end(id, "a fault expired the session");
 

@@ -41,6 +41,7 @@ export function statelessEndpoint(site: Site): Stateless {
     shared ??= openSession(service, {
       emit,
       host: options,
+      inTurn: site.inTurn,
       publish(change) {
         for (const link of busy) void link.announce(change);
       },

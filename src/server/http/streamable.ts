@@ -20,7 +20,7 @@ export async function openStreamable(site: Site, first: Inbound): Promise<Respon
   const id = crypto.randomUUID();
   const headers = { "mcp-session-id": id };
   const emit = service.log.emitFor(site.nextConn());
-  const session = openSession(service, { emit, host: options });
+  const session = openSession(service, { emit, host: options, inTurn: site.inTurn });
   let stream: EventStream | undefined;
   let isKnownToClient = false;
   const link = session.link({

@@ -28,14 +28,25 @@ export interface LinkOptions {
   faults?: Middleware;
   /** Several clients may be behind it, so an id says nothing about another request. */
   isStateless?: boolean;
+  /** Puts off the logging and sending of a reply, to do it together with others. */
+  inTurn?(step: () => void): void;
 }
 
-export function openLink({ log, responder, faults = (next) => next, isStateless }: LinkOptions): Link {
+export function openLink({ log, responder, faults = (next) => next, isStateless, inTurn }: LinkOptions): Link {
   // The log stands outside the faults, so that it holds what really crossed the wire.
-  const handle = logExchanges(log)(faults(responder.handle));
+  const handle = logExchanges(log)(answerInTurn(faults(responder.handle)));
+  let isClosing = false;
   const inFlight = new Set<Exchange>();
   /** The requests that the client still waits for. That includes those whose reply a fault dropped. */
   const awaited = new Map<unknown, Exchange[]>();
+
+  function answerInTurn(next: Handler): Handler {
+    if (!inTurn) return next;
+    return (exchange, respond) =>
+      next(exchange, (frames) =>
+        isClosing ? respond(frames) : inTurn(() => inFlight.has(exchange) && respond(frames)),
+      );
+  }
 
   function open(request: RpcRequest, channel: Channel, text: string | undefined): Exchange {
     const { id, method } = request;
@@ -87,6 +98,7 @@ export function openLink({ log, responder, faults = (next) => next, isStateless 
       return true;
     },
     async close() {
+      isClosing = true;
       // The responder goes first, because it ends each subscription with a reply.
       await responder.close();
       for (const exchange of new Set([...[...awaited.values()].flat(), ...inFlight])) cancel(exchange, true);

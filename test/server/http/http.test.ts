@@ -171,6 +171,18 @@ describe("sessions", () => {
   });
 });
 
+test("among many clients at once, each call's events are in the file by the time its reply arrives", async () => {
+  await using server = await httpServer(["--config", CONFIG]);
+  const clients = await Promise.all(Array.from({ length: 30 }, () => rawHttp(server.url).initialize()));
+  await Promise.all(
+    clients.map(async (client, at) => {
+      await client.post("tools/call", { name: "count" }, { id: `call ${at}` });
+      const own = server.events().filter(({ id }) => id === `call ${at}`);
+      expect(own.map(({ event }) => event)).toEqual(["call_tool", "tool_result"]);
+    }),
+  );
+});
+
 test("a call that is silent for longer than Bun's default timeout is not cut", async () => {
   await using server = await httpServer(["--config", CONFIG]);
   expect(textOf(await rawHttp(server.url, { modern: true }).call("quiet"))).toBe("still here");
