@@ -37,11 +37,15 @@ export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOption
   let endedBecause: string | undefined;
   let closing: Promise<void> | undefined;
 
-  function call(method: string, more: Record<string, string>, signal?: AbortSignal, body?: string): Promise<Response> {
+  function call(
+    method: string,
+    more: Record<string, string | null>,
+    signal?: AbortSignal,
+    body?: string,
+  ): Promise<Response> {
     const headers = new Headers(given);
-    if (sessionId) headers.set("mcp-session-id", sessionId);
-    if (protocol) headers.set("mcp-protocol-version", protocol);
-    for (const [name, value] of Object.entries(more)) headers.set(name, value);
+    const own = { "mcp-session-id": sessionId, "mcp-protocol-version": protocol, ...more };
+    for (const [name, value] of Object.entries(own)) if (value) headers.set(name, value);
     return fetchOk(method === "POST" && endpoint ? endpoint : url, { method, headers, signal, body });
   }
 
@@ -133,8 +137,8 @@ export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOption
   ): Promise<void> {
     const request = isRequest(message) ? message : undefined;
     const opens = request?.method === "initialize";
-    if (opens) sessionId = undefined;
     const headers = {
+      ...(opens && { "mcp-session-id": null }),
       accept: `application/json, ${EVENTS}`,
       "content-type": "application/json",
       ...(request && claimedProtocol(request) && mirroredHeaders(request, inputSchemas.get(request.params?.name))),

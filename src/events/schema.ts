@@ -129,7 +129,7 @@ export type RigEvent<Name extends EventName = EventName> = {
   [N in Name]: { event: N } & z.infer<typeof commonFields> & EventFields<N>;
 }[Name];
 
-/** Writes an event. It is in the log file when this returns, or inside the log's `together` when that does. */
+/** Writes an event. It is in the log file when this returns, or inside `inTurn` when the turn ends. */
 export type Emit = <Name extends EventName>(event: Name, fields: WithExactId<EventFields<Name>>) => void;
 
 type WithExactId<Fields> = { [Key in keyof Fields]: Key extends "id" ? Fields[Key] | ExactNumber : Fields[Key] };

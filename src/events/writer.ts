@@ -17,8 +17,11 @@ export interface EventLog {
   readonly emit: Emit;
   /** Writes events that carry `conn`. */
   emitFor(conn: string): Emit;
-  /** Runs `work`. The events that it emits reach the file in one write, before this returns. */
-  together(work: () => void): void;
+  /**
+   * Group commit, as in a database: runs a step once all input that is ready now has been read. The events of the steps
+   * that run together reach the file in one write, before any promise that they settle is acted on.
+   */
+  inTurn(step: () => void): void;
   close(): void;
 }
 
@@ -40,6 +43,11 @@ export function openEventLog(options: EventLogOptions): EventLog {
   const ofProcess = `"run":"${run}","pid":${process.pid},"mode":${JSON.stringify(options.mode)}`;
   let stampedAt = 0;
   let stamp = "";
+  const steps: (() => void)[] = [];
+
+  function runSteps(): void {
+    for (const step of steps.splice(0)) step();
+  }
 
   function emitter(common: string): Emit {
     return (event, fields) => {
@@ -55,7 +63,9 @@ export function openEventLog(options: EventLogOptions): EventLog {
     debug: options.debug,
     emit: emitter(ofProcess),
     emitFor: (conn) => emitter(`${ofProcess},"conn":${JSON.stringify(conn)}`),
-    together: (work) => (sinks[0]?.together ? sinks[0].together(work) : work()),
+    inTurn(step) {
+      if (steps.push(step) === 1) setImmediate(() => (sinks[0]?.together ?? ((work) => work()))(runSteps));
+    },
     close() {
       for (const sink of sinks) sink.close?.();
       sinks = [];

@@ -1,5 +1,6 @@
 import type { Emit } from "../events/schema.ts";
 import type { Sink } from "../events/writer.ts";
+import { handshakeProtocols } from "../server/protocols.ts";
 import type { Service } from "../server/service.ts";
 import { VERSION } from "../system/self.ts";
 import type { Source } from "../toolset/types.ts";
@@ -56,6 +57,7 @@ export async function openRig(
     source: await applyMode(source, settings, name),
     pageSize: pageSize === "all" ? Number.POSITIVE_INFINITY : pageSize,
     protocols: settings.protocols,
+    handshakeProtocols: handshakeProtocols(settings.protocols),
     log,
     // The SDK wants 32 bytes at least.
     stateKey: settings.signingKey && `mcp-rig state between rounds of a call: ${settings.signingKey}`,

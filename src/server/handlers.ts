@@ -18,22 +18,13 @@ import {
 } from "../toolset/errors.ts";
 import { findTool } from "../toolset/listing.ts";
 import { errorResult, mayOutputNull } from "../toolset/results.ts";
-import type { CallContext, Tool, ToolResult, Toolset } from "../toolset/types.ts";
+import type { CallContext, Tool, ToolResult } from "../toolset/types.ts";
 import { withCallContext } from "./call-context.ts";
 import { eraListing } from "./era-listing.ts";
 import { pageOf, readCursor } from "./paging.ts";
 import { MODERN_PROTOCOL } from "./protocols.ts";
 import type { Exchange } from "./rpc/exchange.ts";
-import type { Service } from "./service.ts";
-
-/** What the handlers of one client share. */
-export interface ClientState {
-  readonly service: Service;
-  toolset: Toolset;
-  /** The latest listings that walks began on, newest first. A walk finishes on its own, so it repeats or skips no tool. */
-  walked: readonly (readonly Tool[])[];
-  readonly subscriptions: Set<string>;
-}
+import type { ClientState } from "./service.ts";
 
 const MOST_WALKED = 8;
 const EMPTY_LISTS = new Map([

@@ -5,12 +5,13 @@ import { isRequest, type RpcMessage } from "../connect/message.ts";
 import { VERSION } from "../system/self.ts";
 import type { Change, Toolset } from "../toolset/types.ts";
 import { clientHasGone, stateCodec } from "./call-context.ts";
-import { addHandlers, type ClientState, isModern } from "./handlers.ts";
+import { addHandlers, isModern } from "./handlers.ts";
 import type { TrafficLog } from "./logging/traffic-log.ts";
 import { handshakeProtocols, MODERN_PROTOCOL } from "./protocols.ts";
 import type { Channel } from "./rpc/exchange.ts";
 import type { Responder } from "./rpc/link.ts";
 import { exchangeTransport } from "./sdk-transport.ts";
+import type { ClientState } from "./service.ts";
 
 /** The SDK's server, answering one client from its toolset. */
 export interface SdkResponder extends Responder {
@@ -31,7 +32,9 @@ const jsonSchemaValidator = new CfWorkerJsonSchemaValidator();
 export function sdkResponder(client: ClientState, options: SdkResponderOptions): SdkResponder {
   const { log, protocols, stream = () => undefined } = options;
   const { service } = client;
-  const transport = exchangeTransport(log, stream);
+  const transport = exchangeTransport(log, stream, (first) => {
+    connection = connect(first);
+  });
   let server: Server | undefined;
   let connection: { close(): Promise<void> } | undefined;
 
@@ -41,7 +44,7 @@ export function sdkResponder(client: ClientState, options: SdkResponderOptions):
       {
         capabilities: capabilitiesFor(client.toolset),
         instructions: service.source.instructions,
-        supportedProtocolVersions: handshakeProtocols(service.protocols),
+        supportedProtocolVersions: [...service.handshakeProtocols],
         jsonSchemaValidator,
         requestState: { verify: (state, context) => stateCodec(service).verify(state, context) },
       },
@@ -67,14 +70,8 @@ export function sdkResponder(client: ClientState, options: SdkResponderOptions):
   }
 
   return {
-    handle(exchange, respond) {
-      connection ??= connect(exchange.request);
-      transport.handle(exchange, respond);
-    },
-    hear(message) {
-      connection ??= connect(message);
-      transport.hear(message);
-    },
+    handle: transport.handle,
+    hear: transport.hear,
     async announce(change) {
       const before = transport.sentCount();
       // On 2026-07-28 the SDK passes a change only to the subscriptions that want it.

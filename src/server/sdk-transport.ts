@@ -17,10 +17,14 @@ export interface ExchangeTransport extends Transport {
   sentCount(): number;
 }
 
-/** `stream` gives the channel for messages that belong to no request, while the client has one open. */
+/**
+ * `stream` gives the channel for messages that belong to no request, while the client has one open. `onFirst` must
+ * connect a server.
+ */
 export function exchangeTransport(
   log: TrafficLog,
   stream: () => Pick<Channel, "write"> | undefined,
+  onFirst: (message: RpcMessage) => void,
 ): ExchangeTransport {
   const open = new Map<unknown, { exchange: Exchange; respond(frames: readonly Frame[]): void }>();
   /** What arrived before the SDK had connected. */
@@ -30,8 +34,8 @@ export function exchangeTransport(
   let isClosed = false;
 
   function deliver(message: RpcMessage): void {
-    if (early) early.push(message);
-    else if (!isClosed) transport.onmessage?.(withDoubles(message) as JSONRPCMessage); // Its id is a serial number.
+    if (early?.push(message) === 1) onFirst(message);
+    else if (!early && !isClosed) transport.onmessage?.(withDoubles(message) as JSONRPCMessage); // Its id is a serial number.
   }
 
   /** A subscription is named after the id of the request that opened it, which must be the client's id again. */

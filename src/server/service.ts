@@ -1,6 +1,7 @@
 import type { EventLog } from "../events/writer.ts";
 import type { Fault } from "../toolset/fault.ts";
-import type { Source } from "../toolset/types.ts";
+import type { Source, Tool, Toolset } from "../toolset/types.ts";
+import type { CursorLoops } from "./faults/cursor-loop.ts";
 import type { FaultPicker, Tally } from "./faults/picker.ts";
 
 /** What a transport serves: a source already wrapped in its mode, and the settings that shape the wire. */
@@ -12,6 +13,8 @@ export interface Service {
   readonly pageSize: number;
   /** The revisions on offer, newest first. */
   readonly protocols: readonly string[];
+  /** Those of them that open with `initialize`. */
+  readonly handshakeProtocols: readonly string[];
   readonly log: EventLog;
   /** Signs the state that a call carries between the rounds in which it asks the client. Replicas must share it. */
   readonly stateKey?: string;
@@ -21,6 +24,24 @@ export interface Service {
   pickOnOpening?: FaultPicker;
   /** The clients connected now. */
   readonly sessions: Set<{ reset(): void }>;
+}
+
+/** What the server remembers of one client. */
+export interface ClientState {
+  readonly service: Service;
+  toolset: Toolset;
+  /** The latest listings that walks began on, newest first. A walk finishes on its own, so it repeats or skips no tool. */
+  walked: readonly (readonly Tool[])[];
+  readonly subscriptions: Set<string>;
+  faults?: FaultState;
+}
+
+/** How far one client's faults have counted. */
+export interface FaultState {
+  pickHttp: FaultPicker;
+  pickOnOpening: FaultPicker;
+  pickWire: FaultPicker;
+  loops: CursorLoops;
 }
 
 /** A server that is running, over any transport. */

@@ -1,12 +1,11 @@
 import type { Emit } from "../events/schema.ts";
 import { within } from "../system/time.ts";
 import type { Change, Connection, Toolset } from "../toolset/types.ts";
-import { type FaultHost, type FaultState, injectFaults, newFaultState } from "./faults/inject.ts";
-import type { ClientState } from "./handlers.ts";
+import { type FaultHost, injectFaults } from "./faults/inject.ts";
 import { openTrafficLog, type TrafficLog } from "./logging/traffic-log.ts";
 import { type Link, type LinkOptions, openLink } from "./rpc/link.ts";
 import { type SdkResponder, type SdkResponderOptions, sdkResponder } from "./sdk-server.ts";
-import type { Service } from "./service.ts";
+import type { ClientState, Service } from "./service.ts";
 
 export interface SessionOptions extends Pick<LinkOptions, "inTurn"> {
   emit: Emit;
@@ -41,7 +40,6 @@ export function openSession(service: Service, { emit, host, publish, inTurn }: S
     openTrafficLog({ emit, debug: service.log.debug, protocols, toolset, isStateless });
   const ownLog = logFor(emit);
   let latest: SdkResponder | undefined;
-  let faults: FaultState | undefined;
 
   const connection: Connection = {
     emit,
@@ -59,11 +57,6 @@ export function openSession(service: Service, { emit, host, publish, inTurn }: S
     subscriptions: new Set(),
   };
 
-  function faultState(): FaultState | undefined {
-    if (service.source.faults?.length) faults ??= newFaultState(service, client.toolset, emit);
-    return faults;
-  }
-
   const session: Session = {
     toolset,
     log: ownLog,
@@ -71,7 +64,7 @@ export function openSession(service: Service, { emit, host, publish, inTurn }: S
     link({ log = ownLog, ...options }) {
       const responder = sdkResponder(client, { log, protocols, ...options });
       latest = responder;
-      const link = openLink({ log, responder, faults: injectFaults(faultState, host, log.emit), isStateless, inTurn });
+      const link = openLink({ log, responder, faults: injectFaults(client, host, log.emit), isStateless, inTurn });
       return { ...link, announce: responder.announce };
     },
     reset() {
@@ -80,7 +73,7 @@ export function openSession(service: Service, { emit, host, publish, inTurn }: S
       const listed = lists(before);
       before.close?.();
       client.toolset = service.source.open(connection);
-      faults = undefined;
+      client.faults = undefined;
       const now = lists(client.toolset);
       for (const [at, list] of (["tools", "resources", "prompts"] as const).entries()) {
         if (listed[at] && now[at] !== listed[at]) void connection.notify({ list, reason: "the server was reset" });

@@ -10,10 +10,9 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** A response of JSON: a value, with its numbers exact, or text that is JSON already. */
-export function jsonResponse(body: object | string, status = 200, headers?: Record<string, string>): Response {
-  const text = typeof body === "string" ? body : stringifyJson(body);
-  return new Response(text, { status, headers: { "content-type": "application/json", ...headers } });
+/** `Response.json`, with numbers exact. */
+export function jsonResponse(body: object, status = 200, headers?: Record<string, string>): Response {
+  return new Response(stringifyJson(body), { status, headers: { "content-type": "application/json", ...headers } });
 }
 
 /** Serves a handler on Bun's server or Node's. Neither may time out a quiet connection: we would blame the client for it. */

@@ -5,15 +5,19 @@ import type { Fault } from "../../toolset/fault.ts";
 /** One client's `cursor_loop` faults: a page whose cursor leads back to itself, a bounded number of times. */
 export interface CursorLoops {
   /** For a request in a loop: the cursor to serve in place of its own, and the `nextCursor` to give the page. */
-  route(request: RpcRequest, due: Fault | undefined): { served?: { cursor: unknown }; nextCursor?: string } | undefined;
+  route(
+    request: RpcRequest,
+    due: Fault | undefined,
+    emit: Emit,
+  ): { served?: { cursor: unknown }; nextCursor?: string } | undefined;
 }
 
 const DEFAULT_TIMES = 100;
 
-export function cursorLoops(emit: Emit): CursorLoops {
+export function cursorLoops(): CursorLoops {
   const loops = new Map<string, { cursor: string; pageCursor: unknown; left: number }>();
   return {
-    route({ id, method, params }, due) {
+    route({ id, method, params }, due, emit) {
       const loop = loops.get(method);
       if (loop && params?.cursor === loop.cursor) {
         const served = { cursor: loop.pageCursor };

@@ -3,12 +3,11 @@ import type { Emit } from "../../events/schema.ts";
 import { pending } from "../../system/pending.ts";
 import { sleep, within } from "../../system/time.ts";
 import { type Fault, HTTP_FAULTS } from "../../toolset/fault.ts";
-import type { Toolset } from "../../toolset/types.ts";
 import { type Exchange, type Frame, findReply, type Middleware, toFrame } from "../rpc/exchange.ts";
-import type { Service } from "../service.ts";
-import { type CursorLoops, cursorLoops } from "./cursor-loop.ts";
+import type { ClientState, FaultState } from "../service.ts";
+import { cursorLoops } from "./cursor-loop.ts";
 import { injectHttpFault } from "./http.ts";
-import { type FaultPicker, faultPicker } from "./picker.ts";
+import { faultPicker } from "./picker.ts";
 
 /** What faults need of the process that serves. */
 export interface FaultHost {
@@ -18,19 +17,11 @@ export interface FaultHost {
   writeStderr(text: string): Promise<void>;
 }
 
-/** How far one client's faults have counted. */
-export interface FaultState {
-  pickHttp: FaultPicker;
-  pickOnOpening: FaultPicker;
-  pickWire: FaultPicker;
-  loops: CursorLoops;
-}
-
 const DEFAULT_MS = 1000;
 const DEFAULT_FLOOD_BYTES = 1024 * 1024;
 const FLOOD_CHUNK = `${"mcp-rig: a flood on stderr, as ordered by a fault ".padEnd(127, ".")}\n`.repeat(512);
 
-export function newFaultState(service: Service, toolset: Toolset, emit: Emit): FaultState {
+function newFaultState({ service, toolset }: ClientState): FaultState {
   const { source, tallies } = service;
   const faults = (source.faults ?? []).filter((fault) => fault.do !== "slow_start");
   const isHttp = (fault: Fault): boolean => HTTP_FAULTS.some((kind) => kind === fault.do);
@@ -40,15 +31,16 @@ export function newFaultState(service: Service, toolset: Toolset, emit: Emit): F
     pickOnOpening: service.pickOnOpening,
     pickHttp: faultPicker(faults.filter(isHttp), toolset, tallies),
     pickWire: faultPicker(onWire, toolset, tallies),
-    loops: cursorLoops(emit),
+    loops: cursorLoops(),
   };
 }
 
-/** Carries out the faults that are due on a request. `state` gives nothing while the source orders none. */
-export function injectFaults(state: () => FaultState | undefined, host: FaultHost, emit: Emit): Middleware {
+/** Carries out the faults that are due on a request of this client. */
+export function injectFaults(client: ClientState, host: FaultHost, emit: Emit): Middleware {
   return (next) => (exchange, respond) => {
-    const ordered = state();
-    if (!ordered) return next(exchange, respond);
+    if (!client.service.source.faults?.length) return next(exchange, respond);
+    client.faults ??= newFaultState(client);
+    const ordered = client.faults;
     const { request, channel } = exchange;
     const isOpening = request.method === "initialize" && channel.http?.expireSession !== undefined;
     const pickHttp = isOpening ? ordered.pickOnOpening : ordered.pickHttp;
@@ -59,7 +51,7 @@ export function injectFaults(state: () => FaultState | undefined, host: FaultHos
     const exit = find(faults, "exit");
     if (exit) host.crash(exit.code ?? 1);
     if (exit || find(faults, "hang")) return;
-    const loop = ordered.loops.route(request, find(faults, "cursor_loop"));
+    const loop = ordered.loops.route(request, find(faults, "cursor_loop"), emit);
     exchange.paramOverrides = loop?.served;
     if (faults.length === 0 && !loop) return next(exchange, respond);
 

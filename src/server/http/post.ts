@@ -1,7 +1,7 @@
 import { isRequest } from "../../connect/message.ts";
-import { jsonResponse } from "../../system/listen.ts";
 import type { Channel, Exchange, Frame } from "../rpc/exchange.ts";
 import type { Link } from "../rpc/link.ts";
+import type { Service } from "../service.ts";
 import { messagesIn } from "./body.ts";
 import { type EventStream, openEventStream } from "./event-stream.ts";
 import type { Inbound } from "./site.ts";
@@ -20,6 +20,11 @@ export interface PostOptions {
   onVanished?(): void;
   /** No request of this POST is in flight any more. */
   onDone?(): void;
+}
+
+/** Whether a call may send something before its result, or be slow to give it, as a plain JSON response cannot show. */
+export function needsStreams({ source }: Service): boolean {
+  return source.streams === true || (source.faults?.length ?? 0) > 0;
 }
 
 /**
@@ -67,8 +72,11 @@ export function servePost(link: Link, { request, body, trace }: Inbound, options
       const [first] = held;
       if (stream || via === "stream" || !isWhole) openStream().close();
       else if (!first) answer(new Response(null, { status: 202 }));
-      else if (Array.isArray(body)) answer(jsonResponse(`[${held.map(({ text }) => text).join()}]`, 200, headers));
-      else answer(jsonResponse(first.text, options.statusFor?.(first, exchange), headers));
+      else {
+        const text = Array.isArray(body) ? `[${held.map((frame) => frame.text).join()}]` : first.text;
+        const status = options.statusFor?.(first, exchange);
+        answer(new Response(text, { status, headers: { "content-type": "application/json", ...headers } }));
+      }
       options.onDone?.();
     }
 

@@ -3,7 +3,6 @@ import { messageOf } from "../../system/user-error.ts";
 import { INTERNAL_ERROR } from "../../toolset/errors.ts";
 import type { Gate } from "../auth/gate.ts";
 import { slowStart } from "../faults/slow-start.ts";
-import { handshakeProtocols } from "../protocols.ts";
 import { Refusal } from "../rpc/envelope.ts";
 import type { Service, Serving } from "../service.ts";
 import { messagesIn, readMessages } from "./body.ts";
@@ -16,7 +15,6 @@ import { sessionTable } from "./session-table.ts";
 import type { Inbound, Site } from "./site.ts";
 import { openSse } from "./sse.ts";
 import { statelessEndpoint } from "./stateless.ts";
-import { takingTurns } from "./turns.ts";
 
 export interface HttpServing extends Serving {
   /** The address of `/mcp`. */
@@ -33,7 +31,6 @@ export async function serveHttp(
   const site: Site = {
     service,
     options,
-    inTurn: takingTurns(service.log),
     sessions: sessionTable(options.sessionTtlS * 1000, options.maxSessions),
     nextConn: () => `c${++connections}`,
   };
@@ -45,7 +42,7 @@ export async function serveHttp(
 
   async function serveSse(path: string, inbound: Inbound): Promise<Response> {
     const { method, url } = inbound.request;
-    if (options.stateless || handshakeProtocols(service.protocols).length === 0) {
+    if (options.stateless || service.handshakeProtocols.length === 0) {
       return refuse(
         404,
         "HTTP+SSE needs sessions and a handshake revision, which this server does not offer. Use /mcp.",
@@ -80,7 +77,7 @@ export async function serveHttp(
     Object.assign(inbound, { body, user });
     const serve = async (): Promise<Response> =>
       path === "/mcp" ? serveMcp(site, stateless, inbound) : serveSse(path, inbound);
-    return new Promise((resolve) => site.inTurn(() => resolve(serve())));
+    return new Promise((resolve) => service.log.inTurn(() => resolve(serve())));
   }
 
   async function handle(request: Request): Promise<Response> {

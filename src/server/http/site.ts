@@ -4,7 +4,6 @@ import type { Body } from "./body.ts";
 import type { HttpOptions } from "./options.ts";
 import { refuse } from "./responses.ts";
 import type { Remembered, SessionTable } from "./session-table.ts";
-import type { InTurn } from "./turns.ts";
 
 /** A request that has passed the guards, with its body read. */
 export interface Inbound {
@@ -20,6 +19,7 @@ export interface Inbound {
 export interface HttpClient extends Remembered {
   readonly transport: "streamable" | "sse";
   readonly user: string | undefined;
+  readonly emit: Emit;
   handle(inbound: Inbound): Response | Promise<Response>;
 }
 
@@ -27,7 +27,6 @@ export interface HttpClient extends Remembered {
 export interface Site {
   readonly service: Service;
   readonly options: HttpOptions;
-  readonly inTurn: InTurn;
   readonly sessions: SessionTable<HttpClient>;
   /** A new `conn` for the event log. It is not the session id, which would let a reader of the log use the session. */
   nextConn(): string;
@@ -35,9 +34,4 @@ export interface Site {
 
 export function tooManySessions({ maxSessions }: HttpOptions): Response {
   return refuse(503, `All ${maxSessions} sessions are in use (--max-sessions).`, { "retry-after": "1" });
-}
-
-/** Whether a call may send something before its result, which a plain JSON response cannot carry. */
-export function needsStreams({ source }: Service): boolean {
-  return source.streams === true || (source.faults?.length ?? 0) > 0;
 }

@@ -1,4 +1,3 @@
-import { handshakeProtocols } from "../protocols.ts";
 import type { Channel } from "../rpc/exchange.ts";
 import { openSession } from "../session.ts";
 import { openEventStream } from "./event-stream.ts";
@@ -22,13 +21,14 @@ export function openSse(site: Site, { request, user }: Inbound): Response {
     },
   };
   const emit = service.log.emitFor(site.nextConn());
-  const session = openSession(service, { emit, host: options, inTurn: site.inTurn });
-  const link = session.link({ protocols: handshakeProtocols(service.protocols), stream: () => channel });
+  const session = openSession(service, { emit, host: options, inTurn: service.log.inTurn });
+  const link = session.link({ protocols: service.handshakeProtocols, stream: () => channel });
   const expireSession = (): void => void sessions.end(id, "a fault expired the session");
 
   sessions.add(id, {
     transport: "sse",
     user,
+    emit,
     isBusy: () => true,
     handle: (inbound) => servePost(link, inbound, { via: channel, expireSession }),
     async end(reason) {

@@ -2,21 +2,19 @@ import { CLIENT_INFO_META_KEY, type InboundClassificationOutcome } from "@modelc
 import { isObject } from "../../system/json.ts";
 import type { Source } from "../../toolset/types.ts";
 import type { TrafficLog } from "../logging/traffic-log.ts";
-import { handshakeProtocols, MODERN_PROTOCOL } from "../protocols.ts";
+import { MODERN_PROTOCOL } from "../protocols.ts";
 import { openSession, type Session, type SessionLink } from "../session.ts";
 import { messagesIn } from "./body.ts";
-import { handshakeRefusal, opensSession, wrongContentType } from "./handshake-checks.ts";
 import { modernRefusal, modernStatus } from "./modern-checks.ts";
-import { type PostOptions, servePost } from "./post.ts";
-import { refuse } from "./responses.ts";
-import { type Inbound, needsStreams, type Site } from "./site.ts";
+import { needsStreams, type PostOptions, servePost } from "./post.ts";
+import type { Inbound, Site } from "./site.ts";
 
 /** Requests that belong to no session. They share one toolset. */
 export interface Stateless {
   /** Revision 2026-07-28. */
   modern(inbound: Inbound, era: InboundClassificationOutcome): Response | Promise<Response>;
-  /** A handshake revision, under `--stateless`. */
-  handshake(inbound: Inbound): Response | Promise<Response>;
+  /** A handshake revision, under `--stateless`. `opens` says that it is an `initialize`. */
+  handshake(inbound: Inbound, opens: boolean): Promise<Response>;
   close(): Promise<void>;
 }
 
@@ -41,7 +39,7 @@ export function statelessEndpoint(site: Site): Stateless {
     shared ??= openSession(service, {
       emit,
       host: options,
-      inTurn: site.inTurn,
+      inTurn: service.log.inTurn,
       publish(change) {
         for (const link of busy) void link.announce(change);
       },
@@ -74,22 +72,14 @@ export function statelessEndpoint(site: Site): Stateless {
     modern(inbound, era) {
       const { log, link } = modernClient(inbound);
       inbound.trace.emit = log.emit;
-      const refusal = wrongContentType(site, inbound) ?? modernRefusal(inbound, era, session().toolset());
+      const refusal = modernRefusal(inbound, era, session().toolset());
       return refusal ?? post(link, inbound, { via: "auto", statusFor: modernStatus });
     },
-    handshake(inbound) {
-      const { method, headers } = inbound.request;
-      if (method !== "POST") {
-        inbound.trace.explained = true; // Clients ask for a stream as a matter of course, and 405 is the proper no.
-        return refuse(405, "This server keeps no sessions, so it takes only POST.", { allow: "POST" });
-      }
-      inbound.trace.emit = emit;
-      const refusal = handshakeRefusal(site, inbound);
-      if (refusal) return refusal;
+    handshake(inbound, opens) {
       // Each request gets an SDK server of its own, which would otherwise remember another client's handshake.
-      const log = opensSession(inbound) ? session().logFor(emit) : session().log;
-      const link = session().link({ log, protocols: handshakeProtocols(service.protocols) });
-      const isStreamed = needsStreams(service) && headers.get("accept")?.includes("text/event-stream");
+      const log = opens ? session().logFor(emit) : session().log;
+      const link = session().link({ log, protocols: service.handshakeProtocols });
+      const isStreamed = needsStreams(service) && inbound.request.headers.get("accept")?.includes("text/event-stream");
       return post(link, inbound, { via: isStreamed ? "stream" : "json" });
     },
     async close() {

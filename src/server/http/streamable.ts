@@ -1,12 +1,8 @@
-import { INVALID_REQUEST } from "../../toolset/errors.ts";
-import { handshakeProtocols } from "../protocols.ts";
-import { Refusal } from "../rpc/envelope.ts";
 import { openSession } from "../session.ts";
 import { type EventStream, openEventStream } from "./event-stream.ts";
-import { handshakeRefusal, opensSession } from "./handshake-checks.ts";
-import { servePost } from "./post.ts";
+import { needsStreams, servePost } from "./post.ts";
 import { refuse } from "./responses.ts";
-import { type Inbound, needsStreams, type Site, tooManySessions } from "./site.ts";
+import { type Inbound, type Site, tooManySessions } from "./site.ts";
 
 /**
  * Opens a Streamable HTTP session for an `initialize` request, and answers it.
@@ -14,17 +10,15 @@ import { type Inbound, needsStreams, type Site, tooManySessions } from "./site.t
  */
 export async function openStreamable(site: Site, first: Inbound): Promise<Response> {
   const { service, options, sessions } = site;
-  const refusal = handshakeRefusal(site, first);
-  if (refusal) return refusal;
   if (!sessions.makeRoom()) return tooManySessions(options);
   const id = crypto.randomUUID();
   const headers = { "mcp-session-id": id };
   const emit = service.log.emitFor(site.nextConn());
-  const session = openSession(service, { emit, host: options, inTurn: site.inTurn });
+  const session = openSession(service, { emit, host: options, inTurn: service.log.inTurn });
   let stream: EventStream | undefined;
   let isKnownToClient = false;
   const link = session.link({
-    protocols: handshakeProtocols(service.protocols),
+    protocols: service.handshakeProtocols,
     stream: () => stream && { write: stream.send },
   });
   const expireSession = (): void => void sessions.end(id, "a fault expired the session");
@@ -46,15 +40,10 @@ export async function openStreamable(site: Site, first: Inbound): Promise<Respon
   sessions.add(id, {
     transport: "streamable",
     user: first.user,
+    emit,
     isBusy: () => stream !== undefined || link.inFlight().size > 0,
     handle(inbound) {
       const { method } = inbound.request;
-      inbound.trace.emit = emit;
-      const refusal = handshakeRefusal(site, inbound);
-      if (refusal) return refusal;
-      if (opensSession(inbound)) {
-        return refuse(400, new Refusal(INVALID_REQUEST, "Invalid Request: Server already initialized"));
-      }
       if (method === "POST") return post(inbound);
       if (method === "GET") return listen(inbound);
       if (method !== "DELETE") return refuse(405, "Method not allowed.", { allow: "GET, POST, DELETE" });

@@ -1,6 +1,6 @@
 import { cancelledId, idKey, isRequest, type RpcMessage, type RpcRequest } from "../../connect/message.ts";
-import { logExchanges } from "../logging/log-exchanges.ts";
 import type { TrafficLog } from "../logging/traffic-log.ts";
+import { logExchanges } from "../logging/traffic-log.ts";
 import { type Channel, type Exchange, type Frame, findReply, type Handler, type Middleware } from "./exchange.ts";
 
 /** What answers a client: the SDK's server, or a real server behind the relay. */
