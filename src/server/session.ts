@@ -35,10 +35,6 @@ const NEXT_PAGE_MS = 25;
 export function openSession(service: Service, { emit, host, publish, inTurn }: SessionOptions): Session {
   const { protocols } = service;
   const isStateless = publish !== undefined;
-  const toolset = (): Toolset => client.toolset;
-  const logFor = (emit: Emit): TrafficLog =>
-    openTrafficLog({ emit, debug: service.log.debug, protocols, toolset, isStateless });
-  const ownLog = logFor(emit);
   let latest: SdkResponder | undefined;
 
   const connection: Connection = {
@@ -56,9 +52,12 @@ export function openSession(service: Service, { emit, host, publish, inTurn }: S
     walked: [],
     subscriptions: new Set(),
   };
+  const logFor = (emit: Emit): TrafficLog =>
+    openTrafficLog({ emit, debug: service.log.debug, protocols, served: client, isStateless });
+  const ownLog = logFor(emit);
 
   const session: Session = {
-    toolset,
+    toolset: () => client.toolset,
     log: ownLog,
     logFor,
     link({ log = ownLog, ...options }) {

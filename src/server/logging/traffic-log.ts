@@ -17,7 +17,7 @@ export interface TrafficLogOptions {
   /** The revisions on offer. */
   protocols: readonly string[];
   /** What is being served. A relay has no toolset, and gives at most `redact`. */
-  toolset?(): Partial<Toolset>;
+  served: { readonly toolset: Partial<Toolset> };
   /** There is no one client to remember, so `hidden` follows the mode. */
   isStateless?: boolean;
 }
@@ -41,7 +41,7 @@ export interface TrafficLog {
 const META = "io.modelcontextprotocol/";
 const HEAVIEST = 5;
 
-export function openTrafficLog({ emit, debug, protocols, toolset, isStateless }: TrafficLogOptions): TrafficLog {
+export function openTrafficLog({ emit, debug, protocols, served, isStateless }: TrafficLogOptions): TrafficLog {
   let protocolInUse: string | undefined;
   let walk = NEW_WALK;
   let fetched: Set<string> | undefined;
@@ -49,12 +49,12 @@ export function openTrafficLog({ emit, debug, protocols, toolset, isStateless }:
 
   function isHidden(name: string): boolean {
     if (fetched) return !fetched.has(name);
-    const listing = toolset?.().list?.();
+    const listing = served.toolset.list?.();
     return listing !== undefined && !findTool(listing, name);
   }
 
   function shown(name: string, args: unknown): unknown {
-    const redact = toolset?.().redact;
+    const redact = served.toolset.redact;
     if (!redact) return args;
     const quoted = quotedJson(args);
     if (isObject(quoted)) return stringifyJson(redact(name, quoted));
@@ -70,7 +70,7 @@ export function openTrafficLog({ emit, debug, protocols, toolset, isStateless }:
   return {
     emit,
     onListed,
-    isLoading: () => !fetched && toolset?.().ready !== undefined,
+    isLoading: () => !fetched && served.toolset.ready !== undefined,
 
     introduced({ method, params = {} }, agreed) {
       const handshake = method === "initialize";
@@ -121,7 +121,7 @@ export function openTrafficLog({ emit, debug, protocols, toolset, isStateless }:
 
     called({ id, params = {} }) {
       const name = typeof params.name === "string" ? params.name : "";
-      const real = isObject(params.arguments) ? toolset?.().unwrap?.(name, params.arguments) : undefined;
+      const real = isObject(params.arguments) ? served.toolset.unwrap?.(name, params.arguments) : undefined;
       const tool = real?.name ?? name;
       const args = real ? real.args : params.arguments;
       emit("call_tool", {

@@ -39,7 +39,7 @@ const LIST_CHANGED = new Map(
 export async function relay(pipe: Pipe, { key, entry, log, redact }: RelayOptions): Promise<Serving> {
   const { emit, debug } = log;
   const lines = openLines(pipe, log);
-  const traffic = openTrafficLog({ emit, debug, protocols: PROTOCOLS, toolset: () => ({ redact }) });
+  const traffic = openTrafficLog({ emit, debug, protocols: PROTOCOLS, served: { toolset: { redact } } });
   const complain = (reason: string): void => emit("protocol_error", { reason: clip(hideSecrets(reason), 1000) });
   const raw = await openTransport(entry, {
     onStrayLine: (line) => complain(`The upstream server wrote a line that is not JSON-RPC: ${line}`),
