@@ -4,8 +4,8 @@ import { dirname, join, relative, sep } from "node:path";
 
 const LAYERS = [
   ["main.ts", "index.ts", "cli"],
-  ["probe", "install", "doctor"],
-  ["rig"],
+  ["probe", "lint", "install", "doctor"],
+  ["rig", "fates"],
   ["catalog", "mock", "upstream", "agent", "modes", "server", "report", "model"],
   ["client-config"],
   ["toolset", "search", "events", "match", "connect", "clients"],
@@ -16,7 +16,7 @@ const LAYERS = [
 /** The only imports between two folders of one layer. */
 const SIDEWAYS = new Set([
   ...["main.ts>cli", "probe>install", "doctor>install", "mock>catalog", "upstream>mock"],
-  ...["toolset>events", "connect>toolset", "connect>events"],
+  ...["toolset>events", "connect>toolset", "connect>events", "clients>toolset"],
 ]);
 
 const source = process.argv[2] ?? join(import.meta.dir, "..", "src");

@@ -1,4 +1,6 @@
 import type { JsonObject } from "../system/json.ts";
+import type { ListedServer } from "../toolset/listed-server.ts";
+import type { ApiName, Treatment } from "../toolset/treatment.ts";
 import type { Invocation, Task } from "./launch/task.ts";
 
 /** All that we know of one MCP client. */
@@ -10,6 +12,22 @@ export interface Client {
   config?: ConfigFacts;
   /** Present if `probe` can run it. */
   launch?: LaunchFacts;
+  /** Present if `lint` can predict what it does to a tool. */
+  rules?: ToolRules;
+}
+
+/** What a client does to tools on their way to its model, with its default settings. */
+export interface ToolRules {
+  /** `measured` on a real run of this version, or `reported` by its makers or users, with where. */
+  basis: { kind: "measured" | "reported"; source: string };
+  /** Absent where the user picks among the vendors. */
+  api?: ApiName;
+  /** Whether it takes up 2026-07-28 with a stdio server that offers it. */
+  speaksModern: boolean;
+  /** How many tools of its own it puts in a request, which count against the API's limit. */
+  ownTools: number;
+  /** One treatment for each of `listedTools(server, speaksModern)`, in the order of the servers. */
+  treat(servers: readonly ListedServer[]): Treatment[];
 }
 
 export type ClientConfig = Pick<Client, "name" | "title"> & ConfigFacts;

@@ -1,18 +1,7 @@
 import type { JsonObject } from "../system/json.ts";
+import type { ApiName, ModelTool } from "../toolset/treatment.ts";
 
-export type ApiName = "anthropic" | "responses" | "chat" | "gemini";
-
-/** A tool as the model sees it. */
-export interface ModelTool {
-  name: string;
-  /** The group that the Responses API puts it in. */
-  namespace?: string;
-  description: string;
-  /** Absent for a tool that takes free text, or that code mode declares in TypeScript. */
-  schema?: JsonObject;
-  /** In the prompt from the start, loaded by the client's tool search, or reached from a script in code mode. */
-  via: "prompt" | "search" | "code";
-}
+export type { ApiName, ModelTool };
 
 /** What the client told the model about one call. */
 export interface SeenResult {

@@ -1,7 +1,7 @@
 import { type Prompt, type Resource, type ResourceTemplateType, UriTemplate } from "@modelcontextprotocol/client";
+import { byFrontName } from "../toolset/front-names.ts";
 import type { Tool, ToolDefinition } from "../toolset/types.ts";
 import type { Forward } from "./forward.ts";
-import { byFrontName } from "./names.ts";
 import type { Supervised } from "./supervisor.ts";
 
 export interface Upstream {

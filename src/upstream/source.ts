@@ -1,10 +1,10 @@
 import type { Emit } from "../events/schema.ts";
 import { isEqual } from "../match/match.ts";
 import { within } from "../system/time.ts";
+import { prefixesOf } from "../toolset/front-names.ts";
 import type { Connection, Source } from "../toolset/types.ts";
 import { deadlinesFrom } from "./deadlines.ts";
 import { forwardTo } from "./forward.ts";
-import { prefixesOf } from "./names.ts";
 import { routesOf, type Upstream } from "./routes.ts";
 import { readServers, type UpstreamFile } from "./servers-file.ts";
 import { supervise } from "./supervisor.ts";

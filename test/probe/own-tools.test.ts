@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { compareDefinitions } from "../../src/probe/harness/tool-fate.ts";
+import { judgeTreatments } from "../../src/fates/fate.ts";
 import { BINARY, jsonLines, rig } from "../support/binary.ts";
 import { HAS_BROWSER, launchBrowser } from "../support/browser.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
@@ -99,7 +99,8 @@ test.each([
   const description = "First, then a good deal more of the text, up to its very end.";
   const inputSchema = { required: ["x", "y"], properties: { x: { minimum: 3 } } };
   const shown = { name: "a.b", description, schema: inputSchema, via: "prompt", ...changed };
-  expect(compareDefinitions({ name: "a.b", description, inputSchema }, shown, "").changes).toEqual(changes);
+  const tool = { server: { key: "probe" }, name: "a.b", definition: { name: "a.b", description, inputSchema } };
+  expect(judgeTreatments([{ tool, shown, differences: [] }])[0].changes.toSorted()).toEqual(changes.toSorted());
 });
 
 test.skipIf(!HAS_BROWSER)(

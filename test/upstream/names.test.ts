@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { byFrontName, prefixesOf } from "../../src/upstream/names.ts";
+import { byFrontName, prefixesOf } from "../../src/toolset/front-names.ts";
 
 const namesFor = (...pairs) => [...byFrontName(pairs.map(([prefix, name]) => ({ prefix, name }))).keys()];
 

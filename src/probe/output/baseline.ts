@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { readDataFile } from "../../data/data-file.ts";
+import { describeChange, diffJson, type JsonChange } from "../../fates/json-diff.ts";
 import type { JsonObject } from "../../system/json.ts";
 import type { ClientResults } from "../run-scenarios.ts";
 import { VERDICTS } from "../scenario.ts";
-import { describeChange, diffJson, type JsonChange } from "./json-diff.ts";
 
 const result = z.object({
   scenario: z.string(),

@@ -1,7 +1,7 @@
 /** The rows that the terminal, the HTML page and the docs have in common. */
 import * as z from "zod";
+import { CHANGE_NAMES as CHANGES } from "../../fates/fate.ts";
 import { count } from "../../system/words.ts";
-import { CHANGES } from "../harness/tool-fate.ts";
 import type { Client } from "./baseline.ts";
 
 export interface Rows {

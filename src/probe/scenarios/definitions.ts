@@ -1,11 +1,11 @@
 /** How much of a tool's description and schemas reaches the model. */
 
+import { keptLength } from "../../fates/compare.ts";
 import { isEqual } from "../../match/match.ts";
 import { count } from "../../system/words.ts";
 import { schemaIssues } from "../../toolset/validate.ts";
 import { definitionCheck, notTried } from "../guided/checks.ts";
 import { answering, callOnce, callsTo, mockTool, ruler, token } from "../harness/canary.ts";
-import { keptLength } from "../harness/tool-fate.ts";
 import { judged, type Scenario } from "../scenario.ts";
 
 const DESCRIPTION_LENGTH = 20_000;

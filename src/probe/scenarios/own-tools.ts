@@ -1,10 +1,9 @@
-import * as z from "zod";
+import { CHANGE_NAMES, judgeTreatments } from "../../fates/fate.ts";
 import { fullName } from "../../model/calls.ts";
 import { count, plural } from "../../system/words.ts";
-import type { ToolDefinition } from "../../toolset/types.ts";
+import { CHANGES } from "../../toolset/treatment.ts";
 import { token } from "../harness/canary.ts";
 import { deliveryIn } from "../harness/delivery.ts";
-import { CHANGES, compareDefinitions } from "../harness/tool-fate.ts";
 import { mockEntry } from "../harness/tools-under-test.ts";
 import { judged, type Scenario } from "../scenario.ts";
 
@@ -32,26 +31,23 @@ export const ownTools: Scenario = {
     if (deliveryIn(events).pages === 0) throw new Error("The client never listed the server's tools.");
     const shown = new Map(value.map((tool) => [fullName(tool), tool]));
     const delivered = new Set(deliveryIn(events).names);
-    const fates = tools.map(({ definition }, at) => {
-      const why = whyDropped(definition, delivered.has(definition.name));
-      return compareDefinitions(definition, shown.get(names.get(at) ?? ""), why);
-    });
+    const fates = judgeTreatments(
+      tools.map(({ definition }, at) => ({
+        tool: { server: { key: "probe" }, name: definition.name, definition: { ...definition }, page: 0 },
+        shown: shown.get(names.get(at) ?? ""),
+        differences: delivered.has(definition.name)
+          ? []
+          : [{ change: "dropped", rule: "never-fetched", path: "", message: "never fetched from the server" }],
+      })),
+    );
 
-    const counts = CHANGES.map(
+    const counts = CHANGE_NAMES.map(
       (change) => [change, fates.filter(({ changes }) => changes.includes(change)).length] as const,
     );
     const some = counts.filter(([, number]) => number > 0);
     const account = some.map(([change, number]) => `${count(number)} ${change}`).join(", ") || "none changed";
     const summary = `Of ${plural(tools.length, "tool")}, ${account}`;
-    const isWhole = some.every(([change]) => change === "renamed" || change === "extended");
+    const isWhole = some.every(([change]) => CHANGES[change] === "note");
     return judged(isWhole, summary, summary, { ...Object.fromEntries(counts), tools: fates });
   },
 };
-
-const visibility = z.object({ ui: z.object({ visibility: z.array(z.string()) }) });
-
-function whyDropped({ _meta }: ToolDefinition, wasFetched: boolean): string {
-  if (!wasFetched) return "never fetched from the server";
-  const isForApps = visibility.safeParse(_meta).data?.ui.visibility.includes("model") === false;
-  return isForApps ? "kept from the model, as its _meta.ui.visibility asks" : "fetched, but never shown to the model";
-}

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { SEPARATOR } from "../toolset/names.ts";
+import { SEPARATOR } from "./names.ts";
 
 /** Claude Desktop and the model APIs refuse longer tool names. */
 const LONGEST = 64;

@@ -1,57 +1,22 @@
-import { fullName } from "../../model/calls.ts";
-import type { ModelTool } from "../../model/types.ts";
-import { isObject } from "../../system/json.ts";
-import { clip, count } from "../../system/words.ts";
-import type { ToolDefinition } from "../../toolset/types.ts";
-import { describeChange, diffJson } from "../output/json-diff.ts";
+import { fullName } from "../model/calls.ts";
+import { isObject, type JsonObject } from "../system/json.ts";
+import { clip, count } from "../system/words.ts";
+import type { ListedTool } from "../toolset/listed-server.ts";
+import type { Change, Difference, ModelTool } from "../toolset/treatment.ts";
+import { describeChange, diffJson } from "./json-diff.ts";
 
-export const CHANGES = ["dropped", "renamed", "truncated", "rewritten", "extended"] as const;
-export type Change = (typeof CHANGES)[number];
-
-/** What a client made of one of the user's tools. */
-export type ToolFate = {
-  name: string;
-  shown_as: string | null;
-  /** `rewritten`: a part of the definition was removed or replaced. `extended`: something was added. */
-  changes: Change[];
-  differences: string[];
-  /** The size of its name, description and schema as the model gets them, in compact JSON. */
-  definition_bytes: number;
-  /** Whether those bytes are in every request, or come only once the model has looked the tool up. */
-  in_prompt: boolean;
-};
-
-export function compareDefinitions(served: ToolDefinition, shown: ModelTool | undefined, whyDropped: string): ToolFate {
-  const { name } = served;
-  if (!shown) {
-    return {
-      name,
-      shown_as: null,
-      changes: ["dropped"],
-      differences: [whyDropped],
-      definition_bytes: 0,
-      in_prompt: false,
-    };
-  }
+/** How the definition that the model got differs from the one that the server sent. */
+export function compareDefinitions({ name, definition }: ListedTool, shown: ModelTool): Difference[] {
   const shownAs = fullName(shown);
-  const found: Difference[] = [
-    ...(shownAs.endsWith(name) ? [] : [["renamed", `name: ${shownAs}`] satisfies Difference]),
-    ...descriptionChanges(served.description ?? "", shown),
-    ...schemaChanges(served, shown),
+  const found: Found[] = [
+    ...(shownAs.endsWith(name) ? [] : [["renamed", `name: ${shownAs}`] satisfies Found]),
+    ...descriptionChanges(typeof definition.description === "string" ? definition.description : "", shown),
+    ...schemaChanges(definition, shown),
   ];
-  return {
-    name,
-    shown_as: shownAs,
-    changes: CHANGES.filter((change) => found.some(([kind]) => kind === change)),
-    differences: found.map(([, difference]) => difference),
-    definition_bytes: Buffer.byteLength(
-      JSON.stringify({ name: shownAs, description: shown.description, schema: shown.schema }),
-    ),
-    in_prompt: shown.via === "prompt",
-  };
+  return found.map(([change, message]) => ({ change, rule: change, path: "", message }));
 }
 
-type Difference = [Change, string];
+type Found = [Change, string];
 
 /** The length of the longest start of `text` that `shown` contains. */
 export function keptLength(text: string, shown: string): number {
@@ -64,7 +29,7 @@ export function keptLength(text: string, shown: string): number {
   return kept;
 }
 
-function descriptionChanges(written: string, { description, via }: ModelTool): Difference[] {
+function descriptionChanges(written: string, { description, via }: ModelTool): Found[] {
   const text = written.trim();
   const kept = keptLength(text, description);
   if (kept === text.length) {
@@ -81,7 +46,7 @@ function descriptionChanges(written: string, { description, via }: ModelTool): D
   return [["truncated", `description: ${count(kept)} of ${count(text.length)} characters kept`]];
 }
 
-function schemaChanges({ inputSchema }: ToolDefinition, { schema, description, via }: ModelTool): Difference[] {
+function schemaChanges({ inputSchema }: JsonObject, { schema, description, via }: ModelTool): Found[] {
   if (via !== "code") {
     return diffJson(inputSchema, schema ?? {}).map((change) => [
       change.kind === "added" ? "extended" : "rewritten",

@@ -1,0 +1,50 @@
+import { isObject, type JsonObject } from "../system/json.ts";
+
+/** What a server said in one era, exactly as it sent it. */
+export interface EraListed {
+  /** The newest revision of that era that it accepts. */
+  protocol: string;
+  /** Its result for `initialize` or `server/discover`, with `capabilities` and `instructions`. */
+  opening: JsonObject;
+  /** Each result of `tools/list`, in order. */
+  pages: readonly JsonObject[];
+}
+
+/** A server as a client would meet it, flaws and all. Nothing in it has been repaired, renamed or repaged. */
+export interface ListedServer {
+  /** Its key in a client's config. */
+  key: string;
+  /** Reports call its tools `prefix___tool`, when it is one of an upstream file's servers. */
+  prefix?: string;
+  handshake?: EraListed;
+  modern?: EraListed;
+  /** Why it could not be listed. It then has neither era. */
+  failure?: string;
+}
+
+/** A definition as it was sent. Any field may be missing or of the wrong type. */
+export interface ListedTool {
+  server: ListedServer;
+  /** Its `name`, or else a stand-in that gives its place in the listing. */
+  name: string;
+  definition: JsonObject;
+  /** Counted from 0. */
+  page: number;
+}
+
+/** The era that a client meets: 2026-07-28 if both sides speak it. Nothing if they share none. */
+export function eraMet(server: ListedServer, speaksModern: boolean): EraListed | undefined {
+  return (speaksModern && server.modern) || server.handshake;
+}
+
+/** The tools of the era that a client meets or, if there is none, of the era that the server has. */
+export function listedTools(server: ListedServer, speaksModern: boolean): ListedTool[] {
+  const { pages = [] } = eraMet(server, speaksModern) ?? server.modern ?? {};
+  return pages.flatMap(({ tools }, page) =>
+    (Array.isArray(tools) ? tools : []).map((sent: unknown, at): ListedTool => {
+      const definition = isObject(sent) ? sent : {};
+      const name = typeof definition.name === "string" ? definition.name : `(tool ${at + 1} of page ${page + 1})`;
+      return { server, name, definition, page };
+    }),
+  );
+}
