@@ -1,24 +1,20 @@
-import { existsSync, rmSync, statSync } from "node:fs";
 import { MODE_NAMES } from "../modes/modes.ts";
 import { chooseClients } from "../probe/harness/client-under-test.ts";
 import type { Transport } from "../probe/harness/test-server.ts";
 import { loadToolsUnderTest } from "../probe/harness/tools-under-test.ts";
-import { asBaseline, type Baseline, compare, readBaseline } from "../probe/output/baseline.ts";
-import { probePage } from "../probe/output/html.ts";
-import { comparisonText, resultsText } from "../probe/output/terminal.ts";
 import { type ClientResults, probeClient } from "../probe/run-scenarios.ts";
 import { chooseScenarios, SCENARIOS } from "../probe/scenarios.ts";
 import { type Flags, readSettings, resolveSettings } from "../rig/settings.ts";
 import { handshakeProtocols } from "../server/protocols.ts";
-import { writeFileSafely } from "../system/fs/write-file.ts";
 import { pending } from "../system/pending.ts";
 import type { Environment } from "../system/process/environment.ts";
 import { onInterrupt } from "../system/process/exit.ts";
-import { print, printJson, showProgress, warn } from "../system/terminal/print.ts";
+import { print, printJson, showProgress } from "../system/terminal/print.ts";
 import { table } from "../system/terminal/table.ts";
 import { UserError } from "../system/user-error.ts";
+import { type OutputFlags, prepareOutput } from "./probe-output.ts";
 
-export interface ProbeFlags extends Flags {
+export interface ProbeFlags extends Flags, OutputFlags {
   client?: string[];
   bin?: string;
   model?: string;
@@ -33,9 +29,6 @@ export interface ProbeFlags extends Flags {
   transport: Transport;
   timeout?: number;
   jobs: number;
-  json?: boolean;
-  html?: string;
-  baseline?: string;
 }
 
 const NOT_WHEN_GUIDED = [
@@ -53,26 +46,18 @@ const NOT_WHEN_GUIDED = [
 
 export async function runProbe(flags: ProbeFlags): Promise<void> {
   if (flags.list) return listScenarios(flags);
-  const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
-  if (flags.html !== undefined) checkWritable(flags.html);
-  if (!flags.guided) return present(await probeAll(flags), flags, baseline);
+  const present = await prepareOutput(flags);
+  if (!flags.guided) return present(await probeAll(flags));
 
   // Ctrl-C ends the wait, not the command: the run is judged and reported as it stands.
   const enough = pending();
-  const done = probeGuided(flags, enough.promise).then((results) => present([results], flags, baseline));
+  const done = probeGuided(flags, enough.promise).then((results) => present([results]));
   const forget = onInterrupt(async (): Promise<number> => {
     enough.resolve();
     await done;
     return Number(process.exitCode ?? 0);
   });
   await done.finally(forget);
-}
-
-/** Fails at the start, not after minutes of probing, if the HTML page cannot be written. */
-function checkWritable(path: string): void {
-  if (existsSync(path) && !statSync(path).isDirectory()) return;
-  writeFileSafely(path, "");
-  rmSync(path);
 }
 
 function listScenarios({ json }: ProbeFlags): void {
@@ -167,21 +152,4 @@ function variablesIn(assignments: readonly string[]): Environment {
       return [name, value ?? ""];
     }),
   );
-}
-
-function present(clients: readonly ClientResults[], flags: ProbeFlags, baseline: Baseline | undefined): void {
-  const results = asBaseline(clients);
-  const comparison = baseline && compare(baseline, results);
-  if (flags.json) printJson({ ...results, baseline: comparison });
-  else print([resultsText(results), ...(comparison ? [comparisonText(comparison)] : [])].join("\n\n"));
-
-  const hasError = clients.some((client) => client.results.some(({ verdict }) => verdict === "error"));
-  if (hasError || comparison?.changes.length) process.exitCode = 1;
-  if (flags.json && comparison?.changes.length) warn(comparisonText(comparison));
-  if (flags.html !== undefined) {
-    const how = flags.guided ? "with the client's own model" : `against the scripted model, over ${flags.transport}`;
-    writeFileSafely(flags.html, probePage(clients, `Probed on ${new Date().toISOString().slice(0, 10)} ${how}`));
-  }
-  if (comparison?.compared === 0)
-    throw new UserError(`The baseline ${flags.baseline} has none of this run's clients and scenarios.`);
 }

@@ -4,6 +4,7 @@ import { runSdkAgent } from "../clients/launch/sdk-agent.ts";
 import type { SdkName } from "../clients/launch/sdk-sessions.ts";
 import { CLIENT_NAMES } from "../probe/harness/client-under-test.ts";
 import { repeated, wholeNumber } from "./options/parsers.ts";
+import { addProbeOutputOptions } from "./options/probe-output.ts";
 import { addServingOptions } from "./options/serving.ts";
 import type { ProbeFlags } from "./probe-run.ts";
 
@@ -40,11 +41,8 @@ export function defineProbe(command: Command): void {
     .option("--config <file>", "probe the tools of a mock config or a saved listing [MCP_CONFIG]")
     .option("--upstream <file>", "probe the tools of the real servers in an mcpServers file [MCP_UPSTREAM]")
     .option("--mode <mode>", "measure the footprint in this mode only (default: all five) [MCP_MODE]");
-  addServingOptions(command, ["tools", "pageSize", "protocol"])
-    .optionsGroup("Output:")
-    .option("--json", "print the results as JSON")
-    .option("--html <file>", "write a page with the evidence behind each result")
-    .option("--baseline <file>", "exit 1 if a result differs from this saved --json output")
+  addServingOptions(command, ["tools", "pageSize", "protocol"]);
+  addProbeOutputOptions(command)
     .addOption(new Option("--be-agent <sdk>").choices(["sdk-v1", "sdk-v2"]).hideHelp())
     .action(async (flags: ProbeFlags & { beAgent?: SdkName }) =>
       flags.beAgent ? runSdkAgent(flags.beAgent, process.env) : (await import("./probe-run.ts")).runProbe(flags),

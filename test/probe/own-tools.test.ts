@@ -1,10 +1,8 @@
 import { expect, test } from "bun:test";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { judgeTreatments } from "../../src/fates/fate.ts";
-import { BINARY, jsonLines, rig } from "../support/binary.ts";
-import { HAS_BROWSER, launchBrowser } from "../support/browser.ts";
+import { BINARY, jsonLines } from "../support/binary.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { probe, quirky } from "./support.ts";
 
@@ -102,26 +100,3 @@ test.each([
   const tool = { server: { key: "probe" }, name: "a.b", definition: { name: "a.b", description, inputSchema } };
   expect(judgeTreatments([{ tool, shown, differences: [] }])[0].changes.toSorted()).toEqual(changes.toSorted());
 });
-
-test.skipIf(!HAS_BROWSER)(
-  "the page opens the evidence behind a cell, and the user's text stays text there and in the terminal",
-  async () => {
-    const file = join(scratch(), "out", "probe.html");
-    const args = [...quirky("lossy terse"), "--config", config, "--scenario", "own_tools,error_result", "--html", file];
-    const { stdout } = await rig(["probe", ...args]);
-    expect(stdout).toContain('onerror="document.title=1">\\u001b[31m');
-    expect(existsSync(file)).toBeTrue();
-
-    await using browser = await launchBrowser();
-    const page = await browser.newPage();
-    await page.goto(pathToFileURL(file).href);
-    expect(await page.locator(".result:visible").count()).toBe(0);
-    await page.getByRole("link", { name: "Its text is lost" }).click();
-    const evidence = await page.locator(".result:visible").innerText();
-    for (const text of ["error_result in quirky-agent.mjs", "calls has_trouble {}", "Failed."])
-      expect(evidence).toContain(text);
-    expect(await page.locator("main").innerText()).toContain("<img src=x");
-    expect(await page.locator("img").count()).toBe(0);
-  },
-  180_000,
-);

@@ -1,0 +1,57 @@
+import { existsSync, rmSync, statSync } from "node:fs";
+import { asBaseline, type Baseline, compare, readBaseline } from "../probe/output/baseline.ts";
+import { probePage } from "../probe/output/html.ts";
+import { comparisonText, resultsText } from "../probe/output/terminal.ts";
+import type { ClientResults } from "../probe/run-scenarios.ts";
+import { writeFileSafely } from "../system/fs/write-file.ts";
+import { print, printJson, warn } from "../system/terminal/print.ts";
+import { UserError } from "../system/user-error.ts";
+
+export interface OutputFlags {
+  json?: boolean;
+  html?: string;
+  baseline?: string;
+}
+
+/** The other flags that the output tells of. */
+interface RunFlags {
+  guided?: boolean;
+  transport: string;
+}
+
+/** Checks the files that the flags name, and returns what prints the results and sets the exit code. */
+export async function prepareOutput(
+  flags: OutputFlags & RunFlags,
+): Promise<(clients: readonly ClientResults[]) => void> {
+  const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
+  if (flags.html !== undefined) checkWritable(flags.html);
+  return (clients) => present(clients, flags, baseline);
+}
+
+/** Fails at the start, not after minutes of probing, if the HTML page cannot be written. */
+function checkWritable(path: string): void {
+  if (existsSync(path) && !statSync(path).isDirectory()) return;
+  writeFileSafely(path, "");
+  rmSync(path);
+}
+
+function present(
+  clients: readonly ClientResults[],
+  flags: OutputFlags & RunFlags,
+  baseline: Baseline | undefined,
+): void {
+  const results = asBaseline(clients);
+  const comparison = baseline && compare(baseline, results);
+  if (flags.json) printJson({ ...results, baseline: comparison });
+  else print([resultsText(results), ...(comparison ? [comparisonText(comparison)] : [])].join("\n\n"));
+
+  const hasError = clients.some((client) => client.results.some(({ verdict }) => verdict === "error"));
+  if (hasError || comparison?.changes.length) process.exitCode = 1;
+  if (flags.json && comparison?.changes.length) warn(comparisonText(comparison));
+  if (flags.html !== undefined) {
+    const how = flags.guided ? "with the client's own model" : `against the scripted model, over ${flags.transport}`;
+    writeFileSafely(flags.html, probePage(clients, `Probed on ${new Date().toISOString().slice(0, 10)} ${how}`));
+  }
+  if (comparison?.compared === 0)
+    throw new UserError(`The baseline ${flags.baseline} has none of this run's clients and scenarios.`);
+}
