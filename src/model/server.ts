@@ -55,7 +55,7 @@ export async function answerRequest(http: Request, respond: Respond): Promise<Re
   const request: ModelRequest = { api: api.name, bytes: bytes.length, ...reduced, body };
   try {
     const reply = await respond(request, http.signal);
-    if ("error" in reply) return refuse(reply.error.status, reply.error.message);
+    if ("error" in reply) return Response.json(api.error(reply.error), { status: reply.error.status });
     const answer = complete(reply, request);
     if (!request.stream) return jsonResponse(api.whole(answer));
     // Gemini streams a JSON array unless it is asked for events.

@@ -54,6 +54,9 @@ export interface ModelOutput {
 export interface Refusal {
   status: number;
   message: string;
+  /** OpenAI's errors also name the part of the request at fault, and the kind of fault. */
+  param?: string;
+  code?: string;
 }
 
 export type Reply = ModelOutput | { error: Refusal };

@@ -12,6 +12,10 @@ export interface ModelTool {
   description: string;
   /** Absent for a tool that takes free text, or that code mode declares in TypeScript. */
   schema?: JsonObject;
+  /** The client asks the API to hold the model to the schema, and the API then takes less of JSON Schema. */
+  strict?: true;
+  /** The schema went in Gemini's `parameters`, which takes a subset of OpenAPI. */
+  openApi?: true;
   /** In the prompt from the start, loaded by the client's tool search, or reached from a script in code mode. */
   via: "prompt" | "search" | "code";
 }

@@ -48,8 +48,15 @@ export const chat: ModelApi = {
   error: openAiError,
 };
 
-export function openAiError({ status, message }: Refusal): JsonObject {
-  return { error: { message, type: status < 500 ? "invalid_request_error" : "server_error", param: null, code: null } };
+export function openAiError({ status, message, param, code }: Refusal): JsonObject {
+  return {
+    error: {
+      message,
+      type: status < 500 ? "invalid_request_error" : "server_error",
+      param: param ?? null,
+      code: code ?? null,
+    },
+  };
 }
 
 /** A tool message holds only text, so clients send its images in a user message straight after it. */

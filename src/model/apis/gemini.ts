@@ -1,6 +1,6 @@
 import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
-import type { ModelApi, Outgoing, SeenResult } from "../types.ts";
+import type { ModelApi, ModelTool, Outgoing, SeenResult } from "../types.ts";
 import { asFunction, countTurns, objectsIn, stringIn, textIn, toolIn } from "./reading.ts";
 
 const GENERATE = /\/models\/([^/:]+):(streamG|g)enerateContent$/;
@@ -30,7 +30,7 @@ export const gemini: ModelApi = {
       turn: countTurns(contents, ({ role }) => role === "model"),
       tools: objectsIn(body.tools)
         .flatMap((group) => objectsIn(group.functionDeclarations ?? group.function_declarations))
-        .map((tool) => toolIn(tool, tool.parametersJsonSchema ?? tool.parameters_json_schema ?? tool.parameters)),
+        .map(geminiTool),
       deferred: [],
       results: contents.flatMap(({ parts }) => resultsIn(objectsIn(parts))),
       text: [...objectsIn([system]), ...contents].map(({ parts }) => textIn(parts)).join("\n"),
@@ -41,6 +41,12 @@ export const gemini: ModelApi = {
   events: (answer) => [candidate(answer)],
   error: ({ status, message }) => ({ error: { code: status, message, status: STATUSES[status] ?? "INTERNAL" } }),
 };
+
+export function geminiTool(tool: JsonObject): ModelTool {
+  const schema = tool.parametersJsonSchema ?? tool.parameters_json_schema;
+  if (schema || !isObject(tool.parameters)) return toolIn(tool, schema);
+  return { ...toolIn(tool, tool.parameters), openApi: true };
+}
 
 /** An image lies inside its function response, or in a part that follows it. */
 function resultsIn(parts: readonly JsonObject[]): SeenResult[] {

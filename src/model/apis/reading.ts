@@ -23,11 +23,17 @@ export function countBlocks(content: unknown, type: string): number {
 }
 
 export function toolIn(
-  { name, description }: JsonObject,
+  { name, description, strict }: JsonObject,
   schema: unknown,
   via: ModelTool["via"] = "prompt",
 ): ModelTool {
-  return { name: stringIn(name), description: stringIn(description), ...(isObject(schema) && { schema }), via };
+  return {
+    name: stringIn(name),
+    description: stringIn(description),
+    ...(isObject(schema) && { schema }),
+    ...(strict === true && { strict }),
+    via,
+  };
 }
 
 /** How many replies a history holds. One reply can span several entries in a row. */
