@@ -5,10 +5,10 @@ import { checkMode, type ModeCheck } from "../rig/check.ts";
 import type { Chosen } from "../rig/setting-table.ts";
 import { type Flags, readSettings, resolveSettings, servingVariables } from "../rig/settings.ts";
 import { checkSourceFiles } from "../rig/source.ts";
-import { handshakeProtocols } from "../server/protocols.ts";
 import { selfCommand, stateFolder } from "../system/self.ts";
 import { paint, print, printJson, showProgress, warn } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";
+import { handshakeProtocols } from "../toolset/protocols.ts";
 import { addServingOptions } from "./options/serving.ts";
 
 export function defineCheck(command: Command): void {

@@ -5,13 +5,13 @@ import { loadToolsUnderTest } from "../probe/harness/tools-under-test.ts";
 import { type ClientResults, probeClient } from "../probe/run-scenarios.ts";
 import { chooseScenarios, SCENARIOS } from "../probe/scenarios.ts";
 import { type Flags, readSettings, resolveSettings } from "../rig/settings.ts";
-import { handshakeProtocols } from "../server/protocols.ts";
 import { pending } from "../system/pending.ts";
 import type { Environment } from "../system/process/environment.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { print, printJson, showProgress } from "../system/terminal/print.ts";
 import { table } from "../system/terminal/table.ts";
 import { UserError } from "../system/user-error.ts";
+import { handshakeProtocols } from "../toolset/protocols.ts";
 import { type OutputFlags, prepareOutput } from "./probe-output.ts";
 
 export interface ProbeFlags extends Flags, OutputFlags {

@@ -1,14 +1,13 @@
 import type { Command } from "commander";
-import type { ServerEntry } from "../connect/entry.ts";
 import { hideSecrets } from "../events/redact.ts";
 import type { JsonObject } from "../system/json.ts";
 import { plain, print, printJson, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { plural, series } from "../system/words.ts";
 import { readRecording, whileLocked, writeRecording } from "../upstream/recording-file.ts";
-import { fillAndKeepSecrets, keepSecretsOf } from "../upstream/secrets.ts";
 import { takeSnapshot } from "../upstream/snapshot.ts";
 import { repeated } from "./options/parsers.ts";
+import { serverEntry } from "./server-entry.ts";
 
 interface Flags {
   out: string;
@@ -47,7 +46,6 @@ async function record(commandLine: string[], flags: Flags): Promise<void> {
   if (!(timeoutMs > 0)) throw new UserError(`--timeout is ${JSON.stringify(flags.timeout)}. Use a number of seconds.`);
   if (out === "") throw new UserError("--out needs the name of a file.");
   const entry = serverEntry(commandLine, flags);
-  keepSecretsOf(entry);
   const read = async (): Promise<JsonObject> =>
     flags.force ? { configVersion: 1 } : readRecording(out, "Use another file, or --force.");
   await read(); // A wrong file is refused before anything starts.
@@ -71,29 +69,4 @@ async function record(commandLine: string[], flags: Flags): Promise<void> {
   ];
   if (out !== "/dev/stdout")
     print(plain(`Saved ${series(counts, "and")} of ${saved.server ?? "the server"} to ${out}.`));
-}
-
-function serverEntry([command, ...args]: string[], { url, header, env }: Flags): ServerEntry {
-  if (command && url !== undefined) throw new UserError("Give either a command or --url, not both.");
-  if (command) {
-    if (header) throw new UserError("--header needs --url. A command takes --env.");
-    // The shell has already read this command line, so we expand no variables in it.
-    return { command, args, env: Object.fromEntries((env ?? []).map(parseVariable)) };
-  }
-  if (url === undefined) throw new UserError("Name the server to record: -- COMMAND [ARG...], or --url URL.");
-  if (env) throw new UserError("--env needs a command. --url takes --header.");
-  return fillAndKeepSecrets({ url, headers: Object.fromEntries((header ?? []).map(parseHeader)) }, process.env);
-}
-
-function parseVariable(text: string): [string, string] {
-  const [, name, value = process.env[text]] = /^([^=]+)(?:=(.*))?$/s.exec(text) ?? [];
-  if (!name) throw new UserError("--env takes NAME=VALUE, or NAME alone.");
-  if (value === undefined) throw new UserError(`--env ${name}: that variable is not set.`);
-  return [name, value];
-}
-
-function parseHeader(text: string): [string, string] {
-  const [, name, value] = /^\s*([^\s:=]+)\s*[:=]\s*(.*)$/s.exec(text) ?? [];
-  if (!name || value === undefined) throw new UserError('--header takes "Name: value".');
-  return [name, value];
 }

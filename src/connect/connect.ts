@@ -22,6 +22,8 @@ export interface ConnectOptions extends TransportOptions {
   clientInfo?: { name: string; version: string };
   /** Hears every notification but progress and cancellation, in either era. */
   onNotification?(method: string, params: JsonObject): void;
+  /** Hears each result as it arrived, the handshake's too, before an SDK has read it. */
+  onResult?(result: JsonObject): void;
 }
 
 export interface RequestOptions {
@@ -99,7 +101,7 @@ async function attempt(
     closed = true;
     return transport.close();
   }
-  const forSdk = sdkTransport(transport, options.strict ?? false, close);
+  const forSdk = sdkTransport(transport, options, close);
   const ended = new Promise<string>((resolve) => {
     transport.onclose = () => {
       resolve(transport.endedBecause ?? "was disconnected");

@@ -1,5 +1,5 @@
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
-import { isObject, withDoubles } from "../system/json.ts";
+import { isObject, type JsonObject, withDoubles } from "../system/json.ts";
 import { RpcError } from "../toolset/errors.ts";
 import { isReply, isRequest, isRpcErrorObject, type RpcReply, withoutNullTwin } from "./message.ts";
 import type { EntryTransport } from "./transport.ts";
@@ -11,7 +11,11 @@ export interface SdkTransport extends Transport {
 }
 
 /** Unless `strict`, a `null` that would make the SDK ignore a reply, or refuse the handshake, is kept from it. */
-export function sdkTransport(inner: EntryTransport, strict: boolean, close: () => Promise<void>): SdkTransport {
+export function sdkTransport(
+  inner: EntryTransport,
+  { strict = false, onResult }: { strict?: boolean; onResult?(result: JsonObject): void },
+  close: () => Promise<void>,
+): SdkTransport {
   const failers = new Map<unknown, (error: Error) => void>();
   let isOpen = false;
 
@@ -30,6 +34,7 @@ export function sdkTransport(inner: EntryTransport, strict: boolean, close: () =
   }
 
   inner.onmessage = (message) => {
+    if ("result" in message && isObject(message.result)) onResult?.(message.result);
     const taken = isReply(message) ? takeReply(message) : withDoubles(strict ? message : withoutNullFields(message));
     const fail = isReply(message) ? failers.get(message.id) : undefined;
     if (taken instanceof Error && fail) fail(taken);

@@ -4,6 +4,7 @@ import { catalogTools } from "../catalog/source.ts";
 import type { Matcher } from "../match/match.ts";
 import { isObject } from "../system/json.ts";
 import type { Fault } from "../toolset/fault.ts";
+import type { Eras } from "../toolset/listed-server.ts";
 import { findTool } from "../toolset/listing.ts";
 import type { Tool, ToolDefinition } from "../toolset/types.ts";
 import type { ConfigSchema } from "./schema/config.ts";
@@ -60,6 +61,7 @@ export interface MockConfig {
   resources: readonly MockResource[];
   templates: readonly MockTemplate[];
   faults: readonly Fault[];
+  asListed?: Eras & { serve?: boolean };
 }
 
 type Checked<Kind extends keyof EntrySchemas> = z.output<ReturnType<EntrySchemas[Kind]>>;

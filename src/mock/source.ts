@@ -5,6 +5,7 @@ import { mockPrompts } from "./answering/prompts.ts";
 import { mockResources } from "./answering/resources.ts";
 import type { MockState } from "./answering/state.ts";
 import { callTool } from "./answering/tools.ts";
+import { expand } from "./as-listed.ts";
 import type { MockConfig, Script, Turns } from "./config.ts";
 import type { Effects } from "./schema/response.ts";
 
@@ -17,12 +18,14 @@ export function mockSource(config: MockConfig): Source {
   const hasResources = config.resources.length + config.templates.length > 0;
   const hasPrompts = config.prompts.length > 0;
   const ticking = config.resources.filter(({ updateEveryMs }) => updateEveryMs !== undefined);
+  const replays = config.asListed?.serve ? expand(config) : undefined;
 
   return {
     name: config.name,
     version: config.version,
     instructions: config.instructions,
     faults: config.faults,
+    replays,
     streams: [config.tools, config.prompts, config.resources, config.templates].some((entries) =>
       entries.some(({ script }) => needsStream(script)),
     ),
@@ -47,6 +50,7 @@ export function mockSource(config: MockConfig): Source {
       return {
         list: () => state.tools.list(),
         call: (name, args, context) => callTool(state, name, args, context),
+        ...(replays && !hasResources && !hasPrompts && { answersEmptyLists: true }),
         ...(hasResources && { resources: mockResources(state) }),
         ...(hasPrompts && { prompts: mockPrompts(state) }),
         ...((hasResources || hasPrompts) && { complete: async (params) => complete(state, params) }),

@@ -6,12 +6,12 @@ import { type Connected, connect } from "../connect/connect.ts";
 import { listAll } from "../connect/pages.ts";
 import type { RigEvent } from "../events/schema.ts";
 import type { ModeName } from "../modes/modes.ts";
-import { handshakeProtocols } from "../server/protocols.ts";
 import type { JsonObject } from "../system/json.ts";
 import { selfCommand } from "../system/self.ts";
 import { messageOf } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
 import { estimatedTokens, footprintOf } from "../toolset/footprint.ts";
+import { handshakeProtocols } from "../toolset/protocols.ts";
 import type { Chosen } from "./setting-table.ts";
 import { resolveSettings, type Settings, servingArguments } from "./settings.ts";
 

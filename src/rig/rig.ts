@@ -1,8 +1,8 @@
 import type { Emit } from "../events/schema.ts";
 import type { Sink } from "../events/writer.ts";
-import { handshakeProtocols } from "../server/protocols.ts";
 import type { Service } from "../server/service.ts";
 import { VERSION } from "../system/self.ts";
+import { handshakeProtocols } from "../toolset/protocols.ts";
 import type { Source } from "../toolset/types.ts";
 import { applyMode } from "./apply-mode.ts";
 import { eventLogFor } from "./event-log.ts";

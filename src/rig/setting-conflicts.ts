@@ -1,5 +1,5 @@
-import { handshakeProtocols } from "../server/protocols.ts";
 import { UserError } from "../system/user-error.ts";
+import { handshakeProtocols } from "../toolset/protocols.ts";
 import { type Chosen, HTTP_SETTINGS, SETTING_NAMES, type SettingName } from "./setting-table.ts";
 
 /** What `--passthrough` would have to change. */

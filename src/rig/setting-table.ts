@@ -1,7 +1,7 @@
 import { MODE_NAMES } from "../modes/modes.ts";
-import { PROTOCOLS } from "../server/protocols.ts";
 import { LIMITS } from "../system/limits.ts";
 import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
+import { PROTOCOLS } from "../toolset/protocols.ts";
 import { either, type Kind, keyword, listOf, onOff, path, whole, words } from "./setting-kinds.ts";
 
 export interface Setting<Value> {

@@ -1,8 +1,8 @@
 import type { ModeName } from "../modes/modes.ts";
-import { handshakeProtocols, PROTOCOLS } from "../server/protocols.ts";
 import { UserError } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
 import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
+import { handshakeProtocols, PROTOCOLS } from "../toolset/protocols.ts";
 import { checkTogether } from "./setting-conflicts.ts";
 import { type Chosen, flagOf, SETTING_NAMES, SETTINGS, type Setting, type SettingName } from "./setting-table.ts";
 

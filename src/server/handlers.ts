@@ -17,12 +17,12 @@ import {
   UnknownToolError,
 } from "../toolset/errors.ts";
 import { findTool } from "../toolset/listing.ts";
+import { MODERN_PROTOCOL } from "../toolset/protocols.ts";
 import { errorResult, mayOutputNull } from "../toolset/results.ts";
 import type { CallContext, Tool, ToolResult } from "../toolset/types.ts";
 import { withCallContext } from "./call-context.ts";
 import { eraListing } from "./era-listing.ts";
 import { pageOf, readCursor } from "./paging.ts";
-import { MODERN_PROTOCOL } from "./protocols.ts";
 import type { Exchange } from "./rpc/exchange.ts";
 import type { ClientState } from "./service.ts";
 

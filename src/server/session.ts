@@ -3,6 +3,7 @@ import { within } from "../system/time.ts";
 import type { Change, Connection, Toolset } from "../toolset/types.ts";
 import { type FaultHost, injectFaults } from "./faults/inject.ts";
 import { openTrafficLog, type TrafficLog } from "./logging/traffic-log.ts";
+import { replayListing } from "./replay-listing.ts";
 import { type Link, type LinkOptions, openLink } from "./rpc/link.ts";
 import { type SdkResponder, type SdkResponderOptions, sdkResponder } from "./sdk-server.ts";
 import type { ClientState, Service } from "./service.ts";
@@ -63,7 +64,15 @@ export function openSession(service: Service, { emit, host, publish, inTurn }: S
     link({ log = ownLog, ...options }) {
       const responder = sdkResponder(client, { log, protocols, ...options });
       latest = responder;
-      const link = openLink({ log, responder, faults: injectFaults(client, host, log.emit), isStateless, inTurn });
+      const { replays } = service.source;
+      const answering = replays ? { ...responder, handle: replayListing(replays)(responder.handle) } : responder;
+      const link = openLink({
+        log,
+        responder: answering,
+        faults: injectFaults(client, host, log.emit),
+        isStateless,
+        inTurn,
+      });
       return { ...link, announce: responder.announce };
     },
     reset() {

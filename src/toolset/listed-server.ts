@@ -10,14 +10,20 @@ export interface EraListed {
   pages: readonly JsonObject[];
 }
 
+export interface Eras {
+  handshake?: EraListed;
+  modern?: EraListed;
+}
+
+/** The key of a server that has none of its own. Clients put it in front of its tools' names. */
+export const DEFAULT_KEY = "probe";
+
 /** A server as a client would meet it, flaws and all. Nothing in it has been repaired, renamed or repaged. */
-export interface ListedServer {
+export interface ListedServer extends Eras {
   /** Its key in a client's config. */
   key: string;
   /** Reports call its tools `prefix___tool`, when it is one of an upstream file's servers. */
   prefix?: string;
-  handshake?: EraListed;
-  modern?: EraListed;
   /** Why it could not be listed. It then has neither era. */
   failure?: string;
 }

@@ -13,6 +13,7 @@ import type {
 import type { Emit } from "../events/schema.ts";
 import type { JsonObject } from "../system/json.ts";
 import type { Fault } from "./fault.ts";
+import type { Eras } from "./listed-server.ts";
 
 /** A tool as it goes on the wire. Keys that we do not know pass through. */
 export interface ToolDefinition {
@@ -127,6 +128,8 @@ export interface Source {
   readonly streams?: boolean;
   /** Misbehaviour to put on the wire. */
   readonly faults?: readonly Fault[];
+  /** A real server's opening and pages, to send in place of those that the toolset would give. */
+  readonly replays?: Eras;
   open(connection: Connection): Toolset;
   /** Forgets what it counts across clients. */
   reset?(): void;

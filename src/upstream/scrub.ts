@@ -20,7 +20,9 @@ export function scrubDefinition(definition: JsonObject): JsonObject {
     return typeof value === "string" ? scrubWord(value) : mapInside(value, scrub);
   };
   const scrubbed = mapFields(definition, scrub);
-  return "uri" in definition || "uriTemplate" in definition ? scrubbed : { ...scrubbed, name: definition.name };
+  return "uri" in definition || "uriTemplate" in definition || !("name" in definition)
+    ? scrubbed
+    : { ...scrubbed, name: definition.name };
 }
 
 /** A result or an error without known secrets, also where they stand inside base64. */

@@ -1,14 +1,17 @@
-import { type Connected, connect } from "../connect/connect.ts";
+import type { Connected } from "../connect/connect.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { ConnectError } from "../connect/errors.ts";
 import { hideSecrets } from "../events/redact.ts";
+import { abbreviate } from "../mock/as-listed.ts";
 import type { JsonObject } from "../system/json.ts";
 import { limitText } from "../system/limits.ts";
 import { RpcError } from "../toolset/errors.ts";
+import { listAsItIs } from "./list-as-it-is.ts";
 import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS } from "./listings.ts";
 import { dropNullsFromResult } from "./nulls.ts";
 import { addExchanges, addListings, type Exchange } from "./recording.ts";
 import { errorReply, withoutEnvelope } from "./reply.ts";
+import { scrubDefinition } from "./scrub.ts";
 
 export interface SnapshotOptions {
   timeoutMs: number;
@@ -37,31 +40,35 @@ export async function takeSnapshot(
   entry: ServerEntry,
   options: SnapshotOptions,
 ): Promise<Snapshot & { addTo(recording: JsonObject): void }> {
-  const client = await connect(entry, { sdk: "v2", prefer: "handshake", timeoutMs: options.timeoutMs });
-  try {
-    const listings = { ...NO_LISTINGS, ...(await fetchListings(client, LIST_KINDS, options.note)) };
-    const exchanges = options.contents ? await readContents(client, listings, options.note) : [];
-    const { server, instructions, protocol } = client;
-    const about = hideSecrets({ name: server?.name, version: server?.version, instructions });
-    return {
-      addTo(recording) {
-        for (const [key, value] of Object.entries(about)) {
-          if (value) recording[key] = value;
-          else delete recording[key];
-        }
-        addListings(recording, listings, { dropOthers: true });
-        addExchanges(recording, exchanges);
-      },
-      server: about.name || null,
-      protocol,
-      tools: listings.tools.length,
-      resources: listings.resources.length,
-      resource_templates: listings.resourceTemplates.length,
-      prompts: listings.prompts.length,
-    };
-  } finally {
-    await client.close();
+  let listings = NO_LISTINGS;
+  let exchanges: Exchange[] = [];
+  let about: { name?: string; version?: string; instructions?: string } = {};
+  let protocol = "";
+  async function whileOpen(client: Connected): Promise<void> {
+    listings = { ...NO_LISTINGS, ...(await fetchListings(client, LIST_KINDS, options.note)) };
+    exchanges = options.contents ? await readContents(client, listings, options.note) : [];
+    const { server, instructions } = client;
+    about = hideSecrets({ name: server?.name, version: server?.version, instructions });
+    protocol = client.protocol;
   }
+  const eras = await listAsItIs(entry, { ...options, whileOpen });
+  return {
+    addTo(recording) {
+      for (const [key, value] of Object.entries(about)) {
+        if (value) recording[key] = value;
+        else delete recording[key];
+      }
+      addListings(recording, listings, { dropOthers: true });
+      addExchanges(recording, exchanges);
+      recording.asListed = abbreviate(eras, listings.tools.map(scrubDefinition), about.instructions);
+    },
+    server: about.name || null,
+    protocol,
+    tools: listings.tools.length,
+    resources: listings.resources.length,
+    resource_templates: listings.resourceTemplates.length,
+    prompts: listings.prompts.length,
+  };
 }
 
 async function readContents(client: Connected, listings: Listings, note: SnapshotOptions["note"]): Promise<Exchange[]> {

@@ -3,17 +3,18 @@ import { keepingDigits } from "../../data/issues.ts";
 import { isObject } from "../../system/json.ts";
 import { entrySchemas, unmatched, validate } from "./entries.ts";
 import { faultSchema } from "./fault.ts";
-import { type ConfigScope, optionals, prepared, text, tidy } from "./fields.ts";
+import { anyObject, type ConfigScope, optionals, prepared, text, tidy } from "./fields.ts";
 import { literal } from "./response.ts";
 
 export type ConfigSchema = ReturnType<typeof configSchema>;
 
 /** What a saved `tools/list` result holds beside its tools. */
-const LISTING_KEYS = new Set(["nextCursor", "_meta", "resultType", "ttlMs", "cacheScope"]);
+export const LISTING_KEYS = new Set(["nextCursor", "_meta", "resultType", "ttlMs", "cacheScope"]);
 
 export function configSchema(scope: ConfigScope) {
   const { tool, prompt, resource } = entrySchemas(scope);
   const textOrNumber = () => z.union([z.string(), z.number()]);
+  const era = () => z.strictObject({ protocol: z.string(), opening: anyObject(), pages: z.array(anyObject()) });
   const config = z.strictObject(
     optionals({
       $schema: text,
@@ -33,6 +34,17 @@ export function configSchema(scope: ConfigScope) {
       resourceTemplates: () => z.array(resource()),
       prompts: () => z.array(prompt()),
       faults: () => z.array(faultSchema(scope)),
+      asListed: () =>
+        z
+          .strictObject({
+            handshake: era().optional(),
+            modern: era().optional(),
+            serve: z
+              .boolean()
+              .optional()
+              .describe("Send clients this opening and these pages, in place of the mock's."),
+          })
+          .describe("What the real server said, flaws and all. `record` writes it, and `probe` and `lint` judge it."),
     }),
   );
   // Keys that start with x- are a place for YAML anchors.

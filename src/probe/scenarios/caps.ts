@@ -1,7 +1,7 @@
 /** The most pages and tools that the client takes, found by bisection. */
 
-import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL } from "../../server/protocols.ts";
 import { count, plural } from "../../system/words.ts";
+import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL } from "../../toolset/protocols.ts";
 import { measureReach } from "../harness/delivery.ts";
 import { NeverReached } from "../harness/trial.ts";
 import type { Scenario } from "../scenario.ts";

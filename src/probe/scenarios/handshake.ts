@@ -1,7 +1,7 @@
 /** How the client opens a connection, and what it does with the server's instructions. */
 
-import { HANDSHAKE_PROTOCOLS } from "../../server/protocols.ts";
 import { isObject } from "../../system/json.ts";
+import { HANDSHAKE_PROTOCOLS } from "../../toolset/protocols.ts";
 import { definitionCheck } from "../guided/checks.ts";
 import { callOnce, mockTool, plainCall, token } from "../harness/canary.ts";
 import { eventsNamed } from "../harness/test-server.ts";

@@ -1,7 +1,7 @@
 /** How the client recovers from HTTP errors and from an expired session or token. */
 
-import { HANDSHAKE_PROTOCOLS } from "../../server/protocols.ts";
 import { sleep } from "../../system/time.ts";
+import { HANDSHAKE_PROTOCOLS } from "../../toolset/protocols.ts";
 import { afterFault } from "../harness/after-fault.ts";
 import { answering } from "../harness/canary.ts";
 import { eventsNamed } from "../harness/test-server.ts";

@@ -1,7 +1,7 @@
 import { isJsonContentType } from "@modelcontextprotocol/server";
 import { claimedProtocol, isRequest } from "../../connect/message.ts";
 import { INVALID_REQUEST, METHOD_NOT_FOUND } from "../../toolset/errors.ts";
-import { MODERN_PROTOCOL } from "../protocols.ts";
+import { MODERN_PROTOCOL } from "../../toolset/protocols.ts";
 import { Refusal } from "../rpc/envelope.ts";
 import { messagesIn } from "./body.ts";
 import { classify } from "./modern-checks.ts";

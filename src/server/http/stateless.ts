@@ -1,8 +1,8 @@
 import { CLIENT_INFO_META_KEY, type InboundClassificationOutcome } from "@modelcontextprotocol/server";
 import { isObject } from "../../system/json.ts";
+import { MODERN_PROTOCOL } from "../../toolset/protocols.ts";
 import type { Source } from "../../toolset/types.ts";
 import type { TrafficLog } from "../logging/traffic-log.ts";
-import { MODERN_PROTOCOL } from "../protocols.ts";
 import { openSession, type Session, type SessionLink } from "../session.ts";
 import { messagesIn } from "./body.ts";
 import { modernRefusal, modernStatus } from "./modern-checks.ts";

@@ -1,0 +1,34 @@
+import type { ServerEntry } from "../connect/entry.ts";
+import { UserError } from "../system/user-error.ts";
+import { fillAndKeepSecrets, keepSecretsOf } from "../upstream/secrets.ts";
+
+/** The server that `-- COMMAND` or `--url` names. From now on its secrets are hidden. */
+export function serverEntry(
+  [command, ...args]: string[],
+  { url, header, env }: { url?: string; header?: string[]; env?: string[] },
+): ServerEntry {
+  if (command && url !== undefined) throw new UserError("Give either a command or --url, not both.");
+  if (command) {
+    if (header) throw new UserError("--header needs --url. A command takes --env.");
+    // The shell has already read this command line, so we expand no variables in it.
+    const entry = { command, args, env: Object.fromEntries((env ?? []).map(parseVariable)) };
+    keepSecretsOf(entry);
+    return entry;
+  }
+  if (url === undefined) throw new UserError("Name the server to record: -- COMMAND [ARG...], or --url URL.");
+  if (env) throw new UserError("--env needs a command. --url takes --header.");
+  return fillAndKeepSecrets({ url, headers: Object.fromEntries((header ?? []).map(parseHeader)) }, process.env);
+}
+
+function parseVariable(text: string): [string, string] {
+  const [, name, value = process.env[text]] = /^([^=]+)(?:=(.*))?$/s.exec(text) ?? [];
+  if (!name) throw new UserError("--env takes NAME=VALUE, or NAME alone.");
+  if (value === undefined) throw new UserError(`--env ${name}: that variable is not set.`);
+  return [name, value];
+}
+
+function parseHeader(text: string): [string, string] {
+  const [, name, value] = /^\s*([^\s:=]+)\s*[:=]\s*(.*)$/s.exec(text) ?? [];
+  if (!name || value === undefined) throw new UserError('--header takes "Name: value".');
+  return [name, value];
+}

@@ -1,0 +1,59 @@
+/** The user's servers as clients would meet them, from any of the sources that `probe` and `lint` take. */
+import { describeEntry, type ServerEntry } from "../connect/entry.ts";
+import { ConnectError } from "../connect/errors.ts";
+import { isObject, type JsonObject } from "../system/json.ts";
+import { warn } from "../system/terminal/print.ts";
+import { UserError } from "../system/user-error.ts";
+import { prefixesOf } from "../toolset/front-names.ts";
+import { DEFAULT_KEY, type Eras, type ListedServer } from "../toolset/listed-server.ts";
+import { deadlinesFrom } from "../upstream/deadlines.ts";
+
+export type OwnSource = { config: string } | { upstream: string } | { entry: ServerEntry };
+
+/** `key` names the one server of a config or an entry. A server that cannot be listed has a `failure`. */
+export async function loadListedServers(source: OwnSource, key?: string): Promise<ListedServer[]> {
+  if ("upstream" in source) return serversOfFile(source.upstream);
+  if ("entry" in source) {
+    const listed = await listOrFail(source.entry, describeEntry(source.entry));
+    return [{ key: key ?? keyOf(listed), ...listed }];
+  }
+  const { eras, isSnapshot } = await (await import("./config-listing.ts")).listingOfConfig(source.config);
+  return [{ key: key ?? (isSnapshot ? keyOf(eras) : DEFAULT_KEY), ...eras }];
+}
+
+async function serversOfFile(file: string): Promise<ListedServer[]> {
+  const { usable, leftOut } = await (await import("../upstream/servers-file.ts")).readServers({ file });
+  const prefixes = prefixesOf(usable.map(({ key }) => key));
+  const listed = await Promise.all(
+    usable.map(async ({ key, entry }) => ({ key, prefix: prefixes.get(key), ...(await listOrFail(entry, key)) })),
+  );
+  const skipped = leftOut.filter(({ state }) => state === "skipped");
+  for (const { server, reason } of skipped) warn(`The tools of ${server} are left out: ${reason}`);
+  if (skipped.length === usable.length + leftOut.length) throw new UserError(`${file} has no server to judge.`);
+  const invalid = leftOut.filter(({ state }) => state === "failed");
+  return [...listed, ...invalid.map(({ server, reason }) => ({ key: server, failure: reason }))];
+}
+
+async function listOrFail(entry: ServerEntry, label: string): Promise<Eras & { failure?: string }> {
+  const { answerMs } = deadlinesFrom(process.env);
+  const note = (loss: string): void => warn(`${label}: ${loss}`);
+  try {
+    return await (await import("../upstream/list-as-it-is.ts")).listAsItIs(entry, { timeoutMs: answerMs, note });
+  } catch (error) {
+    if (error instanceof ConnectError) return { failure: error.message };
+    throw error;
+  }
+}
+
+/** The key that a user would likely give a server: the end of its own name, in characters that every client takes. */
+function keyOf({ handshake, modern }: Eras): string {
+  const meta: JsonObject = isObject(modern?.opening._meta) ? modern.opening._meta : {};
+  const info = handshake?.opening.serverInfo ?? meta["io.modelcontextprotocol/serverInfo"];
+  const name = isObject(info) && typeof info.name === "string" ? info.name : "";
+  return (
+    name
+      .split("/")
+      .at(-1)
+      ?.match(/[A-Za-z0-9_]+/g) ?? ["server"]
+  ).join("-");
+}

@@ -1,0 +1,108 @@
+import { type Connected, type ConnectOptions, connect } from "../connect/connect.ts";
+import type { ServerEntry } from "../connect/entry.ts";
+import { ConnectError } from "../connect/errors.ts";
+import { listAll } from "../connect/pages.ts";
+import { hideSecrets } from "../events/redact.ts";
+import { isObject, type JsonObject } from "../system/json.ts";
+import { clip, count } from "../system/words.ts";
+import { METHOD_NOT_FOUND, RpcError } from "../toolset/errors.ts";
+import type { EraListed, Eras } from "../toolset/listed-server.ts";
+import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL } from "../toolset/protocols.ts";
+import { scrubDefinition } from "./scrub.ts";
+
+const MOST_PAGES = 10_000;
+
+export interface ListingOptions {
+  /** For each answer. The whole listing gets twice that. */
+  timeoutMs: number;
+  /** Hears that the server's second era could not be listed. */
+  note(loss: string): void;
+  /** More to do with the first connection, before it is closed. */
+  whileOpen?(server: Connected): Promise<void>;
+}
+
+/**
+ * What a server says in each era that it speaks, with nothing changed but its secrets and cursors. It calls no tool.
+ * A connection keeps to one era, so a stdio server may be started twice, in turn. Throws `ConnectError`.
+ */
+export async function listAsItIs(entry: ServerEntry, { timeoutMs, note, whileOpen }: ListingOptions): Promise<Eras> {
+  const startedAt = performance.now();
+  const first = await listEra(entry, { prefer: "handshake", timeoutMs }, { timeoutMs, whileOpen });
+  if (first.protocol === MODERN_PROTOCOL) return { modern: first };
+  // A server that lacks the newest handshake revision is older than 2026-07-28.
+  if (first.protocol !== HANDSHAKE_PROTOCOLS[0]) return { handshake: first };
+
+  // An older server may never answer `server/discover`. Half of this deadline is spent on finding that out.
+  const patienceMs = Math.min(timeoutMs, 6 * (performance.now() - startedAt) + 4000);
+  try {
+    const second = await listEra(entry, { prefer: "modern", timeoutMs: patienceMs }, { timeoutMs });
+    return second.protocol === MODERN_PROTOCOL ? { handshake: first, modern: second } : { handshake: first };
+  } catch (error) {
+    if (!(error instanceof ConnectError)) throw error;
+    note(
+      `Only its handshake listing is known, since it failed a client that tries ${MODERN_PROTOCOL}. ${error.reason}`,
+    );
+    return { handshake: first };
+  }
+}
+
+async function listEra(
+  entry: ServerEntry,
+  opening: Pick<ConnectOptions, "prefer" | "timeoutMs">,
+  { timeoutMs, whileOpen }: Omit<ListingOptions, "note">,
+): Promise<EraListed> {
+  let latest: JsonObject = {};
+  let stray: string | undefined;
+  const broken = new AbortController();
+  const { signal } = broken;
+  function onStrayLine(line: string): void {
+    stray = clip(hideSecrets(line), 200);
+    // No other reply will come in place of this one, so waiting would only use up the deadline.
+    if (/^\s*\{\s*["'](jsonrpc|id|result)["']/.test(line) && /jsonrpc|"result"/.test(line)) {
+      broken.abort(new ConnectError("refused", `The server sent a reply that is not valid JSON-RPC: ${stray}`));
+    }
+  }
+  const onResult = (result: JsonObject): void => {
+    latest = result;
+  };
+
+  try {
+    const server = await connect(entry, { sdk: "v2", ...opening, signal, onStrayLine, onResult });
+    const era = { protocol: server.protocol, opening: hideSecrets(latest), pages: [] as JsonObject[] };
+    const endsAt = performance.now() + 2 * timeoutMs;
+    async function request(method: string, params?: JsonObject): Promise<JsonObject> {
+      if (era.pages.length >= MOST_PAGES || performance.now() > endsAt) {
+        throw new ConnectError(
+          "refused",
+          `The server's ${method} had not ended after ${count(era.pages.length)} pages.`,
+        );
+      }
+      await server.request(method, params, { timeoutMs, signal });
+      era.pages.push(scrubPage(latest, era.pages.length));
+      return latest;
+    }
+    await listAll({ request }, "tools")
+      .catch((error: unknown) => {
+        if (!(error instanceof RpcError)) throw error;
+        if (era.pages.length === 0 && (error.code === METHOD_NOT_FOUND || !server.capabilities.tools)) return;
+        throw new ConnectError("refused", `The server answered tools/list with error ${error.code}: ${error.message}`);
+      })
+      .then(() => whileOpen?.(server))
+      .finally(server.close);
+    return era;
+  } catch (error) {
+    if (!(error instanceof ConnectError) || error.kind !== "timeout" || stray === undefined) throw error;
+    throw new ConnectError("timeout", `${error.reason} It wrote a line that is not JSON-RPC: ${stray}`, error.stderr);
+  }
+}
+
+/** A cursor may hold a secret, and differs from run to run, so each is replaced by the number of its page. */
+function scrubPage(page: JsonObject, at: number): JsonObject {
+  const { tools, nextCursor } = page;
+  const scrub = (tool: unknown): unknown => (isObject(tool) ? scrubDefinition(tool) : hideSecrets(tool));
+  return {
+    ...hideSecrets({ ...page, tools: null }),
+    tools: Array.isArray(tools) ? tools.map(scrub) : hideSecrets(tools),
+    ...(typeof nextCursor === "string" && nextCursor !== "" && { nextCursor: String(at + 1) }),
+  };
+}
