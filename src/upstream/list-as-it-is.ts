@@ -18,7 +18,7 @@ export interface ListingOptions {
   /** Hears that the server's second era could not be listed. */
   note(loss: string): void;
   /** More to do with the first connection, before it is closed. */
-  whileOpen?(server: Connected): Promise<void>;
+  whileOpen?(server: Connected, tools: readonly JsonObject[]): Promise<void>;
 }
 
 /**
@@ -84,10 +84,11 @@ async function listEra(
     await listAll({ request }, "tools")
       .catch((error: unknown) => {
         if (!(error instanceof RpcError)) throw error;
-        if (era.pages.length === 0 && (error.code === METHOD_NOT_FOUND || !server.capabilities.tools)) return;
+        if (era.pages.length === 0 && (error.code === METHOD_NOT_FOUND || !server.capabilities.tools))
+          return { items: [] };
         throw new ConnectError("refused", `The server answered tools/list with error ${error.code}: ${error.message}`);
       })
-      .then(() => whileOpen?.(server))
+      .then(({ items }) => whileOpen?.(server, items))
       .finally(server.close);
     return era;
   } catch (error) {

@@ -88,6 +88,10 @@ function usable(
   });
 }
 
+export function usableTools(listed: readonly JsonObject[], note: (loss: string) => void): ToolDefinition[] {
+  return usable("tools", listed, note) as ToolDefinition[];
+}
+
 function asConnectError(error: unknown): unknown {
   if (!(error instanceof RpcError)) return error;
   return new ConnectError("refused", `The server answered tools/list with error ${error.code}: ${error.message}`);

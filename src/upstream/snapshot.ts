@@ -7,7 +7,7 @@ import type { JsonObject } from "../system/json.ts";
 import { limitText } from "../system/limits.ts";
 import { RpcError } from "../toolset/errors.ts";
 import { listAsItIs } from "./list-as-it-is.ts";
-import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS } from "./listings.ts";
+import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS, usableTools } from "./listings.ts";
 import { dropNullsFromResult } from "./nulls.ts";
 import { addExchanges, addListings, type Exchange } from "./recording.ts";
 import { errorReply, withoutEnvelope } from "./reply.ts";
@@ -44,8 +44,10 @@ export async function takeSnapshot(
   let exchanges: Exchange[] = [];
   let about: { name?: string; version?: string; instructions?: string } = {};
   let protocol = "";
-  async function whileOpen(client: Connected): Promise<void> {
-    listings = { ...NO_LISTINGS, ...(await fetchListings(client, LIST_KINDS, options.note)) };
+  async function whileOpen(client: Connected, sent: readonly JsonObject[]): Promise<void> {
+    const tools = usableTools(sent, options.note);
+    const others = LIST_KINDS.filter((kind) => kind !== "tools");
+    listings = { ...NO_LISTINGS, ...(await fetchListings(client, others, options.note)), tools };
     exchanges = options.contents ? await readContents(client, listings, options.note) : [];
     const { server, instructions } = client;
     about = hideSecrets({ name: server?.name, version: server?.version, instructions });
