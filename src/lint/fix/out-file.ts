@@ -1,0 +1,43 @@
+import { statSync } from "node:fs";
+import { yaml } from "../../data/yaml.ts";
+import { hasYamlComments } from "../../data/yaml-events.ts";
+import { stringifyYaml } from "../../data/yaml-writer.ts";
+import { TOOL_KEYS, toolEntry } from "../../mock/tool-entry.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
+import { readText } from "../../system/fs/read-file.ts";
+import { writeFileSafely } from "../../system/fs/write-file.ts";
+import { isObject, type JsonObject } from "../../system/json.ts";
+import { UserError } from "../../system/user-error.ts";
+
+/** Writes definitions as a config. It replaces only a file that holds nothing else, such as one that it wrote. */
+export function writeTools(path: string, definitions: readonly JsonObject[]): void {
+  const isYaml = /\.ya?ml$/i.test(path);
+  const before = isFile(path) ? readText(path, "the file for --fix") : "";
+  if (before.trim() !== "" && !holdsOnlyTools(before, isYaml)) {
+    throw new UserError(`${path} holds more than tool definitions, which --fix would lose. Name another file.`);
+  }
+  const config = { tools: definitions.map(toolEntry) };
+  writeFileSafely(path, isYaml ? stringifyYaml(config) : `${stringifyJson(config, 2)}\n`);
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false; // Writing will say what is wrong with the path.
+  }
+}
+
+function holdsOnlyTools(text: string, isYaml: boolean): boolean {
+  let config: unknown;
+  try {
+    const parsed = isYaml ? yaml.parse(text) : { value: JSON.parse(text) };
+    if ("errors" in parsed || (isYaml && hasYamlComments(text))) return false;
+    config = parsed.value;
+  } catch {
+    return false;
+  }
+  if (!isObject(config) || Object.keys(config).length > 1 || !Array.isArray(config.tools)) return false;
+  const isBehaviour = (key: string): boolean => key !== "definition" && TOOL_KEYS.ours.has(key);
+  return config.tools.every((entry) => isObject(entry) && !Object.keys(entry).some(isBehaviour));
+}
