@@ -35,6 +35,8 @@ export interface Trial<T> {
   /** What the `Play` function returned. */
   value: T;
   first: ModelRequest;
+  /** Every request that the model got, side requests too. */
+  requests: ModelRequest[];
   events: LogEvent[];
 }
 
@@ -91,7 +93,11 @@ async function attempt<T>(
   });
 
   defer(() => removeHome(home));
-  const model = await startModel(played.respond);
+  const requests: ModelRequest[] = [];
+  const model = await startModel((request, signal) => {
+    requests.push(request);
+    return played.respond(request, signal);
+  });
   defer(model.close);
   const server = plan.withoutServer ? undefined : await startTestServer(plan, transport, serverLog.folder, deadlineMs);
   if (server) defer(server.close);
@@ -137,7 +143,7 @@ async function attempt<T>(
   if (first && server && events.length === 0) throw new Error(`The client never started the server; ${account}`);
   if (outcome.status === "rejected") throw outcome.reason;
   if (!outcome.value) throw new NeverReached(`The client never reached the model; ${account}`);
-  return { ...outcome.value, events };
+  return { ...outcome.value, requests, events };
 }
 
 function describeEnding(exit: Exit | undefined, deadlineMs: number): string {
