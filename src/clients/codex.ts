@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { homeFolder } from "./folders.ts";
 import { MADE_UP_KEY } from "./launch/task.ts";
+import { codexRules } from "./rules/codex.ts";
 import type { Client } from "./types.ts";
 
 export const codex: Client = {
@@ -14,6 +15,7 @@ export const codex: Client = {
     projectFile: ".codex/config.toml",
     reload: "Quit Codex and reopen it.",
   },
+  rules: codexRules,
   launch: {
     program: "codex",
     signIn: (server) => ["mcp", "login", "--no-browser", server],
