@@ -1,20 +1,24 @@
 import { existsSync, rmSync, statSync } from "node:fs";
-import { asBaseline, type Baseline, compare, readBaseline } from "../probe/output/baseline.ts";
-import { probePage } from "../probe/output/html.ts";
+import { asBaseline, type Baseline, readBaseline } from "../probe/output/baseline.ts";
+import { type Comparison, compare } from "../probe/output/comparison.ts";
+import { probePage } from "../probe/output/page/probe-page.ts";
 import { comparisonText, resultsText } from "../probe/output/terminal.ts";
 import type { ClientResults } from "../probe/run-scenarios.ts";
+import { type Flags, readSettings } from "../rig/settings.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { print, printJson, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
+import type { FailOn } from "./options/probe-output.ts";
 
 export interface OutputFlags {
   json?: boolean;
   html?: string;
   baseline?: string;
+  failOn?: FailOn;
 }
 
 /** The other flags that the output tells of. */
-interface RunFlags {
+interface RunFlags extends Flags {
   guided?: boolean;
   transport: string;
 }
@@ -23,6 +27,8 @@ interface RunFlags {
 export async function prepareOutput(
   flags: OutputFlags & RunFlags,
 ): Promise<(clients: readonly ClientResults[]) => void> {
+  if (flags.baseline === undefined && flags.failOn !== undefined && flags.failOn !== "fail")
+    throw new UserError(`--fail-on ${flags.failOn} needs --baseline. Save one with --json, or use --fail-on fail.`);
   const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
   if (flags.html !== undefined) checkWritable(flags.html);
   return (clients) => present(clients, flags, baseline);
@@ -42,16 +48,24 @@ function present(
 ): void {
   const results = asBaseline(clients);
   const comparison = baseline && compare(baseline, results);
+  const { config, upstream } = flags.guided ? {} : readSettings(flags);
+  const file = [upstream, config].find((name) => typeof name === "string");
   if (flags.json) printJson({ ...results, baseline: comparison });
-  else print([resultsText(results), ...(comparison ? [comparisonText(comparison)] : [])].join("\n\n"));
+  else print([resultsText(results, file), ...(comparison ? [comparisonText(comparison)] : [])].join("\n\n"));
 
-  const hasError = clients.some((client) => client.results.some(({ verdict }) => verdict === "error"));
-  if (hasError || comparison?.changes.length) process.exitCode = 1;
+  if (isFailure(results, comparison, flags.failOn ?? "change")) process.exitCode = 1;
   if (flags.json && comparison?.changes.length) warn(comparisonText(comparison));
   if (flags.html !== undefined) {
     const how = flags.guided ? "with the client's own model" : `against the scripted model, over ${flags.transport}`;
-    writeFileSafely(flags.html, probePage(clients, `Probed on ${new Date().toISOString().slice(0, 10)} ${how}`));
+    writeFileSafely(flags.html, probePage(clients, file, `on ${new Date().toISOString().slice(0, 10)}, ${how}`));
   }
   if (comparison?.compared === 0)
     throw new UserError(`The baseline ${flags.baseline} has none of this run's clients and scenarios.`);
+}
+
+function isFailure({ clients }: Baseline, comparison: Comparison | undefined, failOn: FailOn): boolean {
+  const verdicts = clients.flatMap(({ results }) => results.map(({ verdict }) => verdict));
+  if (verdicts.includes("error")) return true;
+  if (failOn === "fail") return verdicts.includes("fail");
+  return comparison?.changes.some(({ worse }) => failOn === "change" || worse.length > 0) ?? false;
 }

@@ -1,7 +1,5 @@
 /** The rows that the terminal, the HTML page and the docs have in common. */
 import * as z from "zod";
-import { CHANGE_NAMES as CHANGES } from "../../fates/fate.ts";
-import { count } from "../../system/words.ts";
 import type { Client } from "./baseline.ts";
 
 export interface Rows {
@@ -24,17 +22,7 @@ const footprints = z.record(
 );
 export type ModeFootprint = z.infer<typeof footprints>[string];
 
-const fates = z.array(
-  z.object({
-    name: z.string(),
-    changes: z.array(z.enum(CHANGES)),
-    differences: z.array(z.string()),
-    definition_bytes: z.number(),
-    in_prompt: z.boolean(),
-  }),
-);
-
-function measuredBy({ results }: Client, scenario: string): Record<string, unknown> {
+export function measuredBy({ results }: Client, scenario: string): Record<string, unknown> {
   return results.find((result) => result.scenario === scenario)?.measured ?? {};
 }
 
@@ -53,36 +41,5 @@ export function footprintRows(clients: readonly Client[]): Rows {
         figures.last_tool_called ? "called" : figures.last_tool_found ? "found, not callable" : "not found",
       ]),
     ),
-  };
-}
-
-export interface OwnTools extends Rows {
-  /** Differences common to all tools that reached the model. They are left out of the rows. */
-  shared: string[];
-  cost: string;
-}
-
-/** A row for each of the user's tools, the most changed first and then the largest. Each difference is one line. */
-export function ownToolRows(client: Client): OwnTools | undefined {
-  const tools = fates.safeParse(measuredBy(client, "own_tools").tools).data;
-  if (!tools) return undefined;
-  const shown = tools.filter(({ changes }) => !changes.includes("dropped"));
-  const shared = (shown.length > 1 ? (shown[0]?.differences ?? []) : []).filter((difference) =>
-    shown.every(({ differences }) => differences.includes(difference)),
-  );
-  const rank = ({ changes: [worst] }: (typeof tools)[number]): number =>
-    worst ? CHANGES.indexOf(worst) : CHANGES.length;
-  const bytes = (inPrompt: boolean): string =>
-    count(tools.reduce((sum, tool) => sum + (tool.in_prompt === inPrompt ? tool.definition_bytes : 0), 0));
-  return {
-    shared,
-    cost: `${bytes(true)} bytes of definitions in every request, and ${bytes(false)} more once looked up`,
-    headings: ["Tool", "Bytes", "Fate", "Difference"],
-    rows: tools
-      .toSorted((a, b) => rank(a) - rank(b) || b.definition_bytes - a.definition_bytes)
-      .map(({ name, definition_bytes, changes, differences }) => [
-        ...[name, definition_bytes, changes.join(", ") || "whole"],
-        differences.filter((difference) => !shared.includes(difference)).join("\n"),
-      ]),
   };
 }

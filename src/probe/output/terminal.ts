@@ -1,26 +1,76 @@
+import { fatesText } from "../../fates/summary/fates-text.ts";
 import { paint, plain, type Style } from "../../system/terminal/print.ts";
 import { type Cell, table } from "../../system/terminal/table.ts";
-import { clip, plural } from "../../system/words.ts";
+import { clip, count, plural } from "../../system/words.ts";
 import type { Verdict } from "../scenario.ts";
-import type { Baseline, Client, Comparison } from "./baseline.ts";
-import { clientTitle, footprintRows, type OwnTools, ownToolRows } from "./tables.ts";
+import type { Baseline, Client, Result } from "./baseline.ts";
+import type { Comparison } from "./comparison.ts";
+import { COSTS_NOTE, clientCosts, heaviest } from "./costs.ts";
+import { gapsText, OWN_TOOLS, type OwnTools, ownToolsOf, probedText, subjectOf } from "./own-tools.ts";
+import { clientTitle, footprintRows, type Rows } from "./tables.ts";
 
 const STYLES: Record<Verdict, Style> = { pass: "green", fail: "red", info: "cyan", skipped: "dim", error: "yellow" };
-const MOST_DIFFERENCES = 6;
-const MOST_CHANGED = 25;
 const HEAVIEST = 5;
+const MOST_DIFFERENCES = 20;
 
-export function resultsText({ clients }: Baseline): string {
-  const footprint = footprintRows(clients);
+/** `file` is the one that named the user's tools. */
+export function resultsText({ clients }: Baseline, file: string | undefined): string {
+  const own = ownToolsOf(clients);
+  const footprint = tableText(footprintRows(clients));
+  const scenarios = scenariosText(clients, own !== undefined);
+  const probed = plain(`${probedText(clients, subjectOf(own, file))}.`);
+  const gaps = own && gapsText(own);
   return [
-    ...clients.map((client) => clientText(client, clients.length > 1)),
-    ...(footprint.rows.length > 0 ? [table(footprint.headings, footprint.rows)] : []),
-    ...(clients.length > 1 ? [overview(clients)] : []),
-  ].join("\n\n");
+    gaps ? `${probed}\n${paint("red", plain(gaps))}` : probed,
+    ...(own ? [...ownToolsText(own), footprint, ...scenarios] : [...scenarios, footprint]),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function tableText({ headings, rows }: Rows): string {
+  return rows.length > 0 ? table(headings, rows) : "";
+}
+
+function indented(text: string): string {
+  return text.split("\n").map(plain).join("\n  ");
+}
+
+function ownToolsText({ columns, servers }: OwnTools): string[] {
+  const hasTools = columns.some(({ tools }) => tools.length > 0);
+  return [
+    columns.length > 0 ? fatesText(columns) : "",
+    ...servers.map(({ key, failure }) =>
+      failure ? `${paint("red", "error")} ${plain(key)} could not be listed\n  ${indented(clip(failure, 1000))}` : "",
+    ),
+    ...(hasTools
+      ? [
+          `${paint("dim", COSTS_NOTE)}\n${tableText(clientCosts(columns))}`,
+          ...heaviest(columns, HEAVIEST).map(tableText),
+        ]
+      : []),
+  ];
 }
 
 function verdictCell(verdict: Verdict): Cell {
   return { text: verdict, style: STYLES[verdict] };
+}
+
+/** With several clients an overview comes first, and each client's part then has only what that cannot say. */
+function scenariosText(clients: readonly Client[], hasAnswer: boolean): string[] {
+  const isOneOfMany = clients.length > 1;
+  const isTold = ({ scenario, verdict }: Result): boolean =>
+    hasAnswer && verdict !== "error" && (scenario === OWN_TOOLS || scenario === "footprint");
+  if (clients.every(({ results }) => results.every(isTold))) return [];
+  return [
+    isOneOfMany ? overview(clients) : "",
+    ...clients.map((client) =>
+      clientText(
+        client,
+        client.results.filter((result) => !isTold(result) && !(isOneOfMany && result.verdict === "pass")),
+      ),
+    ),
+  ];
 }
 
 function overview(clients: readonly Client[]): string {
@@ -31,9 +81,9 @@ function overview(clients: readonly Client[]): string {
   return table(["Scenario", ...clients.map(({ client }) => client)], rows);
 }
 
-/** One client's details. With several clients, passes appear only in the overview. A repeated error is shown once. */
-function clientText(client: Client, isOneOfMany: boolean): string {
-  const results = client.results.filter(({ verdict }) => !isOneOfMany || verdict !== "pass");
+/** A repeated error is shown once. */
+function clientText(client: Client, results: readonly Result[]): string {
+  if (results.length === 0) return "";
   const rows = results.map(({ scenario, verdict, summary }) => [
     scenario,
     verdictCell(verdict),
@@ -43,47 +93,29 @@ function clientText(client: Client, isOneOfMany: boolean): string {
     verdict === "error" && summary.includes("\n") ? [summary] : [],
   );
   const told = [...new Map(errors.map((summary) => [summary.split("\n")[0], summary])).values()];
-  const own = ownToolRows(client);
   return [
-    `${paint("bold", plain(clientTitle(client)))}\n${rows.length > 0 ? table(["Scenario", "Verdict", "Observed"], rows) : "All passed."}`,
-    ...told.map((summary) => summary.split("\n").map(plain).join("\n  ")),
-    ...(own ? [ownToolsText(own)] : []),
+    `${paint("bold", plain(clientTitle(client)))}\n${table(["Scenario", "Verdict", "Observed"], rows)}`,
+    ...told.map(indented),
   ].join("\n\n");
 }
 
-function ownToolsText({ headings, rows, shared, cost }: OwnTools): string {
-  const isAlike = ([, , , differences]: (typeof rows)[number]): boolean => differences === "";
-  const alike = rows.filter(isAlike);
-  const changed = rows.filter((row) => !isAlike(row));
-  const lines = [...changed.slice(0, MOST_CHANGED), ...alike.slice(0, HEAVIEST)].flatMap(
-    ([name = "", bytes = 0, fate = "", text]): Cell[][] => {
-      const [first = "", ...rest] = String(text).split("\n");
-      const more = rest.length > MOST_DIFFERENCES ? [`and ${rest.length - MOST_DIFFERENCES} more`] : [];
-      const below = [...rest.slice(0, MOST_DIFFERENCES), ...more].map((line) => ["", "", "", line]);
-      return [[clip(String(name), 48), bytes, fate, first], ...below];
-    },
-  );
-  return [
-    table(headings, lines),
-    ...(changed.length > MOST_CHANGED
-      ? [`${plural(changed.length - MOST_CHANGED, "more tool")} changed: --html and --json have them all.`]
-      : []),
-    ...(alike.length > HEAVIEST
-      ? [`${plural(alike.length - HEAVIEST, "lighter tool")} with no difference of their own.`]
-      : []),
-    ...shared.map((difference) => `Every tool: ${plain(difference)}`),
-    `Cost: ${cost}.`,
-  ].join("\n");
-}
-
+/** What got worse comes first in each result, so that a long list never cuts it off. */
 export function comparisonText({ changes, compared, not_in_baseline, not_run }: Comparison): string {
+  const worsened = changes.filter(({ worse }) => worse.length > 0).length;
+  const heading = `${changes.length} of ${plural(compared, "result")} changed from the baseline, ${worsened || "none"} for the worse:`;
   return [
     changes.length === 0
       ? `No change from the baseline in ${plural(compared, "result")}.`
-      : paint("red", `${changes.length} of ${plural(compared, "result")} changed from the baseline:`),
-    ...changes.flatMap(({ client, scenario, differences }) =>
-      differences.map((each) => plain(`  ${client}/${scenario}: ${each}`)),
-    ),
+      : paint(worsened ? "red" : "yellow", heading),
+    ...changes.flatMap(({ client, scenario, differences, worse }) => {
+      const isWorse = new Set(worse);
+      const lines = [...worse.map((each) => `${each} [worse]`), ...differences.filter((each) => !isWorse.has(each))];
+      const left = lines.length - MOST_DIFFERENCES;
+      return [
+        ...lines.slice(0, MOST_DIFFERENCES),
+        ...(left > 0 ? [`and ${count(left)} more, which --json has`] : []),
+      ].map((each) => plain(`  ${client}/${scenario}: ${each}`));
+    }),
     ...(not_in_baseline.length > 0 ? [plain(clip(`Not in the baseline: ${not_in_baseline.join(", ")}`, 300))] : []),
     ...(not_run.length > 0 ? [plain(clip(`In the baseline, but not run: ${not_run.join(", ")}`, 300))] : []),
   ].join("\n");

@@ -1,0 +1,73 @@
+import { describeChange, diffJson, type JsonChange } from "../../fates/json-diff.ts";
+import type { JsonObject } from "../../system/json.ts";
+import type { Baseline, Result } from "./baseline.ts";
+import { fatesIn, OWN_TOOLS, serversIn } from "./own-tools.ts";
+import { type Shift, serverShifts, toolShifts } from "./tool-changes.ts";
+
+export interface Comparison {
+  /** `worse` repeats those of the `differences` that `--fail-on worse` fails on. */
+  changes: { client: string; scenario: string; differences: string[]; worse: string[] }[];
+  compared: number;
+  /** Results that only one side has, as `client/scenario`. Neither is a change. */
+  not_in_baseline: string[];
+  not_run: string[];
+}
+
+/** The measured values of which less, or false, is a loss. */
+const MORE_IS_BETTER = /(^|\.)(tools_reachable|longest_shown|callable|works|last_tool_found|last_tool_called)$/;
+
+export function compare(baseline: Baseline, now: Baseline): Comparison {
+  const [before, after] = [byKey(baseline), byKey(now)];
+  const changes = [...after].flatMap(([key, result]) => {
+    const { client, scenario } = result;
+    const old = before.get(key);
+    if (!old) return [];
+    // The footprint of the user's tools moves with every edit of them, and own_tools says whether for the worse.
+    const isToldByTool =
+      scenario === "footprint" && before.has(`${client}/${OWN_TOOLS}`) && after.has(`${client}/${OWN_TOOLS}`);
+    const shifts = resultShifts(old, result, isToldByTool);
+    const differences = shifts.map(({ text }) => text);
+    const worse = shifts.filter(({ isWorse }) => isWorse).map(({ text }) => text);
+    return shifts.length > 0 ? [{ client, scenario, differences, worse }] : [];
+  });
+  const not_in_baseline = [...after.keys()].filter((key) => !before.has(key));
+  const not_run = [...before.keys()].filter((key) => !after.has(key));
+  return { changes, compared: after.size - not_in_baseline.length, not_in_baseline, not_run };
+}
+
+function byKey({ clients }: Baseline): Map<string, Result & { client: string }> {
+  return new Map(
+    clients.flatMap(({ client, results }) =>
+      results.map((each) => [`${client}/${each.scenario}`, { ...each, client }]),
+    ),
+  );
+}
+
+function resultShifts(old: Result, { scenario, verdict, measured }: Result, isToldByTool: boolean): Shift[] {
+  const isBad = verdict === "fail" || verdict === "error";
+  const turned = old.verdict === verdict ? [] : [{ text: `${old.verdict} became ${verdict}`, isWorse: isBad }];
+  if (verdict === "error") return turned;
+  const [was, now] = scenario === OWN_TOOLS ? [fatesIn(old.measured), fatesIn(measured)] : [];
+  if (was && now)
+    return [...turned, ...serverShifts(serversIn(old.measured), serversIn(measured)), ...toolShifts(was, now)];
+  return [
+    ...turned,
+    ...measuredChanges(old.measured, measured).map((change) => ({
+      text: describeChange(change),
+      isWorse: !isToldByTool && MORE_IS_BETTER.test(change.path) && Number(change.to) < Number(change.from),
+    })),
+  ];
+}
+
+/** Ignores fields that a later release added, modes that this run left out, and timings within 3 s of each other. */
+function measuredChanges(before: JsonObject, after: JsonObject): JsonChange[] {
+  return diffJson(before, after).filter(({ kind, path, from, to }) => {
+    if (kind === "added" || (kind === "removed" && Object.hasOwn(Object(from), "tools_listed"))) return false;
+    return !(
+      path.endsWith("_seconds") &&
+      typeof from === "number" &&
+      typeof to === "number" &&
+      Math.abs(from - to) <= 3
+    );
+  });
+}
