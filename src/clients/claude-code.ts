@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { homeFolder } from "./folders.ts";
 import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
+import { claudeCodeName, claudeCodeNameIssue, claudeCodeRules } from "./rules/claude-code/rules.ts";
 import type { Client } from "./types.ts";
-
-const modelName = (server: string, tool: string): string => `mcp__${server}__${tool}`.replace(/[^\w-]/g, "_");
 
 export const claudeCode: Client = {
   name: "claude-code",
@@ -23,12 +22,10 @@ export const claudeCode: Client = {
       url !== undefined && type === undefined
         ? 'Claude Code skips a server that has a "url" and no "type". Add "type": "http".'
         : undefined,
-    modelName,
-    toolNameIssue: (server, tool) =>
-      modelName(server, tool).length > 128
-        ? "it silently drops a tool whose name, with mcp__ and the server's name before it, is over 128 characters"
-        : undefined,
+    modelName: claudeCodeName,
+    toolNameIssue: claudeCodeNameIssue,
   },
+  rules: claudeCodeRules,
   launch: {
     program: "claude",
     invoke(task) {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { homeFolder } from "./folders.ts";
 import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
+import { geminiName, geminiRules } from "./rules/gemini.ts";
 import type { Client } from "./types.ts";
 
 export const gemini: Client = {
@@ -16,11 +17,9 @@ export const gemini: Client = {
     expands: ["${NAME}", "$NAME"],
     firstPageOnly: true,
     reload: "Quit Gemini CLI and reopen it.",
-    modelName(server, tool) {
-      const name = `mcp_${server}_${tool}`.replace(/[^\w.:-]/g, "_");
-      return name.length > 63 ? `${name.slice(0, 30)}...${name.slice(-30)}` : name;
-    },
+    modelName: geminiName,
   },
+  rules: geminiRules,
   launch: {
     program: "gemini",
     invoke(task) {

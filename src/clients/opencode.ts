@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
+import { opencodeRules } from "./rules/opencode.ts";
 import type { Client } from "./types.ts";
 
 export const opencode: Client = {
   name: "opencode",
   title: "opencode",
+  rules: opencodeRules,
   launch: {
     program: "opencode",
     signIn: (server) => ["mcp", "auth", server],

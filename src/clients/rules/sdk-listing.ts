@@ -14,7 +14,8 @@ function flaw(rule: string, place: Place, problem: string, fix: string): Differe
   return [{ change: "dropped", rule, path: pointerTo(place), message: `${placeText(place)} ${problem}`, fix }];
 }
 
-function wrong(value: unknown, place: Place, wanted: string): Difference[] {
+/** The flaw of a value that is missing or of another kind than the one wanted. */
+export function wrongValue(value: unknown, place: Place, wanted: string): Difference[] {
   if (value === undefined) return flaw("missing-field", place, "is missing", `Add it, as ${wanted}.`);
   const rule = value === null ? "null-field" : "wrong-type";
   return flaw(rule, place, `is ${brief(value)}, not ${wanted}`, `Make it ${wanted}.`);
@@ -39,24 +40,26 @@ const fields = (shape: Record<string, Check>): Check => {
   return (value, place) =>
     isObject(value)
       ? checks.flatMap(([key, check]) => check(value[key], [...place, key]))
-      : wrong(value, place, "an object");
+      : wrongValue(value, place, "an object");
 };
 
 const listOf =
   (check: Check): Check =>
   (value, place) =>
-    Array.isArray(value) ? value.flatMap((item, at) => check(item, [...place, at])) : wrong(value, place, "a list");
+    Array.isArray(value)
+      ? value.flatMap((item, at) => check(item, [...place, at]))
+      : wrongValue(value, place, "a list");
 
 const oneOf =
   (...words: string[]): Check =>
   (value, place) => {
     if (words.some((word) => word === value)) return [];
     const quoted = words.map((word) => `"${word}"`);
-    return wrong(value, place, series(quoted, "or"));
+    return wrongValue(value, place, series(quoted, "or"));
   };
 
-const text: Check = (value, place) => (typeof value === "string" ? [] : wrong(value, place, "a string"));
-const flag: Check = (value, place) => (typeof value === "boolean" ? [] : wrong(value, place, "true or false"));
+const text: Check = (value, place) => (typeof value === "string" ? [] : wrongValue(value, place, "a string"));
+const flag: Check = (value, place) => (typeof value === "boolean" ? [] : wrongValue(value, place, "true or false"));
 
 const rootType: Check = (value, place) => {
   if (value === "object") return [];
@@ -66,11 +69,11 @@ const rootType: Check = (value, place) => {
 };
 
 const properties: Check = (value, place) => {
-  if (!isObject(value)) return wrong(value, place, "an object");
+  if (!isObject(value)) return wrongValue(value, place, "an object");
   return Object.entries(value).flatMap(([name, schema]) => {
     // The SDK asks only for what JavaScript calls an object, so a list passes.
     if (isObject(schema) || Array.isArray(schema)) return [];
-    if (typeof schema !== "boolean") return wrong(schema, [...place, name], "a schema object");
+    if (typeof schema !== "boolean") return wrongValue(schema, [...place, name], "a schema object");
     const fix = schema ? "Write {} instead of true." : 'Write {"not": {}} instead of false.';
     return flaw("boolean-schema", [...place, name], `is the boolean schema ${schema}`, fix);
   });
@@ -112,6 +115,22 @@ const tool = fields({
 
 const page = fields({ tools: listOf(() => []), nextCursor: optional(text), _meta: optional(fields({})) });
 
+const listChanged = optional(flag);
+const anyObject = optional(fields({}));
+const opening = fields({
+  capabilities: fields({
+    tools: optional(fields({ listChanged })),
+    prompts: optional(fields({ listChanged })),
+    resources: optional(fields({ listChanged, subscribe: optional(flag) })),
+    logging: anyObject,
+    completions: anyObject,
+    experimental: anyObject,
+    tasks: anyObject,
+  }),
+  serverInfo: optional(fields({ name: text, version: text, title: optional(text), icons: optional(listOf(icon)) })),
+  instructions: optional(text),
+});
+
 /** Each place where a definition breaks the schema of revision 2025-11-25, in the order of its fields. */
 export function listingFlaws(definition: JsonObject): Difference[] {
   return tool(definition, []);
@@ -119,5 +138,15 @@ export function listingFlaws(definition: JsonObject): Difference[] {
 
 /** What is wrong with a page apart from its tools, such as `"nextCursor": null`. */
 export function pageFlaws(result: JsonObject): Difference[] {
-  return page(result, []).map((found) => ({ ...found, path: "", message: `in the listing, ${found.message}` }));
+  return page(result, []).map((found) => ofServer("in the listing", found));
+}
+
+/** What is wrong with a result of `initialize` or `server/discover`, such as `"logging": null`. */
+export function openingFlaws(result: JsonObject): Difference[] {
+  return opening(result, []).map((found) => ofServer("in the server's first answer", found));
+}
+
+/** A flaw that is in no tool's definition, so that it has no path. */
+export function ofServer(where: string, found: Difference): Difference {
+  return { ...found, path: "", message: `${where}, ${found.message}` };
 }
