@@ -10,7 +10,7 @@ export function shortName(name: string, most = 48): string {
 }
 
 /** `a, b, c and 12 more` */
-export function toolNames(tools: readonly Row[], most: number): string {
+export function toolNames(tools: readonly Pick<Row, "label">[], most: number): string {
   const shown = tools.length > most + 1 ? tools.slice(0, most) : tools;
   const more = shown.length < tools.length ? [`${count(tools.length - most)} more`] : [];
   return series([...shown.map(({ label }) => shortName(label)), ...more], "and");

@@ -1,6 +1,7 @@
 /** Reads what `own_tools` measured, from this run or from a baseline of any release. */
 import * as z from "zod";
 import { CHANGE_NAMES, type ToolFate } from "../../fates/fate.ts";
+import { toolNames } from "../../fates/summary/phrases.ts";
 import type { Column } from "../../fates/summary/rows.ts";
 import { groups } from "../../system/groups.ts";
 import type { JsonObject } from "../../system/json.ts";
@@ -50,6 +51,8 @@ export interface OwnTools {
   /** The clients that could not. */
   unjudged: string[];
   servers: ProbedServer[];
+  /** The tools for which the probe could make up no valid arguments. */
+  untried: string[];
 }
 
 /** Nothing, if this run was not about the user's tools. */
@@ -67,6 +70,11 @@ export function ownToolsOf(clients: readonly Client[]): OwnTools | undefined {
     columns,
     unjudged: asked.map(({ client }) => client).filter((name) => !columns.some(({ client }) => client === name)),
     servers: groups(servers, ({ key }) => key).map((same) => same.find(({ failure }) => failure) ?? same[0]),
+    untried: [
+      ...new Set(
+        asked.flatMap((client) => z.array(z.string()).safeParse(measuredBy(client, OWN_TOOLS).untried).data ?? []),
+      ),
+    ],
   };
 }
 
@@ -90,4 +98,13 @@ export function gapsText({ unjudged, servers }: OwnTools): string | undefined {
     ...(unjudged.length > 0 ? [`${series(unjudged, "and")}, whose run ended in an error`] : []),
   ];
   return gaps.length > 0 ? `Not judged: ${gaps.join(", and ")}. See below.` : undefined;
+}
+
+export function untriedText({ untried }: OwnTools): string | undefined {
+  if (untried.length === 0) return undefined;
+  const names = toolNames(
+    untried.map((label) => ({ label })),
+    3,
+  );
+  return `No valid call could be made up for ${plural(untried.length, "tool")}, so only the definition was judged: ${names}.`;
 }

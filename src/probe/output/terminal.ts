@@ -6,7 +6,7 @@ import type { Verdict } from "../scenario.ts";
 import type { Baseline, Client, Result } from "./baseline.ts";
 import type { Comparison } from "./comparison.ts";
 import { COSTS_NOTE, clientCosts, heaviest } from "./costs.ts";
-import { gapsText, OWN_TOOLS, type OwnTools, ownToolsOf, probedText, subjectOf } from "./own-tools.ts";
+import { gapsText, OWN_TOOLS, type OwnTools, ownToolsOf, probedText, subjectOf, untriedText } from "./own-tools.ts";
 import { clientTitle, footprintRows, type Rows } from "./tables.ts";
 
 const STYLES: Record<Verdict, Style> = { pass: "green", fail: "red", info: "cyan", skipped: "dim", error: "yellow" };
@@ -36,10 +36,12 @@ function indented(text: string): string {
   return text.split("\n").map(plain).join("\n  ");
 }
 
-function ownToolsText({ columns, servers }: OwnTools): string[] {
+function ownToolsText(own: OwnTools): string[] {
+  const { columns, servers } = own;
   const hasTools = columns.some(({ tools }) => tools.length > 0);
   return [
     columns.length > 0 ? fatesText(columns) : "",
+    plain(untriedText(own) ?? ""),
     ...servers.map(({ key, failure }) =>
       failure ? `${paint("red", "error")} ${plain(key)} could not be listed\n  ${indented(clip(failure, 1000))}` : "",
     ),

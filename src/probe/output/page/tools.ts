@@ -18,7 +18,7 @@ import { clip, count, plural } from "../../../system/words.ts";
 import { CHANGES } from "../../../toolset/treatment.ts";
 import type { ClientResults } from "../../run-scenarios.ts";
 import { COSTS_NOTE, clientCosts, heaviest } from "../costs.ts";
-import { gapsText, OWN_TOOLS, type OwnTools } from "../own-tools.ts";
+import { gapsText, OWN_TOOLS, type OwnTools, untriedText } from "../own-tools.ts";
 import { cellId, type Definitions, exhibitSchema, outcomeBadge, TONES, toolPanel } from "./tool-panel.ts";
 
 const MOST = { unfolded: 25, rows: 1000, soundPanels: 50, findings: 50, cases: 6, names: 6, heaviest: 10 };
@@ -82,7 +82,7 @@ function verdictCard({ clients, verdict, severity, notes }: Answer, own: OwnTool
   const gaps = gapsText(own);
   const tone = severity ? TONES[severity] : gaps ? "warning" : "good";
   return html`<section class="card verdict ${tone}">${clients.length > 0 && html`<p class="lead">${verdict}</p>`}
-${gaps && html`<p><b>${gaps}</b></p>`}${notes && html`<p class="muted">${notes}</p>`}</section>`;
+${gaps && html`<p><b>${gaps}</b></p>`}${[notes, untriedText(own)].map((note) => note && html`<p class="muted">${note}</p>`)}</section>`;
 }
 
 function toolTables({ clients, flawed, victims, sound }: Answer, numbers: ReadonlyMap<Row, number>): Html {
