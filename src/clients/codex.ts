@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { homeFolder } from "./folders.ts";
 import { MADE_UP_KEY } from "./launch/task.ts";
-import { codexRules } from "./rules/codex.ts";
+import { codexRules } from "./rules/codex/rules.ts";
 import type { Client } from "./types.ts";
 
 export const codex: Client = {

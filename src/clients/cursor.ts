@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { homeFolder } from "./folders.ts";
+import { cursorNameIssue, cursorRules } from "./rules/cursor.ts";
 import type { Client } from "./types.ts";
 
 export const cursor: Client = {
@@ -14,9 +15,7 @@ export const cursor: Client = {
     expands: ["${NAME}"],
     windowed: true,
     reload: "Quit Cursor and reopen it.",
-    toolNameIssue: (server, tool) =>
-      server.length + tool.length >= 60
-        ? "it is reported to drop a tool whose name and server's name come to 60 characters or more"
-        : undefined,
+    toolNameIssue: cursorNameIssue,
   },
+  rules: cursorRules,
 };

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../system/user-error.ts";
 import { appDataFolder, homeFolder } from "./folders.ts";
+import { desktopKeyIssue, desktopNameIssue, desktopRules } from "./rules/desktop.ts";
 import type { Client, ConfigPlace, Host } from "./types.ts";
 
 const FILE = join("Claude", "claude_desktop_config.json");
@@ -28,15 +29,11 @@ export const desktop: Client = {
       if (entry.url !== undefined) {
         return "Claude Desktop's config takes only servers that it starts. Add this one as a connector in its settings, or put mcp-rig --upstream FILE --passthrough in between.";
       }
-      return /[()]/.test(name)
-        ? "Parentheses in a server's name are reported to hide its tools. Rename it."
-        : undefined;
+      return desktopKeyIssue(name);
     },
-    toolNameIssue(_server, tool) {
-      if (/^[\w-]{1,64}$/.test(tool)) return undefined;
-      return "a name must be 1 to 64 letters, digits, _ or -, and one bad name is reported to disable every tool";
-    },
+    toolNameIssue: desktopNameIssue,
   },
+  rules: desktopRules,
 };
 
 /** The MSIX build reads a private copy of %APPDATA%, and falls back on the real one for a file that the copy lacks. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { appDataFolder } from "./folders.ts";
+import { vscodeRules } from "./rules/vscode.ts";
 import type { Client } from "./types.ts";
 
 export const vscode: Client = {
@@ -16,4 +17,5 @@ export const vscode: Client = {
     windowed: true,
     reload: "Quit VS Code and reopen it.",
   },
+  rules: vscodeRules,
 };

@@ -1,8 +1,8 @@
 /** A schema as the TypeScript type that Codex writes for it in code mode. */
-import { stringifyJson } from "../../system/exact-number.ts";
-import { isObject, type JsonObject, own } from "../../system/json.ts";
-import { COMPOSITIONS, hasAny, keysOf, localPointer } from "./codex-schema.ts";
-import { byCodePoint, trimmed } from "./codex-text.ts";
+import { stringifyJson } from "../../../system/exact-number.ts";
+import { isObject, type JsonObject, own } from "../../../system/json.ts";
+import { COMPOSITIONS, hasAny, keysOf, localPointer } from "./schema.ts";
+import { byCodePoint, trimmed } from "./text.ts";
 
 export const UNKNOWN = "unknown";
 const MOST_BYTES = 16_000;

@@ -1,8 +1,8 @@
 /** The names that Codex gives tools in code mode. */
 import { createHash } from "node:crypto";
-import { groups } from "../../system/groups.ts";
-import type { ListedTool } from "../../toolset/listed-server.ts";
-import { byCodePoint } from "./codex-text.ts";
+import { groups } from "../../../system/groups.ts";
+import type { ListedTool } from "../../../toolset/listed-server.ts";
+import { byCodePoint } from "./text.ts";
 
 /** A name of 128 characters at most, less the `__` between its two parts. */
 const ROOM = 126;

@@ -1,5 +1,5 @@
 /** The small part of JSON Schema that Codex reads an input schema into. */
-import { isObject, type JsonObject, own } from "../../system/json.ts";
+import { isObject, type JsonObject, own } from "../../../system/json.ts";
 
 export const COMPOSITIONS = ["anyOf", "oneOf", "allOf"];
 export const TABLES = ["$defs", "definitions"];

@@ -1,9 +1,9 @@
 /** The keywords that Codex keeps of an input schema. It drops a tool in which one of them has the wrong type. */
-import { ExactNumber } from "../../system/exact-number.ts";
-import { isObject, type JsonObject } from "../../system/json.ts";
-import type { Difference } from "../../toolset/treatment.ts";
-import { isKnownType, mapValues } from "./codex-schema.ts";
-import { type Place, placeText, pointerTo } from "./place.ts";
+import { isNumber } from "../../../system/exact-number.ts";
+import { isObject, type JsonObject } from "../../../system/json.ts";
+import type { Difference } from "../../../toolset/treatment.ts";
+import { type Place, placeText, pointerTo } from "../place.ts";
+import { isKnownType, mapValues } from "./schema.ts";
 
 /** Gives what is kept of a value, and adds to `flaws` what is wrong with it. */
 type Reader = (value: unknown, place: Place, flaws: Difference[]) => unknown;
@@ -37,6 +37,24 @@ const items: Reader = (value, place, flaws) => {
   return {};
 };
 
+/** Its parser holds this one keyword in a buffer that has no room for a whole number of 65 to 128 bits. */
+const additionalProperties: Reader = (value, place, flaws) => {
+  if (typeof value === "boolean") return value;
+  const before = flaws.length;
+  const kept = schema(value, place, flaws);
+  if (flaws.length === before && holdsWideInteger(value)) {
+    flaws.push(flaw("wide-integer", place, "holds a whole number of more than 64 bits", "Leave that number out."));
+  }
+  return kept;
+};
+
+function holdsWideInteger(value: unknown): boolean {
+  if (isObject(value) || Array.isArray(value)) return Object.values(value).some(holdsWideInteger);
+  if (!isNumber(value) || !/^-?\d{19,39}$/.test(String(value))) return false;
+  const whole = BigInt(String(value));
+  return (whole >= 2n ** 64n && whole < 2n ** 128n) || (whole < -(2n ** 63n) && whole >= -(2n ** 127n));
+}
+
 const schemaList: Reader = (value, place, flaws) =>
   Array.isArray(value)
     ? value.map((inner, at) => schema(inner, [...place, at], flaws))
@@ -49,9 +67,7 @@ const schemaTable: Reader = (value, place, flaws) =>
 
 const isText = (value: unknown): boolean => typeof value === "string";
 const isCount = (value: unknown): boolean =>
-  (typeof value === "number" || value instanceof ExactNumber) &&
-  /^\d+$/.test(String(value)) &&
-  BigInt(String(value)) < 2n ** 64n;
+  isNumber(value) && /^\d+$/.test(String(value)) && BigInt(String(value)) < 2n ** 64n;
 
 const READERS = new Map<string, Reader>(
   Object.entries({
@@ -66,7 +82,7 @@ const READERS = new Map<string, Reader>(
       "a list of names",
       "List the names of required properties in the required of the object that holds them.",
     ),
-    additionalProperties: (value, place, flaws) => (typeof value === "boolean" ? value : schema(value, place, flaws)),
+    additionalProperties,
     items,
     properties: schemaTable,
     $defs: schemaTable,
