@@ -22,7 +22,7 @@ test("the verdict, the rows that need action, then each finding once with the cu
       column("gemini", [[victimOf("odd")], [victimOf("odd")], [cut], [odd]]),
       column("opencode", []),
     ]),
-  ).toBe(`Of 5 tools, 3 are lost (in gemini) and 1 more has warnings (in codex and gemini). Nothing to fix for opencode.
+  ).toBe(`Of 5 tools, 3 are lost (in gemini) and 1 has warnings (in codex and gemini). Nothing to fix for opencode.
 
 Tool             codex      gemini     opencode
 db___odd         ok         dropped    ok
@@ -86,4 +86,15 @@ test("500 tools in 7 clients with hundreds of rules fit on a few screens, and th
   expect(lines.length).toBeLessThan(160);
   expect(lines.filter((line) => line.length > 510 || line.includes("\u001b"))).toEqual([]);
   expect(lines.at(-1)).toMatch(/^\d+ more findings/);
+});
+
+test("the verdict counts by client where they differ, and a rare finding's tool keeps its row", () => {
+  const lost = [difference("dropped", "odd")];
+  const column = (client, losing) => ({
+    client,
+    tools: [...Array.from({ length: 50 }, (_, at) => fate(`t${at}`, at < losing ? lost : [])), fate("wordy", [cut])],
+  });
+  const text = fatesText([column("a", 50), column("b", 1), column("c", 1)]);
+  expect(text).toStartWith("Of 51 tools, 50 are lost (50 in a; 1 in b and c) and 1 has warnings (in every client).");
+  expect(text).toMatch(/\nwordy +truncated.*\n\(31 more tools\) +dropped +ok +ok\n/);
 });

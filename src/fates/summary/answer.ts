@@ -1,16 +1,17 @@
 /** The answer to "will my tools work?", for the terminal and the page to lay out. */
+import { groups } from "../../system/groups.ts";
 import { count, plural, series } from "../../system/words.ts";
 import { CHANGES, type Change, type Severity } from "../../toolset/treatment.ts";
-import { CHANGE_NAMES } from "../fate.ts";
+import { CHANGE_NAMES, type ToolFate } from "../fate.ts";
 import { type Finding, gatherFindings } from "./findings.ts";
-import { alignRows, type Column, detailsOf, needsAction, type Row, rank, worstOf } from "./rows.ts";
+import { alignRows, type Column, needsAction, outcomeOf, type Row } from "./rows.ts";
 
 export interface Answer {
   clients: string[];
   verdict: string;
   /** That of the worst finding. */
   severity?: Severity;
-  /** The tools with an error or a warning of their own: culprits first, then the worst. */
+  /** The tools with an error or a warning of their own, in the order of the findings. */
   flawed: Row[];
   /** The tools whose only trouble is another tool. */
   victims: Row[];
@@ -41,23 +42,13 @@ export function summarize(columns: readonly Column[]): Answer {
   const clients = columns.map(({ client }) => client);
   const rows = alignRows(columns);
   const findings = gatherFindings(clients, rows);
-  const culprits = new Set(
-    findings.flatMap(({ cases }) => cases.flatMap(({ tools, victims }) => (victims.length > 0 ? tools : []))),
-  );
-  const flawed = new Set(findings.flatMap(({ tools }) => tools));
+  const flawed = new Set(findings.flatMap(({ cases }) => cases.flatMap(({ tools }) => tools)));
   const victims = new Set(findings.flatMap((finding) => finding.victims).filter((row) => !flawed.has(row)));
-  const order = (row: Row): number =>
-    (culprits.has(row) ? 0 : 100) +
-    rank(worstOf(detailsOf(row).filter(({ culprit }) => culprit === undefined))?.change);
   return {
     clients,
     verdict: verdictOf(columns, rows),
     severity: findings[0] && CHANGES[findings[0].change],
-    flawed: rows
-      .filter((row) => flawed.has(row))
-      .map((row) => ({ row, at: order(row) }))
-      .sort((a, b) => a.at - b.at)
-      .map(({ row }) => row),
+    flawed: [...flawed],
     victims: rows.filter((row) => victims.has(row)),
     sound: rows.filter((row) => !flawed.has(row) && !victims.has(row)),
     findings,
@@ -65,34 +56,42 @@ export function summarize(columns: readonly Column[]): Answer {
   };
 }
 
+/** At most `most` flawed tools, taken from each finding in turn, so that a widespread one does not crowd out the others. */
+export function sampleRows({ flawed, findings }: Answer, most: number): { shown: Row[]; rest: Row[] } {
+  const lists = findings.map(({ cases }) => [...new Set(cases.flatMap(({ tools }) => tools))]);
+  const turns = Array.from({ length: most }, (_, turn) => lists.flatMap((tools) => tools[turn] ?? []));
+  const chosen = new Set([...new Set(turns.flat())].slice(0, most));
+  return { shown: flawed.filter((row) => chosen.has(row)), rest: flawed.filter((row) => !chosen.has(row)) };
+}
+
 function verdictOf(columns: readonly Column[], rows: readonly Row[]): string {
   if (rows.length === 0) return "There are no tools to judge.";
-  const has = (severity: Severity) => (fate: Row["cells"][number]) =>
-    fate?.changes.some((change) => CHANGES[change] === severity);
-  const lost = rows.filter(({ cells }) => cells.some(has("error")));
-  const warned = rows.filter(({ cells }) => !cells.some(has("error")) && cells.some(has("warning")));
-  const where = (some: readonly Row[], severity: Severity): string => {
-    const hit = columns.filter((_, at) => some.some(({ cells }) => has(severity)(cells[at])));
-    return hit.length > 2 && hit.length === columns.length
-      ? "every client"
-      : series(
-          hit.map(({ client }) => client),
-          "and",
-        );
+  const tally = (severity: Severity, one: string, many: string): string[] => {
+    const is = (fate: ToolFate | undefined): boolean => outcomeOf(fate).severity === severity;
+    const total = rows.filter(({ cells }) => cells.some(is)).length;
+    if (total === 0) return [];
+    const hit = columns
+      .map(({ client, tools }) => ({ client, tools: tools.filter(is).length }))
+      .filter(({ tools }) => tools > 0);
+    const where = groups(hit, ({ tools }) => String(tools)).map((same) => {
+      const names =
+        same.length > 2 && same.length === columns.length
+          ? "every client"
+          : series(
+              same.map(({ client }) => client),
+              "and",
+            );
+      return `${hit.every(({ tools }) => tools === total) ? "" : `${count(same[0].tools)} `}in ${names}`;
+    });
+    return [`${count(total)} ${total === 1 ? one : many} (${where.join("; ")})`];
   };
+  const parts = [...tally("error", "is lost", "are lost"), ...tally("warning", "has warnings", "have warnings")];
   const clean = columns
-    .filter(({ tools }) => tools.length > 0 && !tools.some(has("error")) && !tools.some(has("warning")))
+    .filter(({ tools }) => tools.length > 0 && !tools.some((fate) => outcomeOf(fate).severity))
     .map(({ client }) => client);
-  if (lost.length + warned.length === 0)
-    return `No errors or warnings for ${plural(rows.length, "tool")} in ${series(clean, "and")}.`;
-
-  const parts = [
-    lost.length > 0 && `${count(lost.length)} ${lost.length === 1 ? "is" : "are"} lost (in ${where(lost, "error")})`,
-    warned.length > 0 &&
-      `${count(warned.length)}${lost.length > 0 ? " more" : ""} ${warned.length === 1 ? "has" : "have"} warnings (in ${where(warned, "warning")})`,
-  ];
+  if (parts.length === 0) return `No errors or warnings for ${plural(rows.length, "tool")} in ${series(clean, "and")}.`;
   const rest = clean.length > 0 ? ` Nothing to fix for ${series(clean, "or")}.` : "";
-  return `Of ${plural(rows.length, "tool")}, ${parts.filter(Boolean).join(" and ")}.${rest}`;
+  return `Of ${plural(rows.length, "tool")}, ${parts.join(" and ")}.${rest}`;
 }
 
 function notesOf(rows: readonly Row[]): string | undefined {

@@ -3,7 +3,7 @@ import { paint, plain, type Style } from "../../system/terminal/print.ts";
 import { type Cell, table } from "../../system/terminal/table.ts";
 import { clip, plural } from "../../system/words.ts";
 import { CHANGES, type Severity } from "../../toolset/treatment.ts";
-import { type Answer, summarize, TERMS } from "./answer.ts";
+import { type Answer, sampleRows, summarize, TERMS } from "./answer.ts";
 import { type Finding, sampleCases } from "./findings.ts";
 import { caseClients, commonFix, findingTitle, restText, shortName, toolNames, victimsText } from "./phrases.ts";
 import { type Column, outcomeOf, type Row } from "./rows.ts";
@@ -32,12 +32,10 @@ function line(text: string): string {
   return clip(plain(text), MOST.line);
 }
 
-function toolTable({ clients, flawed, victims }: Answer): string {
-  const rows = [
-    ...flawed.slice(0, MOST.rows).map(toolLine),
-    ...foldedLines(flawed.slice(MOST.rows), "more tool"),
-    ...foldedLines(victims, "other tool"),
-  ];
+function toolTable(answer: Answer): string {
+  const { clients, flawed, victims } = answer;
+  const { shown, rest } = sampleRows(answer, MOST.rows);
+  const rows = [...shown.map(toolLine), ...foldedLines(rest, "more tool"), ...foldedLines(victims, "other tool")];
   const words = new Set(
     [...flawed, ...victims].flatMap(({ cells }) => cells.map((fate) => outcomeOf(fate).text.at(-1))),
   );

@@ -105,7 +105,10 @@ function casesOf(hits: readonly Hit[]): Case[] {
         (same): Case => ({ message, fix, ...reach(same.flat()) }),
       );
     })
-    .sort((a, b) => b.victims.length - a.victims.length || b.tools.length - a.tools.length);
+    .sort(
+      (a, b) =>
+        b.victims.length - a.victims.length || b.clients.length - a.clients.length || b.tools.length - a.tools.length,
+    );
 }
 
 function reach(hits: readonly Hit[]): Pick<Case, "clients" | "tools" | "victims"> {

@@ -51,9 +51,9 @@ export function needsAction({ change }: { change: Change }): boolean {
   return CHANGES[change] !== "note";
 }
 
-/** Lower is worse. No change at all comes last. */
-export function rank(change: Change | undefined): number {
-  return change ? CHANGE_NAMES.indexOf(change) : CHANGE_NAMES.length;
+/** Lower is worse. */
+export function rank(change: Change): number {
+  return CHANGE_NAMES.indexOf(change);
 }
 
 /** The first of the worst. Between equals, a tool's own flaw comes before what another tool does to it. */
@@ -63,10 +63,6 @@ export function worstOf(details: readonly Difference[]): Difference | undefined 
     (worst, each) => (worst && order(worst) <= order(each) ? worst : each),
     undefined,
   );
-}
-
-export function detailsOf({ cells }: Row): Difference[] {
-  return cells.flatMap((fate) => fate?.details ?? []);
 }
 
 /** The worst change, with a star when another tool is to blame for it. */

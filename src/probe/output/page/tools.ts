@@ -1,6 +1,6 @@
 /** The part of the page about the user's tools. */
 import type { ToolFate } from "../../../fates/fate.ts";
-import { type Answer, summarize, TERMS } from "../../../fates/summary/answer.ts";
+import { type Answer, sampleRows, summarize, TERMS } from "../../../fates/summary/answer.ts";
 import { type Finding, sampleCases } from "../../../fates/summary/findings.ts";
 import {
   caseClients,
@@ -27,8 +27,9 @@ const ROOM = { page: 1_500_000, least: 500, most: 60_000 };
 
 export function toolSections(own: OwnTools, clients: readonly ClientResults[]): { sections: Content; panels: Content } {
   const answer = summarize(own.columns);
-  const { flawed, victims, sound, findings } = answer;
-  const opened = [...[...flawed, ...victims].slice(0, MOST.rows), ...sound.slice(0, MOST.soundPanels)];
+  const { victims, sound, findings } = answer;
+  const { shown, rest: folded } = sampleRows(answer, MOST.unfolded);
+  const opened = [...[...shown, ...folded, ...victims].slice(0, MOST.rows), ...sound.slice(0, MOST.soundPanels)];
   const numbers = new Map(opened.map((row, at) => [row, at]));
   const share = Math.floor(ROOM.page / (opened.length * (own.columns.length + 1)));
   const options = {
@@ -85,7 +86,9 @@ function verdictCard({ clients, verdict, severity, notes }: Answer, own: OwnTool
 ${gaps && html`<p><b>${gaps}</b></p>`}${[notes, untriedText(own)].map((note) => note && html`<p class="muted">${note}</p>`)}</section>`;
 }
 
-function toolTables({ clients, flawed, victims, sound }: Answer, numbers: ReadonlyMap<Row, number>): Html {
+function toolTables(answer: Answer, numbers: ReadonlyMap<Row, number>): Html {
+  const { clients, victims, sound } = answer;
+  const { shown, rest } = sampleRows(answer, MOST.unfolded);
   const line = (row: Row): Content[] => {
     const at = numbers.get(row);
     const name = shortName(row.label, 96);
@@ -108,10 +111,9 @@ function toolTables({ clients, flawed, victims, sound }: Answer, numbers: Readon
     const limit = open < rows.length && html`<p class="muted note">The cells of the first ${count(open)} open.</p>`;
     return rows.length > 0 && html`<details><summary>${what}</summary>${limit}${grid(rows)}</details>`;
   };
-  const more = flawed.slice(MOST.unfolded);
   return html`<div class="stack tools">
-${flawed.length > 0 && [html`<p class="muted">Choose a cell to see what the model got.</p>`, grid(flawed.slice(0, MOST.unfolded))]}
-${folded(more, `${plural(more.length, "more tool")} to act on`)}
+${shown.length > 0 && [html`<p class="muted">Choose a cell to see what the model got.</p>`, grid(shown)]}
+${folded(rest, `${plural(rest.length, "more tool")} to act on`)}
 ${folded(victims, `${plural(victims.length, "tool")} hit only because of another`)}
 ${folded(sound, `${plural(sound.length, "tool")} with no error or warning`)}</div>`;
 }
