@@ -3,7 +3,7 @@ import { stringifyJson } from "../system/exact-number.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { clip, count, plural, series } from "../system/words.ts";
 import { survey, unusedDefs } from "./fix/references.ts";
-import { DEFS, isTooDeep, pointerOf, SCHEMA_FIELDS, type Subschema, stepsTo } from "./fix/subschemas.ts";
+import { copyOf, DEFS, isTooDeep, pointerOf, SCHEMA_FIELDS, type Subschema, stepsTo } from "./fix/subschemas.ts";
 
 export interface DeadWeight {
   rule: string;
@@ -23,8 +23,9 @@ const placeText = (place: Subschema): string => clip(stepsTo(place).join("."), 1
 
 export function deadWeight(definition: JsonObject): DeadWeight[] {
   return SCHEMA_FIELDS.flatMap((field) => {
-    const root = definition[field];
-    if (!isObject(root) || isTooDeep(root)) return [];
+    const sent = definition[field];
+    if (!isObject(sent) || isTooDeep(sent)) return [];
+    const root = copyOf(sent); // A YAML alias puts one object in several places, and each is sent in full.
     const used = survey(root, "used");
     const unused = unusedDefs(root, used).map(({ place, keyword, defs, names }): DeadWeight => {
       const bytes = names.reduce((sum, name) => sum + bytesOf(name) + bytesOf(defs[name]) + 2, 0);

@@ -67,6 +67,7 @@ export function tuples(root: JsonObject, found: Survey): boolean {
 
 /** Draft-03 marks a property as required on the property itself. */
 export function requiredFlags(root: JsonObject, { places, references }: Survey): boolean {
+  if (draftOf(root) < 4) return false;
   const targets = new Set(references.map(({ steps }) => trailOf(root, steps).at(-1)));
   const lists = new Map<JsonObject, Set<unknown>>();
   const changed = changeEach(places, ({ schema, parent, steps: [keyword, name] }) => {

@@ -16,8 +16,16 @@ export function writeTools(path: string, definitions: readonly JsonObject[]): vo
   if (before.trim() !== "" && !holdsOnlyTools(before, isYaml)) {
     throw new UserError(`${path} holds more than tool definitions, which --fix would lose. Name another file.`);
   }
-  const config = { tools: definitions.map(toolEntry) };
+  const config = { tools: definitions.map(entryOf) };
   writeFileSafely(path, isYaml ? stringifyYaml(config) : `${stringifyJson(config, 2)}\n`);
+}
+
+/** A flaw that has no repair must not stop the file from loading, so such a definition is marked to be served as it is. */
+function entryOf(definition: JsonObject): JsonObject {
+  const { title = "", description = "", icons = [], outputSchema, annotations, execution, _meta } = definition;
+  const objects = [outputSchema, annotations, execution, _meta].filter((field) => field !== undefined);
+  const isTyped = typeof title === "string" && typeof description === "string" && Array.isArray(icons);
+  return isTyped && [...objects, ...icons].every(isObject) ? toolEntry(definition) : { definition };
 }
 
 function isFile(path: string): boolean {

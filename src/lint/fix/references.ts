@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, own } from "../../system/json.ts";
-import { childrenOf, DEFS, isConstraint, pointerOf, type Subschema } from "./subschemas.ts";
+import { childrenOf, DEFS, MAP_KEYWORDS, pointerOf, SCHEMA_KEYWORDS, type Subschema } from "./subschemas.ts";
 
 /** A `$ref` that is a JSON Pointer into its own document. */
 export interface Reference {
@@ -17,7 +17,7 @@ export interface Survey {
 
 /** Keywords by which a schema can be found other than by its place. */
 const NAMES = ["$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor"];
-const DATA = ["default", "examples"];
+const DATA = ["const", "enum", "default", "examples"];
 
 export function hasName(schema: JsonObject): boolean {
   return NAMES.some((keyword) => typeof schema[keyword] === "string" || schema[keyword] === true);
@@ -60,14 +60,15 @@ export function survey(root: JsonObject, which: "all" | "used" = "all"): Survey 
 export function pointsAtData(root: JsonObject): boolean {
   return survey(root).places.some(({ parent, steps }) => {
     // Only a target that the walk from the root never met has steps and no parent.
-    if (parent || steps.length === 0) return false;
-    let rest = steps;
-    for (let place: Subschema | undefined = { schema: root, steps: [] }; place; ) {
-      rest = rest.slice(place.steps.length);
-      place = childrenOf(place).find((child) => child.steps.every((step, at) => step === rest[at]));
+    if (parent) return false;
+    const trail = trailOf(root, steps);
+    for (let at = 0; at < steps.length; at++) {
+      const keyword = steps[at] ?? "";
+      if (MAP_KEYWORDS.has(keyword) || Array.isArray(trail[at + 1])) at++;
+      if (DATA.includes(keyword) || at === steps.length) return true;
+      if (!MAP_KEYWORDS.has(keyword) && !SCHEMA_KEYWORDS.has(keyword)) return false;
     }
-    const [keyword = ""] = rest;
-    return isConstraint(keyword) || DATA.includes(keyword) || DEFS.includes(keyword);
+    return false;
   });
 }
 

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from "../../system/json.ts";
+import { componentRefs, innerDescriptions, refSiblings } from "./behind-refs.ts";
 import { exclusiveBounds, requiredFlags, tuples } from "./old-drafts.ts";
 import { pointsAtData, type Survey, survey, unusedDefs } from "./references.ts";
 import { rootParts, rootProperties, rootType } from "./root.ts";
@@ -22,6 +23,7 @@ export const SCHEMA_REPAIRS: Readonly<Record<string, SchemaRepair>> = {
   "null-field": nullKeywords,
   "empty-list": emptyLists,
   "malformed-list": malformedLists,
+  "component-ref": componentRefs,
   "unused-defs": dropUnusedDefs,
   "required-flag": requiredFlags,
   "exclusive-bound": exclusiveBounds,
@@ -31,6 +33,8 @@ export const SCHEMA_REPAIRS: Readonly<Record<string, SchemaRepair>> = {
   "root-type": rootType,
   "root-merge": rootParts,
   "root-properties": rootProperties,
+  "ref-siblings": refSiblings,
+  "inner-description": innerDescriptions,
 };
 
 /** One repair can open the way for another. Real schemas settle in two rounds. */

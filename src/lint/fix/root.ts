@@ -1,9 +1,8 @@
 /** Clients and model APIs want a plain object, with its properties, at the root of a schema. */
-import { setOwn } from "../../data/syntax.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { merged } from "./merge.ts";
 import { hasName, refTo, type Survey, targetOf, trailOf } from "./references.ts";
-import { copyOf, DEFS, typesOf } from "./subschemas.ts";
+import { copyOf, DEFS, replace, typesOf } from "./subschemas.ts";
 
 const UNIONS = ["anyOf", "oneOf"];
 const REFUSED_AT_ROOT = [...UNIONS, "enum", "const", "not"];
@@ -11,12 +10,11 @@ const REFUSED_AT_ROOT = [...UNIONS, "enum", "const", "not"];
 /** Arguments are always an object, so saying so changes nothing. A result need not be one. */
 export function rootType(root: JsonObject, found: Survey, isInput: boolean): boolean {
   if (root.type === "object" || !allowsObject(root)) return false;
-  if (!onlyObjects(root, root, { left: 1000 })) {
+  if (!(found.isComplete && onlyObjects(root, root, { left: 1000 }))) {
     if (!isInput || !freeRoot(root, found)) return false;
   }
-  const { type: _, ...rest } = root;
   if ("type" in root) root.type = "object";
-  else replace(root, { type: "object", ...rest });
+  else replace(root, { type: "object", ...root });
   return true;
 }
 
@@ -32,7 +30,7 @@ export function rootParts(root: JsonObject, { references, isComplete }: Survey, 
   const host = { ...root };
   for (const keyword of UNIONS) {
     const { [keyword]: branches, allOf = [] } = host;
-    const possible = Array.isArray(branches) ? branches.filter(allowsObject) : [];
+    const possible = Array.isArray(branches) ? branches.filter((one) => allowsObject(one) || one.$ref) : [];
     if (possible.length !== 1 || !Array.isArray(allOf)) continue;
     host.allOf = [...allOf, ...possible];
     delete host[keyword];
@@ -46,11 +44,6 @@ export function rootParts(root: JsonObject, { references, isComplete }: Survey, 
   return true;
 }
 
-export function replace(schema: JsonObject, by: JsonObject): void {
-  for (const keyword of Object.keys(schema)) delete schema[keyword];
-  for (const [keyword, value] of Object.entries(by)) setOwn(schema, keyword, value);
-}
-
 function allowsObject(schema: unknown): boolean {
   if (!isObject(schema)) return schema !== false;
   return schema.type === undefined || schema.type === null || typesOf(schema).includes("object");
@@ -59,7 +52,6 @@ function allowsObject(schema: unknown): boolean {
 /** Whether a schema is sure to refuse all but objects. */
 function onlyObjects(root: JsonObject, schema: unknown, budget: { left: number }): boolean {
   if (!isObject(schema) || budget.left-- <= 0 || schema.nullable === true) return false;
-  if (schema !== root && hasName(schema)) return false;
   const holds = (inner: unknown): boolean => onlyObjects(root, inner, budget);
   if ("$ref" in schema) return holds(targetOf(root, schema.$ref));
   if (typesOf(schema).length === 1 && typesOf(schema)[0] === "object") return true;

@@ -27,7 +27,12 @@ export function nullKeywords(_root: JsonObject, { places }: Survey): boolean {
   // In YAML, `type: null` is as likely to mean the type "null".
   const isUnset = (key: string): boolean =>
     key !== "const" && key !== "type" && (isConstraint(key) || ANNOTATIONS.includes(key));
-  return changeEach(places, ({ schema }) => dropNulls(schema, Object.keys(schema).filter(isUnset)));
+  return changeEach(places, ({ schema }) => {
+    const properties = isObject(schema.properties) ? schema.properties : {};
+    const unset = Object.keys(properties).filter((name) => properties[name] === null);
+    for (const name of unset) setOwn(properties, name, {});
+    return dropNulls(schema, Object.keys(schema).filter(isUnset)) || unset.length > 0;
+  });
 }
 
 /** PHP and Lua write an empty object as `[]`. */
@@ -63,7 +68,7 @@ export function malformedLists(_root: JsonObject, { places }: Survey): boolean {
 }
 
 /** Clients take a boolean for `additionalProperties` and its like, so those stay. */
-export function booleanSchemas(root: JsonObject, { places }: Survey): boolean {
+export function booleanSchemas(_root: JsonObject, { places }: Survey): boolean {
   return changeEach(places, ({ schema }) => {
     const inItems = schema.items === true;
     if (inItems) schema.items = {};
@@ -71,8 +76,7 @@ export function booleanSchemas(root: JsonObject, { places }: Survey): boolean {
       const holder = schema[keyword];
       if (!isObject(holder) && !Array.isArray(holder)) return false;
       return changeEach(Object.entries(holder), ([key, value]) => {
-        // Only a parameter's own `false` loses a tool, and `{"not": {}}` is no clearer.
-        if (value !== true && !(value === false && schema === root && keyword === "properties")) return false;
+        if (value !== true && !(value === false && keyword === "properties")) return false;
         setOwn(holder as JsonObject, key, value ? {} : { not: {} });
         return true;
       });

@@ -1,3 +1,4 @@
+import { setOwn } from "../../data/syntax.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { LIMITS } from "../../system/limits.ts";
 
@@ -77,4 +78,10 @@ export function copyOf<T>(value: T): T {
   if (Array.isArray(value)) return value.map(copyOf) as T;
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, copyOf(inner)])) as T;
+}
+
+/** Gives a schema other keywords, and keeps its place. */
+export function replace(schema: JsonObject, by: JsonObject): void {
+  for (const keyword of Object.keys(schema)) delete schema[keyword];
+  for (const [keyword, value] of Object.entries(by)) setOwn(schema, keyword, value);
 }

@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from "../../system/json.ts";
 import { LIMITS } from "../../system/limits.ts";
 import { paint, plain } from "../../system/terminal/print.ts";
 import { count, plural } from "../../system/words.ts";
-import { type EraListed, type ListedServer, listedTools } from "../../toolset/listed-server.ts";
+import { type EraListed, type ListedServer, type ListedTool, listedTools } from "../../toolset/listed-server.ts";
 import { SEPARATOR } from "../../toolset/names.ts";
 import { diffLines, diffText } from "./diff.ts";
 import { writeTools } from "./out-file.ts";
@@ -31,7 +31,7 @@ export function writeFixed(servers: readonly ListedServer[], out: string): Fixed
 
   for (const server of servers) {
     if (server.failure) leftOut.push({ server: server.key, tool: null, reason: "it could not be listed" });
-    for (const { name, definition: sent } of listedTools(server, true)) {
+    for (const { name, definition: sent } of toolsOfBothEras(server)) {
       const prefix = server.prefix ?? (servers.length > 1 ? server.key : undefined);
       const tool = prefix === undefined ? name : prefix + SEPARATOR + name;
       const reason = written.has(tool) ? "an earlier tool has its name" : whyUnwritable(sent);
@@ -40,7 +40,7 @@ export function writeFixed(servers: readonly ListedServer[], out: string): Fixed
         continue;
       }
       const { definition, repairs } = repair(sent);
-      written.set(tool, { ...definition, name: tool });
+      written.set(tool, servers.length > 1 ? { ...definition, name: tool } : definition);
       if (repairs.length > 0) changed.push({ server: server.key, tool, repairs, diff: diffLines(sent, definition) });
     }
   }
@@ -69,6 +69,13 @@ export function writeFixed(servers: readonly ListedServer[], out: string): Fixed
       ...(server.modern && { modern: repairEra(server.modern, repair) }),
     })),
   };
+}
+
+/** Of a tool that both eras list, the older era's definition is the one that is meant for every client. */
+function toolsOfBothEras(server: ListedServer): ListedTool[] {
+  const older = listedTools(server, false);
+  const names = new Set(older.map(({ name }) => name));
+  return [...older, ...listedTools(server, true).filter(({ name }) => !names.has(name))];
 }
 
 function whyUnwritable(definition: JsonObject): string | undefined {
