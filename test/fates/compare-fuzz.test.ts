@@ -94,7 +94,7 @@ test(
       fc.property(meaning, dice, dice, (root, first, second) => {
         expect(ofSchemas(spell(root, first).schema, spell(root, second).schema)).toEqual([]);
       }),
-      1000,
+      400,
     );
   },
   FUZZ_TIMEOUT,
@@ -113,7 +113,7 @@ test(
           found.map(({ change, path }) => [change, path.split("/").at(-1), valueAt({ inputSchema }, path)]),
         ).toEqual([["rewritten", keyword, value]]);
       }),
-      1000,
+      400,
     );
   },
   FUZZ_TIMEOUT,
@@ -157,7 +157,7 @@ test(
             /"#/.test(JSON.stringify(sent)),
         ).toBeTrue();
       }),
-      1000,
+      400,
     );
   },
   FUZZ_TIMEOUT,

@@ -17,8 +17,7 @@ export interface Case {
   kind: Kind | "any";
   /** The schemas that all apply. */
   nodes: readonly SchemaNode[];
-  /** The `type`, `enum` or `const` that gives the kind. */
-  typed?: Stated;
+
   /** The `type` that asks for a whole number. */
   integer?: Stated;
   /** The only values allowed, by their canonical JSON. */
@@ -37,11 +36,15 @@ interface Branch {
   nodes: Set<SchemaNode>;
   pending: SchemaNode[];
   unions: SchemaNode[][];
-  onlyNull?: Stated;
+  /** The branch that `nullable` adds beside a `$ref` or a union. */
+  onlyNull?: boolean;
 }
 
 /** The cases of the values that fit all of `schemas`, and every node read on the way. */
 export function readCases(schemas: readonly SchemaNode[], spend: Spend): { cases: Case[]; nodes: Set<SchemaNode> } {
+  const only = schemas.length === 1 ? schemas[0] : undefined;
+  if (only && isSelfContained(only))
+    return { cases: casesOf(schemas, false, spend), nodes: new Set<SchemaNode>().add(only) };
   const cases: Case[] = [];
   const nodes = new Set<SchemaNode>();
   const branches: Branch[] = [{ nodes: new Set(), pending: [...schemas], unions: [] }];
@@ -58,6 +61,10 @@ export function readCases(schemas: readonly SchemaNode[], spend: Spend): { cases
   return { cases, nodes };
 }
 
+function isSelfContained({ value, keywords: { $ref, allOf, anyOf, oneOf, not } }: SchemaNode): boolean {
+  return value !== false && !($ref || allOf || anyOf || oneOf || not);
+}
+
 /** Follows `$ref` and `allOf`, and sets the unions aside. False if nothing can fit. */
 function gather(branch: Branch, others: Branch[], spend: Spend): boolean {
   for (const node of branch.pending) {
@@ -67,8 +74,7 @@ function gather(branch: Branch, others: Branch[], spend: Spend): boolean {
     branch.nodes.add(node);
     if (!($ref || allOf || anyOf || oneOf)) continue;
     if (nullable === true && type === undefined && spend(branch.nodes.size)) {
-      const onlyNull = { keyword: "nullable", value: true, node };
-      others.push({ nodes: new Set(branch.nodes), pending: [], unions: [], onlyNull });
+      others.push({ nodes: new Set(branch.nodes), pending: [], unions: [], onlyNull: true });
     }
     const target = referent(node);
     if (target) branch.pending.push(target);
@@ -81,15 +87,19 @@ function gather(branch: Branch, others: Branch[], spend: Spend): boolean {
   return true;
 }
 
-function casesOf(nodes: readonly SchemaNode[], onlyNull: Stated | undefined, spend: Spend): Case[] {
-  let kinds: readonly Kind[] | undefined = onlyNull && ["null"];
-  let typed = onlyNull;
+function casesOf(nodes: readonly SchemaNode[], onlyNull: boolean | undefined, spend: Spend): Case[] {
+  const { type, enum: listed, const: constant, nullable } = nodes[0]?.keywords ?? {};
+  const kind = KINDS.find((each) => each === type);
+  if (nodes[0] && nodes.length === 1 && kind && !onlyNull && !listed && constant === undefined && !nullable) {
+    return [filled({ kind, nodes }, spend)];
+  }
+  let kinds: readonly Kind[] | undefined = onlyNull ? ["null"] : undefined;
+
   let integer: Stated | undefined;
   let values: Map<string, Stated> | undefined;
   for (const node of nodes) {
     const names = typeNames(node);
     if (names.length > 0) {
-      typed ??= { keyword: "type", value: node.keywords.type, node };
       if (names.includes("integer") && !names.includes("number")) integer = { keyword: "type", value: "integer", node };
       kinds = (kinds ?? KINDS).filter(
         (kind) => names.includes(kind) || (kind === "number" && names.includes("integer")),
@@ -99,7 +109,7 @@ function casesOf(nodes: readonly SchemaNode[], onlyNull: Stated | undefined, spe
       const value = node.keywords[keyword];
       const listed = keyword === "enum" ? value : value !== undefined && [value];
       if (!Array.isArray(listed) || !spend(listed.length)) continue;
-      typed ??= { keyword, value, node };
+
       const entries = listed.map((value): [string, Stated] => [canonicalJson(value), { keyword, value, node }]);
       spend(entries.reduce((sum, [key]) => sum + key.length, 0) >> 8);
       values = new Map(entries.filter(([key]) => values?.has(key) ?? true));
@@ -107,13 +117,13 @@ function casesOf(nodes: readonly SchemaNode[], onlyNull: Stated | undefined, spe
   }
   if (!kinds && !values) return [filled({ kind: "any", nodes }, spend)];
   return (kinds ?? KINDS).flatMap((kind) => {
-    if (!values) return filled({ kind, nodes, typed, integer: kind === "number" ? integer : undefined }, spend);
+    if (!values) return filled({ kind, nodes, integer: kind === "number" ? integer : undefined }, spend);
     const fitting = [...values].filter(
       ([, { value }]) => kindOf(value) === kind && (kind !== "number" || !integer || isWholeNumber(value)),
     );
     if (fitting.length === 0) return [];
     const isWholeKind = kind === "null" || (kind === "boolean" && fitting.length === 2);
-    return filled({ kind, nodes, typed, values: isWholeKind ? undefined : new Map(fitting) }, spend);
+    return filled({ kind, nodes, values: isWholeKind ? undefined : new Map(fitting) }, spend);
   });
 }
 
@@ -132,12 +142,11 @@ function kindOf(value: unknown): string {
   return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }
 
-function filled(start: Pick<Case, "kind" | "nodes" | "typed" | "integer" | "values">, spend: Spend): Case {
-  const { kind, nodes, typed, integer, values } = start;
+function filled(start: Pick<Case, "kind" | "nodes" | "integer" | "values">, spend: Spend): Case {
+  const { kind, nodes, integer, values } = start;
   const made: Case = {
     kind,
     nodes,
-    typed,
     integer,
     values,
     limits: [],
@@ -153,7 +162,9 @@ function filled(start: Pick<Case, "kind" | "nodes" | "typed" | "integer" | "valu
       const value = node.keywords[keyword];
       const known = KEYWORDS.get(keyword);
       if (!known || (known.kind && kind !== "any" && known.kind !== kind) || saysNothing(keyword, value)) continue;
-      if (known.role === "limit") addLimit(made, { keyword, value, node });
+      // A type such as "str" is none, but a model understands it.
+      const isOddType = keyword === "type" && kind === "any" && typeof value === "string" && value !== "any";
+      if (known.role === "limit" || isOddType) addLimit(made, { keyword, value, node });
       else if (keyword === "properties")
         for (const [name, inner] of members(node, keyword)) add(properties, name, inner);
       else if (keyword === "required" && Array.isArray(value)) {

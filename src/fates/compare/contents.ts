@@ -26,9 +26,10 @@ export function compareContents(place: Place, group: readonly Case[], shown: Cas
     compareClosure(place, sent, shown);
     compareSlots(place, sent, shown);
   }
-  const known = new Set(group.flatMap(({ properties }) => [...properties.keys()]));
+  const known =
+    group.length === 1 ? group[0]?.properties : new Set(group.flatMap(({ properties }) => [...properties.keys()]));
   for (const name of shown.properties.keys()) {
-    if (known.has(name) || shown.required.has(name)) continue;
+    if (known?.has(name) || shown.required.has(name)) continue;
     const path = pointer(`${place.path}/properties`, name);
     place.report({ rule: "parameter-added", path, within: place.path, says: "is added by the client" });
   }
@@ -75,7 +76,7 @@ function compareClosure(place: Place, sent: Case, shown: Case): void {
   }
   if (!isClosed) return;
   const excluded = excludedNames(sent, shown);
-  const before = new Set(closed && excludedNames(sent, sent));
+  const before = new Set(closed && excluded.length > 0 ? excludedNames(sent, sent) : undefined);
   const newly = excluded.filter((name) => !before.has(name));
   const gains = "gains additionalProperties: false";
   if (newly.length > 0) {
@@ -92,8 +93,13 @@ function excludedNames({ properties, required }: Case, { nodes }: Case): string[
   const lists = nodes
     .filter(({ keywords }) => keywords[EXTRA] === false && !keywords.patternProperties)
     .map(({ keywords }) => (isObject(keywords.properties) ? keywords.properties : {}));
-  const names = new Set([...properties.keys(), ...required.keys()]);
-  return [...names].filter((name) => lists.some((listed) => !Object.hasOwn(listed, name)));
+  const excluded = new Set<string>();
+  for (const listed of lists) {
+    for (const names of [properties, required]) {
+      for (const name of names.keys()) if (!Object.hasOwn(listed, name)) excluded.add(name);
+    }
+  }
+  return [...excluded];
 }
 
 function compareSlots(place: Place, sent: Case, shown: Case): void {

@@ -10,8 +10,7 @@ export function compareCases(place: Place, sent: readonly Case[], shown: readonl
   const { path, role, report } = place;
   if (role === "root") {
     // Arguments are an object, whether or not the schema says so.
-    const isEmpty = sent.every(({ properties }) => properties.size === 0);
-    if (!isEmpty && shown.length > 0 && shown.every(isBlank)) {
+    if (shown.length > 0 && shown.every(isBlank) && sent.some(({ properties }) => properties.size > 0)) {
       report({ rule: "schema-lost", path, says: "is lost whole: the model sees no parameters" });
       return;
     }
@@ -60,8 +59,9 @@ export function compareCases(place: Place, sent: readonly Case[], shown: readonl
   }
 }
 
-function asObjects(cases: readonly Case[]): Case[] {
-  return cases.flatMap((each) => (each.kind === "any" || each.kind === "object" ? { ...each, kind: "object" } : []));
+function asObjects(cases: readonly Case[]): readonly Case[] {
+  if (cases.every(({ kind }) => kind === "object")) return cases;
+  return cases.filter(({ kind }) => kind === "any" || kind === "object").map((each) => ({ ...each, kind: "object" }));
 }
 
 function byKind(cases: readonly Case[]): Map<Case["kind"], Case[]> {

@@ -1,7 +1,7 @@
 /** Each way in which a schema can change its meaning, with what the author can do about it. */
 import { clip } from "../../system/words.ts";
 import type { Change, Difference } from "../../toolset/treatment.ts";
-import { pointerKeys } from "./schema-node.ts";
+import { pointerKeys, ROOT } from "./schema-node.ts";
 import { canonicalJson } from "./values.ts";
 
 const SAY_IT = "Say it in the parameter's description too, and check it in the server.";
@@ -70,6 +70,8 @@ export function toDifference({ rule, path, says, within = path, fix }: Finding, 
 
 /** `properties.n.minimum`, on one line, and with the middle of a very long one left out. */
 function placeName(path: string): string {
+  if (path.length <= 400 && !/[~\n\r]|\/(\/|$)/.test(path))
+    return path.slice(ROOT.length + 1).replaceAll("/", ".") || "inputSchema";
   const name = pointerKeys(path.length > 400 ? `${path.slice(0, 150)}…${path.slice(-150)}` : path)
     .slice(1)
     .map((key) => (/^$|[\n\r]/.test(key) ? JSON.stringify(key) : key))

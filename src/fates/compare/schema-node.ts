@@ -13,11 +13,12 @@ export interface SchemaNode {
 }
 
 const NO_KEYWORDS: JsonObject = {};
+export const ROOT = "/inputSchema";
 export const DEFINITIONS = ["$defs", "definitions"];
 
 export function rootNode(value: unknown): SchemaNode {
   const document: SchemaNode["document"] = { nodes: 0 };
-  document.root = makeNode(value, "/inputSchema", document);
+  document.root = makeNode(value, ROOT, document);
   return document.root;
 }
 

@@ -3,6 +3,7 @@ import { count } from "../../system/words.ts";
 import type { Difference } from "../../toolset/treatment.ts";
 import { readCases } from "./cases.ts";
 import { plainText } from "./description.ts";
+import { isPlainlySame } from "./glance.ts";
 import { compareCases } from "./kinds.ts";
 import type { Pair, Place } from "./place.ts";
 import { type Finding, toDifference } from "./rules.ts";
@@ -13,9 +14,6 @@ import { compareWording, descriptionsIn } from "./wording.ts";
 const MOST_DIFFERENCES = 1000;
 /** Unions inside `allOf` multiply, so the work is held in proportion to the schemas. */
 const STEPS = { atFirst: 100_000, forEachNode: 100 };
-
-/** Parts of up to this many values are first compared as plain JSON, which is far cheaper. */
-const AT_A_GLANCE = 200;
 
 interface Shown {
   schema: unknown;
@@ -46,7 +44,8 @@ export function compareSchemas(inputSchema: unknown, { schema, description, isTy
   ];
 
   for (const { sent, shown, path, role, within, outer } of pending) {
-    const [before, after] = [readCases(sent, spend), readCases(shown, spend)];
+    const before = readCases(sent, spend);
+    const after = readCases(shown, spend);
     if (!spend(1)) return ending("schema-too-complex", "was changed, and has too many alternatives to compare in full");
     let words: string | undefined;
     const place: Place = {
@@ -68,8 +67,7 @@ export function compareSchemas(inputSchema: unknown, { schema, description, isTy
       },
       descend(inner) {
         const { sent, shown } = inner;
-        const isAlike = ({ value }: SchemaNode, at: number): boolean =>
-          isSameJson(value, shown[at]?.value, AT_A_GLANCE);
+        const isAlike = ({ value }: SchemaNode, at: number): boolean => isPlainlySame(value, shown[at]?.value);
         if (hasSameDefinitions && sent.length === shown.length && sent.every(isAlike)) return;
         const key = `${sent.map(({ id }) => id)} ${shown.map(({ id }) => id)}`;
         if (compared.has(key)) return;

@@ -4,7 +4,7 @@ import { plainText } from "./description.ts";
 import { isAnnotation, saysNothing } from "./keywords.ts";
 import type { Place } from "./place.ts";
 import { quoted } from "./rules.ts";
-import { pointer, pointerKeys, type SchemaNode } from "./schema-node.ts";
+import { pointer, type SchemaNode } from "./schema-node.ts";
 import { canonicalJson } from "./values.ts";
 
 export function descriptionsIn(nodes: Iterable<SchemaNode>): string[] {
@@ -14,9 +14,13 @@ export function descriptionsIn(nodes: Iterable<SchemaNode>): string[] {
 }
 
 export function compareWording(place: Place, sent: Set<SchemaNode>, shown: Set<SchemaNode>): void {
-  compareTexts(place, sent, shown);
-  const [ours, theirs] = [annotationsIn(sent), annotationsIn(shown)];
-  compareStated(place, ours, theirs, false);
+  if (someSpeak(sent) || someSpeak(shown)) compareTexts(place, sent, shown);
+  compareStated(place, annotationsIn(sent), annotationsIn(shown), false);
+}
+
+function someSpeak(nodes: Set<SchemaNode>): boolean {
+  for (const { keywords } of nodes) if (keywords.description !== undefined || keywords.const !== undefined) return true;
+  return false;
 }
 
 function compareTexts(place: Place, sent: Set<SchemaNode>, shown: Set<SchemaNode>): void {
@@ -43,7 +47,7 @@ function compareTexts(place: Place, sent: Set<SchemaNode>, shown: Set<SchemaNode
       if (instead) place.report({ rule: "parameter-description-changed", path, says: `became ${quoted(instead)}` });
       else place.report({ rule: lossRule(place, node), path, says: `is lost: ${quoted(description)}` });
     }
-    if (typeof title === "string" && isTelling(title, node, written.size > 0) && !isKept(title)) {
+    if (typeof title === "string" && isLabel(title, node) && !isKept(title)) {
       titles ??= new Set(
         [...shown].map(({ keywords: { title } }) => (typeof title === "string" ? plainText(title) : "")),
       );
@@ -63,17 +67,11 @@ function lossRule({ role, path }: Place, node: SchemaNode) {
   return isOwn ? ("parameter-description-lost" as const) : ("nested-description-lost" as const);
 }
 
-/**
- * Generators give everything a title, made from its name or its class. One tells the model something only as the label
- * of a constant, or as all that is said of a parameter, and then only if it is more than the name again.
- */
-function isTelling(title: string, { keywords, path }: SchemaNode, isDescribed: boolean): boolean {
-  if (keywords.description !== undefined || keywords.properties !== undefined) return false;
-  const [holder, name = ""] = pointerKeys(path.slice(-300)).slice(-2);
+/** Generators make a title of every name and class. One tells the model something only as the label of a constant. */
+function isLabel(title: string, { keywords }: SchemaNode): boolean {
+  if (keywords.const === undefined || keywords.description !== undefined) return false;
   const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  if (letters(name) === letters(title)) return false;
-  if (keywords.const !== undefined) return letters(canonicalJson(keywords.const)) !== letters(title);
-  return holder === "properties" && !isDescribed;
+  return letters(canonicalJson(keywords.const, 200)) !== letters(title);
 }
 
 function annotationsIn(nodes: Set<SchemaNode>): Stated[] {
@@ -96,10 +94,17 @@ export function compareStated(place: Place, sent: Stated[], shown: Stated[], are
     place.spend(json.length >> 8);
     return areLimits || keyword === "default" ? json : plainText(json);
   };
-  const [ours, theirs] = [new Set(sent.map(text)), new Set(shown.map(text))];
-  const fresh = new Map(shown.filter((each) => !ours.has(text(each))).map((each) => [each.keyword, each]));
+  const theirs = new Set<string>();
+  const fresh = new Map<string, Stated>();
+  const ours = new Set(shown.length > 0 ? sent.map(text) : undefined);
+  for (const stated of shown) {
+    const statement = text(stated);
+    theirs.add(statement);
+    if (!ours.has(statement)) fresh.set(stated.keyword, stated);
+  }
   for (const stated of sent) {
-    if (theirs.has(text(stated))) continue;
+    const statement = text(stated);
+    if (theirs.has(statement)) continue;
     const { keyword, value, node } = stated;
     const path = pointer(node.path, keyword);
     const instead = fresh.get(keyword);
@@ -107,7 +112,7 @@ export function compareStated(place: Place, sent: Stated[], shown: Stated[], are
     if (instead) {
       const says = `was ${quoted(value)} and became ${quoted(instead.value)}`;
       place.report({ rule: areLimits ? "constraint-changed" : "annotation-changed", path, says });
-    } else if (!isRepeated(text(stated), place.words())) {
+    } else if (!isRepeated(statement, place.words())) {
       const rule = areLimits ? "constraint-lost" : keyword === "default" ? "default-lost" : "annotation-lost";
       const fix = `Add \`${keyword}: ${quoted(value)}\` to the parameter's description${areLimits ? ", and check it in the server" : ""}.`;
       place.report({ rule, path, says: `is lost: ${quoted(value)}`, fix });
