@@ -75,3 +75,11 @@ test("a description may quote a declaration", () => {
   const type = `{\n  // ${quote.replace("\n", "\n  // ")}\n  a?: string;\n}`;
   expect(differences({ description: quote, inputSchema }, declared(type, quote))).toEqual([]);
 });
+
+test("each description that Codex strips from a large schema is a difference of its own", () => {
+  const names = Array.from({ length: 38 }, (_, at) => `p${at}`);
+  const described = names.map((name) => [name, { ...string, description: `About ${name}.` }]);
+  expect(
+    against(object(Object.fromEntries(described)), `{ ${names.map((name) => `${name}?: string;`).join(" ")} }`),
+  ).toEqual(names.map((name) => `parameter-description-lost /properties/${name}/description`));
+});
