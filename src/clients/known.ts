@@ -9,7 +9,7 @@ import { desktop } from "./desktop.ts";
 import { homeFolder } from "./folders.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
-import type { Client, ClientConfig, ConfigPlace, Host, RunnableClient } from "./types.ts";
+import type { Client, ClientConfig, ConfigPlace, Host, RuledClient, RunnableClient } from "./types.ts";
 import { vscode } from "./vscode.ts";
 
 const CLIENTS: readonly Client[] = [desktop, claudeCode, cursor, vscode, codex, gemini, opencode];
@@ -19,6 +19,9 @@ export const CLIENT_CONFIGS: readonly ClientConfig[] = CLIENTS.flatMap(({ name, 
 );
 export const RUNNABLE_CLIENTS: readonly RunnableClient[] = CLIENTS.flatMap(({ name, title, launch }) =>
   launch ? { name, title, ...launch } : [],
+);
+export const RULED_CLIENTS: readonly RuledClient[] = CLIENTS.flatMap(({ name, title, rules }) =>
+  rules ? { name, title, ...rules } : [],
 );
 
 /** One config file, by its absolute path, and the client that reads it. */

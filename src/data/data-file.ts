@@ -10,6 +10,8 @@ export interface DataFile {
   readonly value: unknown;
   /** The number under a key as it was typed: `1.10`, where the value is 1.1. */
   numberAsTyped(path: DataPath): Promise<string | undefined>;
+  /** The line of the entry at each path, or of the nearest entry above it that exists. Lines count from 1. */
+  linesOf(paths: readonly DataPath[]): Promise<number[]>;
   /** The error to throw for issues in the value: one line each, in the file's order, starting with `file:line:column`. */
   errorFor(issues: readonly DataIssue[]): Promise<UserError>;
 }
@@ -58,6 +60,13 @@ export async function parseDataText(saved: string, name: string, what: string, s
       const offset = (await loadSyntax()).locator(text, [path])(path);
       return /^[^:]*:\s*([-+.\d][-+.\w]*)/.exec(text.slice(offset))?.[1];
     },
+    async linesOf(paths) {
+      const text = normalizeText(saved);
+      const offsets = paths.map((await loadSyntax()).locator(text, paths));
+      const position = positionsIn(text);
+      const lines = new Map(offsets.toSorted((a, b) => a - b).map((offset) => [offset, position(offset).line]));
+      return offsets.map((offset) => lines.get(offset) ?? 1);
+    },
     async errorFor(issues) {
       const text = normalizeText(saved);
       const shown = issues.slice(0, MOST_ISSUES_SHOWN);
@@ -91,6 +100,15 @@ function normalizeText(text: string): string {
 
 /** Turns offsets, which must come in rising order, into `file:line:column: `. */
 function placesIn(name: string, text: string): (offset: number) => string {
+  const position = positionsIn(text);
+  return (offset) => {
+    const { line, column } = position(offset);
+    return `${name}:${line}:${column}: `;
+  };
+}
+
+/** Turns offsets, which must come in rising order, into lines and columns. */
+function positionsIn(text: string): (offset: number) => { line: number; column: number } {
   let line = 1;
   let start = 0;
   let end = text.indexOf("\n");
@@ -99,6 +117,6 @@ function placesIn(name: string, text: string): (offset: number) => string {
       line++;
       start = end + 1;
     }
-    return `${name}:${line}:${offset - start + 1}: `;
+    return { line, column: offset - start + 1 };
   };
 }

@@ -1,6 +1,6 @@
 import { paint, plain } from "../../system/terminal/print.ts";
 import { count, plural } from "../../system/words.ts";
-import { type Html, html } from "../html/escape.ts";
+import { junitReport, type TestCase } from "../junit.ts";
 import { runText, skippedText, subjectText } from "../phrases.ts";
 import type { CheckResult } from "./checks.ts";
 import type { Verdict } from "./judge.ts";
@@ -27,20 +27,11 @@ export function verdictText(verdict: Verdict): string {
 
 /** The JUnit XML that CI systems read: a test case for each check. */
 export function junitXml(verdict: Verdict): string {
-  const { checks } = verdict;
-  const counts = html`tests="${checks.length}" failures="${checks.filter(({ ok }) => !ok).length}" errors="0"`;
-  const testCase = (check: CheckResult): Html => {
-    const message = `expected ${check.expected}; ${check.happened}`;
-    const failure = !check.ok && html`<failure message="${message}">${comparison(check).join("\n")}</failure>`;
-    return html`    <testcase classname="mcp-rig.verify" name="${check.name}" time="0">${failure}</testcase>\n`;
-  };
-  return html`<?xml version="1.0" encoding="UTF-8"?>
-<testsuites ${counts}>
-  <testsuite name="mcp-rig verify" ${counts} skipped="0" time="0">
-${checks.map(testCase)}    <system-out>${scopeLines(verdict).join("\n")}</system-out>
-  </testsuite>
-</testsuites>
-`.source;
+  const cases = verdict.checks.map((check): TestCase => {
+    const failure = { message: `expected ${check.expected}; ${check.happened}`, text: comparison(check).join("\n") };
+    return { classname: "mcp-rig.verify", name: check.name, failure: check.ok ? undefined : failure };
+  });
+  return junitReport([{ name: "mcp-rig verify", cases, output: scopeLines(verdict).join("\n") }]);
 }
 
 function comparison({ expected, happened, details }: CheckResult): string[] {
