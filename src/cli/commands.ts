@@ -111,6 +111,17 @@ export const COMMANDS: Record<string, Entry> = {
     ],
     load: async () => (await import("./probe.ts")).defineProbe,
   },
+  lint: {
+    summary: "Say what each client would do to your tools, with none installed",
+    examples: [
+      "mcp-rig lint -- npx -y @modelcontextprotocol/server-memory",
+      "mcp-rig lint --upstream servers.json --client codex,gemini",
+      "mcp-rig lint --config tools.json --fix fixed.json",
+      "mcp-rig lint --config tools.json --json > baseline.json",
+      "mcp-rig lint --config tools.json --baseline baseline.json --max-tokens 8000 --sarif lint.sarif",
+    ],
+    load: async () => (await import("./lint.ts")).defineLint,
+  },
   model: {
     summary: "Run the scripted model alone",
     examples: [

@@ -74,7 +74,7 @@ function allDifferences({ tool, shown, differences }: Treatment): Difference[] {
 }
 
 /** The names that the front gives these tools, so that one name serves in every report. */
-function reportedNames(tools: readonly ListedTool[]): string[] {
+export function reportedNames(tools: readonly ListedTool[]): string[] {
   const prefixed = tools.flatMap(({ server: { prefix }, name }) => (prefix === undefined ? [] : { prefix, name }));
   const names = new Map([...byFrontName(prefixed)].map(([whole, { prefix, name }]) => [`${prefix} ${name}`, whole]));
   return tools.map(({ server, name }) => names.get(`${server.prefix} ${name}`) ?? name);
