@@ -1,7 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BINARY, rig } from "../support/binary.ts";
+import { parse } from "yaml";
+import { BINARY, ROOT, rig } from "../support/binary.ts";
 import { scratch } from "../support/scratch.ts";
 
 const tool = (name, properties = {}, rest = {}) => ({
@@ -266,6 +267,15 @@ describe("reports", () => {
     save([SOUND, BOOLEAN]);
     expect(await fault()).toEqual(before);
   });
+});
+
+test("the lint step of the documented workflow writes the file that its last step uploads", async () => {
+  const [, workflow] = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/lint.md"), "utf8"));
+  const { steps } = parse(workflow).jobs.lint;
+  const line = steps.find(({ name }) => name === "Lint").run.replace(/^mcp-rig | node server.js$/g, "");
+  const cwd = scratch({ "lint-baseline.json": { findings: [] }, "package.json": {} });
+  expect((await rig([...line.split(" "), BINARY, "mock"], { cwd })).code).toBe(0);
+  expect(JSON.parse(readFileSync(join(cwd, steps.at(-1).with.sarif_file), "utf8")).version).toBe("2.1.0");
 });
 
 describe("--fix", () => {
