@@ -21,6 +21,17 @@ export type ClientCost = { servers: ServerCost[] } & Cost;
 export const TOKEN_ESTIMATE =
   "Tokens are estimated as characters / 4, which is too few for Chinese, Japanese or Korean.";
 
+/**
+ * How many characters of a server's instructions are in the first request, as `probe --scenario footprint` measures it.
+ * Of the other clients, it is not known whether they pass any on.
+ */
+const INSTRUCTIONS_KEPT: Record<string, number> = {
+  "claude-code": 4096,
+  codex: 250,
+  gemini: Number.POSITIVE_INFINITY,
+  opencode: Number.POSITIVE_INFINITY,
+};
+
 /** What the model of one client gets of each server. `fates` are those of `treatments`, in the same order. */
 export function costsIn(
   client: RuledClient,
@@ -52,10 +63,9 @@ function toolCost(shown: ModelTool | undefined): Cost {
   return { up_front_tokens: name, looked_up_tokens: name + definition };
 }
 
-/** Every measured client passes a server's instructions on. Of the others that is not known. */
 function instructionsShown(client: RuledClient, server: ListedServer): string {
   const instructions = eraMet(server, client.speaksModern)?.opening.instructions;
-  return client.basis.kind === "measured" && typeof instructions === "string" ? instructions : "";
+  return typeof instructions === "string" ? instructions.slice(0, INSTRUCTIONS_KEPT[client.name] ?? 0) : "";
 }
 
 function sum(costs: readonly Cost[], start = 0): Cost {

@@ -155,13 +155,15 @@ describe("costs", () => {
     for (const client of [deferred, codex, opencode]) expect(client.looked_up_tokens).toBeWithin(500, 600);
   });
 
-  test("what no model gets costs nothing, and instructions count", async () => {
+  test("what no model gets costs nothing, and instructions count as far as a client keeps them", async () => {
     const plain = await costs({ tools: [SOUND] });
     const more = await costs({
-      instructions: "i".repeat(400),
+      instructions: "i".repeat(8000),
       tools: [{ ...SOUND, _meta: { big: "x".repeat(5000) } }],
     });
-    for (const client of MEASURED) expect(more[client].up_front_tokens - plain[client].up_front_tokens).toBe(100);
+    expect(MEASURED.map((client) => more[client].up_front_tokens - plain[client].up_front_tokens)).toEqual([
+      1024, 63, 2000, 2000,
+    ]);
     expect((await costs({ tools: [LONG, BOOLEAN] })).gemini.looked_up_tokens).toBe(0);
   });
 
