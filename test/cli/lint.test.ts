@@ -13,7 +13,7 @@ const tool = (name, properties = {}, rest = {}) => ({
 });
 const SOUND = tool("sound", { id: { type: "string", description: "The id." } });
 const BOOLEAN = tool("loose", { n: true });
-const BOUNDED = tool("bounded", { n: { type: "integer", minimum: 3 } });
+const BOUNDED = tool("bounded", { n: { type: "number", minimum: 3 } });
 const MEASURED = ["claude-code", "codex", "gemini", "opencode"];
 
 /** A folder with these tools in tools.json, and a way to lint them there. */
@@ -206,7 +206,7 @@ describe("--baseline", () => {
     save([tool("loose", { n: true, m: BOUNDED.inputSchema.properties.n })]);
     const { code, stdout } = await run(...flags);
     expect([code, stdout]).toEqual([1, expect.stringMatching(/^1 error or warning is new.*minimum/s)]);
-    expect(stdout).not.toContain("dropped");
+    expect(stdout).not.toMatch(/dropped|Nothing to fix/);
   });
 
   test("a changed count, a moved tool, a repair and a sound new tool are not new", async () => {

@@ -42,7 +42,8 @@ function baselineText({ new: fresh, known, gone, missing_clients: missing }: Bas
     fresh > 0
       ? paint("red", `${plural(fresh, "error or warning is", "errors or warnings are")} new since the baseline.`)
       : paint("bold", "No error or warning is new since the baseline."),
-    known > 0 && `The ${count(known)} that it has already ${known === 1 ? "is" : "are"} left out here.`,
+    known > 0 &&
+      `Its ${plural(known, "known finding is", "known findings are")} left out${fresh > 0 ? ", so ok below means nothing new" : ""}.`,
     gone > 0 &&
       `${count(gone)} of its findings ${gone === 1 ? "is" : "are"} gone. Save it again, so that none can come back.`,
     missing.length > 0 && `It was saved without ${series(missing, "and")}, so every finding there is new.`,
@@ -62,23 +63,26 @@ function wholeText(findings: readonly Finding[]): string {
     .join("\n");
 }
 
-/** The fates, without the differences that are not among these findings. */
+/** The fates in the clients that these findings are about, without the differences that are not among them. */
 function onlyThese(
   clients: readonly ClientLint[],
   findings: readonly Finding[],
 ): { client: string; tools: ToolFate[] }[] {
   const wanted = new Set(findings.map(findingKey));
-  return clients.map(({ client, tools }) => ({
-    client,
-    tools: tools.map((fate): ToolFate => {
-      const { name: tool, server } = fate;
-      const details = fate.details.filter(({ rule, change, path }) =>
-        wanted.has(findingKey({ rule, severity: CHANGES[change], client, server, tool, path })),
-      );
-      const changes = fate.changes.filter((change) => details.some((detail) => detail.change === change));
-      return { ...fate, changes, details, differences: details.map(({ message }) => message) };
-    }),
-  }));
+  const hit = new Set(findings.map(({ client }) => client));
+  return clients
+    .filter(({ client }) => hit.has(client))
+    .map(({ client, tools }) => ({
+      client,
+      tools: tools.map((fate): ToolFate => {
+        const { name: tool, server } = fate;
+        const details = fate.details.filter(({ rule, change, path }) =>
+          wanted.has(findingKey({ rule, severity: CHANGES[change], client, server, tool, path })),
+        );
+        const changes = fate.changes.filter((change) => details.some((detail) => detail.change === change));
+        return { ...fate, changes, details, differences: details.map(({ message }) => message) };
+      }),
+    }));
 }
 
 function basisLines(clients: readonly ClientLint[]): string[] {
