@@ -1,12 +1,16 @@
 import type { Command } from "commander";
 import { readDataFile } from "../data/data-file.ts";
 import { logFileSink } from "../events/log-file.ts";
+import { fullName } from "../model/calls.ts";
 import { describeReply, describeRequest } from "../model/describe.ts";
+import { type Breach, checkRequest, describeBreach, isSure, refusalFor } from "../model/rules/check.ts";
 import { playScript, scriptSchema } from "../model/script.ts";
 import { startModel } from "../model/server.ts";
 import { stringifyJson } from "../system/exact-number.ts";
+import { groups } from "../system/groups.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { plain, print } from "../system/terminal/print.ts";
+import { count } from "../system/words.ts";
 import { wholeNumber } from "./options/parsers.ts";
 
 interface Flags {
@@ -14,27 +18,44 @@ interface Flags {
   port?: number;
   logFile?: string;
   json?: boolean;
+  strict?: boolean;
+}
+
+interface Finding {
+  rule: string;
+  severity: "error" | "warning";
+  tool: string;
+  message: string;
+  fix: string;
+  basis: string;
 }
 
 export function defineModel(command: Command): void {
   command
     .option("--script <file>", 'the steps to play, as JSON or YAML (default: answer "Done." to everything)')
     .option("--port <port>", "the port on 127.0.0.1 (default: any free one)", wholeNumber("--port", 0, 65_535))
+    .option("--strict", "answer with the vendor's 400 when its API is sure to refuse the tools of a request")
     .option("--log-file <file>", "append each request, reduced and in full, as a line of JSON")
     .option("--json", "print the address and each reduced request as lines of JSON")
     .action(serveModel);
 }
 
-async function serveModel({ script, port, logFile, json }: Flags): Promise<void> {
+async function serveModel({ script, port, logFile, json, strict }: Flags): Promise<void> {
   const play = playScript(script ? (await readDataFile(script, "the script", scriptSchema)).steps : []);
   const log = logFile ? logFileSink(logFile) : undefined;
   const model = await startModel(async (request, signal) => {
     const { body, ...reduced } = request;
-    const record = { event: "request", v: 1, ts: new Date().toISOString(), ...reduced };
+    const breaches = strict ? checkRequest(request) : [];
+    const findings = breaches.map(asFinding);
+    const record = { event: "request", v: 1, ts: new Date().toISOString(), ...reduced, ...(strict && { findings }) };
     log?.write(stringifyJson({ ...record, body }));
     if (json) print(stringifyJson(record));
-    const reply = await play(request, signal);
-    if (!json) print(plain(`Turn ${request.turn + 1} (${describeRequest(request)}) ${describeReply(reply)}`));
+    const refused = breaches.find(isSure);
+    const reply = refused ? { error: refusalFor(refused) } : await play(request, signal);
+    if (!json) {
+      print(plain(`Turn ${request.turn + 1} (${describeRequest(request)}) ${describeReply(reply)}`));
+      printFindings(findings);
+    }
     return reply;
   }, port);
   onInterrupt((): Promise<number> => model.close().then(() => 0));
@@ -47,4 +68,26 @@ async function serveModel({ script, port, logFile, json }: Flags): Promise<void>
     );
   }
   await new Promise(() => {});
+}
+
+function asFinding(breach: Breach): Finding {
+  const { rule, tool } = breach;
+  const severity = isSure(breach) ? "error" : "warning";
+  return {
+    rule: rule.id,
+    severity,
+    tool: fullName(tool),
+    message: describeBreach(breach),
+    fix: rule.fix,
+    basis: rule.source,
+  };
+}
+
+/** Prints the first finding of each rule, and how many more there are. */
+function printFindings(findings: readonly Finding[]): void {
+  for (const [{ severity, tool, message, fix, basis }, ...more] of groups(findings, ({ rule }) => rule)) {
+    const others = more.length > 0 ? ` (and ${count(more.length)} more)` : "";
+    print(plain(`  ${severity}: ${tool}${others}: ${message}`));
+    print(`    ${fix} See ${basis}`);
+  }
 }

@@ -57,6 +57,36 @@ test("an error that is ordered some times gives way to the rest of its step", as
   ]);
 });
 
+test("--strict gives the vendor's 400 for a sure rule, and only reports a likely one", async () => {
+  const post = (url, tool) =>
+    fetch(`${url}/v1/chat/completions`, {
+      method: "POST",
+      body: JSON.stringify({ messages: [], stream: true, tools: [{ type: "function", function: tool }] }),
+    });
+  const long = { name: "a".repeat(65) };
+  await using lenient = await started();
+  expect((await post(lenient.url, long)).status).toBe(200);
+  expect(await lenient.next()).not.toHaveProperty("findings");
+
+  await using model = await started("--strict");
+  const refused = await post(model.url, long);
+  expect([refused.status, (await refused.json()).error]).toEqual([
+    400,
+    {
+      message:
+        "Invalid 'tools[0].function.name': string too long. Expected a string with maximum length 64, but got a string with length 65 instead.",
+      type: "invalid_request_error",
+      param: "tools[0].function.name",
+      code: "string_above_max_length",
+    },
+  ]);
+  expect((await model.next()).findings).toMatchObject([
+    { rule: "api-name-length", severity: "error", tool: long.name },
+  ]);
+  expect((await post(model.url, { name: "bare", parameters: { type: "object" } })).status).toBe(200);
+  expect((await model.next()).findings).toMatchObject([{ rule: "api-root-properties", severity: "warning" }]);
+});
+
 test("a wrong script exits 2 with each fault's line", async () => {
   const script = scratchFile("script.yaml", "steps:\n  - cal: echo\n  - delayMs: 5\n");
   const { code, stderr } = await rig(["model", "--script", script]);

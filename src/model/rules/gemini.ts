@@ -2,7 +2,7 @@
 import { isNumber } from "../../system/exact-number.ts";
 import { clip, count, series } from "../../system/words.ts";
 import { OPEN_API_RULES } from "./gemini-open-api.ts";
-import { type Fault, FIXES, faultIn, hasType, nameHolding, nameOver, type Rule } from "./rule.ts";
+import { type Fault, FIXES, faultIn, hasType, nameHolding, nameOver, type Rule, TOOL_COUNT } from "./rule.ts";
 import { loopingRef, pathTo, refResolver, type Subschema } from "./subschemas.ts";
 
 const MOST_TOOLS = 512;
@@ -17,7 +17,7 @@ function nameFaults(place: string, problem: string | undefined): Fault[] {
 
 export const GEMINI_RULES: readonly Rule[] = [
   {
-    id: "api-tool-count",
+    id: TOOL_COUNT,
     certainty: "sure",
     source: "https://github.com/google-gemini/gemini-cli/issues/19083",
     fix: FIXES.count,

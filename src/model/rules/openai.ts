@@ -3,13 +3,13 @@ import { count } from "../../system/words.ts";
 import { META_SCHEMA_FIX, misfitsIn } from "./meta-schema.ts";
 import { inContext, invalidSchema, pythonText, SCHEMA_CODE } from "./openai-errors.ts";
 import { STRICT_RULES } from "./openai-strict.ts";
-import { FIXES, faultIn, hasType, keywordsIn, nameHolding, nameOver, type Rule } from "./rule.ts";
+import { FIXES, faultIn, hasType, keywordsIn, nameHolding, nameOver, type Rule, TOOL_COUNT } from "./rule.ts";
 
 const MOST_TOOLS = 128;
 const ROOT_REPORT = "https://github.com/chatanywhere/GPT_API_free/issues/403";
 
 const toolCount: Rule = {
-  id: "api-tool-count",
+  id: TOOL_COUNT,
   certainty: "sure",
   source: "https://github.com/zed-industries/zed/issues/32946",
   fix: FIXES.count,

@@ -46,6 +46,9 @@ export interface Rule {
   faults(tool: Subject): Iterable<Fault>;
 }
 
+/** The id of each API's limit on the number of tools, which every tool past the limit breaks. */
+export const TOOL_COUNT = "api-tool-count";
+
 /** A fault in a subschema, or in one of its keywords. `problem` goes on from the name of that place. */
 export function faultIn(subschema: Subschema, keys: readonly string[], problem: string, text?: string): Fault {
   const at = [...pathTo(subschema), ...keys];
