@@ -14,20 +14,23 @@ import { ownTools } from "./scenarios/own-tools.ts";
 import { RESULTS_SCENARIOS } from "./scenarios/results.ts";
 import { STDIO_SCENARIOS } from "./scenarios/stdio.ts";
 import { TIMING_SCENARIOS } from "./scenarios/timing.ts";
+import { heldToVendorRules } from "./scenarios/vendor-rules.ts";
 
 /** Every scenario, in the order in which results are shown. */
 export const SCENARIOS: readonly Scenario[] = [
   footprint,
   ownTools,
-  ...LISTING_SCENARIOS,
-  ...NAMES_SCENARIOS,
-  ...DEFINITIONS_SCENARIOS,
-  ...ARGUMENTS_SCENARIOS,
-  ...RESULTS_SCENARIOS,
-  ...HANDSHAKE_SCENARIOS,
-  ...STDIO_SCENARIOS,
-  ...HTTP_SCENARIOS,
-  ...TIMING_SCENARIOS,
+  ...[
+    ...LISTING_SCENARIOS,
+    ...NAMES_SCENARIOS,
+    ...DEFINITIONS_SCENARIOS,
+    ...ARGUMENTS_SCENARIOS,
+    ...RESULTS_SCENARIOS,
+    ...HANDSHAKE_SCENARIOS,
+    ...STDIO_SCENARIOS,
+    ...HTTP_SCENARIOS,
+    ...TIMING_SCENARIOS,
+  ].map(heldToVendorRules),
   ...CAPS_SCENARIOS,
 ];
 

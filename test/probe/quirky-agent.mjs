@@ -1,6 +1,6 @@
 /**
- * A small agent for `probe --command`, written against the wire with no SDK. With no arguments it does everything
- * right; each argument switches on one fault, so that every scenario can be seen to fail.
+ * A small agent for `probe --command`, written against the wire with no SDK. With `fitting` alone it does everything
+ * right; each other argument switches on one fault, so that every scenario can be seen to fail.
  */
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -113,7 +113,16 @@ async function listTools() {
   );
 }
 
-function declare({ name, description = "", inputSchema }) {
+/** With `fitting` it bends names and schemas to OpenAI's rules. Without, it sends them as they come. */
+const aliasOf = (name, at) => (has("fitting") && !/^[\w-]{1,64}$/.test(name) ? `tool_${at}` : name);
+
+function flattened({ anyOf, ...root }) {
+  return { ...root, properties: Object.assign({}, root.properties, ...anyOf.map(({ properties }) => properties)) };
+}
+
+function declare({ name: given, description = "", inputSchema: schema }, at) {
+  const name = aliasOf(given, at);
+  const inputSchema = has("fitting") && schema.anyOf ? flattened(schema) : schema;
   const keep = (key, value) => (has("lossy") && ["$defs", "anyOf", "pattern"].includes(key) ? undefined : value);
   const parameters = JSON.parse(JSON.stringify(inputSchema, keep));
   return {
@@ -123,7 +132,8 @@ function declare({ name, description = "", inputSchema }) {
 }
 
 /** The messages that tell the model of one call. */
-async function carryOut({ id, function: { name, arguments: json } }, tools) {
+async function carryOut({ id, function: { name: alias, arguments: json } }, tools) {
+  const name = tools.find((tool, at) => aliasOf(tool.name, at) === alias)?.name ?? alias;
   const told = (content) => [{ role: "tool", tool_call_id: id, content }];
   if (has("idle")) return told("Not run.");
   if (has("listed") && !tools.some((tool) => tool.name === name)) return told("No such tool.");

@@ -9,7 +9,7 @@ const LONG = 300_000;
 test(
   "a faultless agent passes every default scenario that judges, and each of those has a fault below",
   async () => {
-    const { results, code, clients } = await probe(quirky());
+    const { results, code, clients } = await probe(quirky("fitting"));
     const judging = FAULTS.flatMap(([, scenarios]) => scenarios);
     const informing = ["footprint", "client_search", "invalid_arguments", "large_results", "protocol"];
     expect(verdictsOf(results)).toEqual({ ...all(judging, "pass"), ...all(informing, "info") });
@@ -97,6 +97,32 @@ test(
       measured: { cap: 41, beyond: 0 },
       summary: "41 tools, then every tool is lost",
     });
+  },
+  LONG,
+);
+
+test(
+  "what only the scripted model would accept is a fail, with the vendor's error and its source",
+  async () => {
+    const refused = ["long_names", "dotted_names", "colliding_names", "schema_any_of"];
+    const { results } = await probe([...quirky(), "--scenario", [...refused, "schema_ref"].join(",")]);
+    expect(verdictsOf(results)).toEqual({ ...all(refused, "fail"), schema_ref: "pass" });
+    expect(results.long_names.summary).toMatch(/^Refused: .*maximum length 64.* \(https:\/\/github.com\/.*\)$/);
+    expect(results.long_names.measured.longest_shown).toBe(128);
+  },
+  LONG,
+);
+
+test(
+  "the API's limit on tools is the cap, and a request past it reaches no tool",
+  async () => {
+    const args = ["--scenario", "tool_cap,footprint", "--tools", "129"];
+    const { tool_cap, footprint } = (await probe([...quirky(), ...args])).results;
+    expect(tool_cap.measured).toEqual({ cap: 128, beyond: 0, limited_by: "api", client_cap: null });
+    const { full, dispatch } = footprint.measured;
+    expect(full).toMatchObject({ tools_in_prompt: 129, tools_reachable: 0, last_tool_called: false });
+    expect(full.api_refusal).toContain("but got an array with length 129 instead.");
+    expect([dispatch.last_tool_called, dispatch.api_refusal]).toEqual([true, undefined]);
   },
   LONG,
 );

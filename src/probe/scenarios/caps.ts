@@ -1,11 +1,15 @@
 /** The most pages and tools that the client takes, found by bisection. */
 
+import { type Breach, checkRequest } from "../../model/rules/check.ts";
+import { TOOL_COUNT } from "../../model/rules/rule.ts";
+import type { ModelRequest } from "../../model/types.ts";
 import { count, plural } from "../../system/words.ts";
 import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL } from "../../toolset/protocols.ts";
 import { measureReach } from "../harness/delivery.ts";
 import { NeverReached } from "../harness/trial.ts";
 import type { Scenario } from "../scenario.ts";
 import { info } from "../scenario.ts";
+import { citeBreach, watched } from "./vendor-rules.ts";
 
 const MOST_PAGES = 256;
 
@@ -41,17 +45,33 @@ const toolCap: Scenario = {
   question: "How many tools on one page, up to 4,096, reach the model?",
   group: "slow",
   async run(probe) {
-    const found = await findCap(
-      MOST_TOOLS,
-      async (tools) => (await measureReach(probe, { tools, pageSize: "all" })).reachable,
-    );
-    const summary =
-      found.cap === null
-        ? `None up to ${count(MOST_TOOLS)} tools`
-        : `${plural(found.cap, "tool")}, then ${describeBeyond(found)}`;
-    return info(summary, { ...found });
+    let limit: { cap: number; breach: Breach } | undefined;
+    const found = await findCap(MOST_TOOLS, async (tools) => {
+      let excess: Breach[] = [];
+      const watching = watched(probe, (requests) => {
+        excess = requests.map(excessIn).find(({ length }) => length > 0) ?? [];
+      });
+      const { reachable } = await measureReach(watching, { tools, pageSize: "all" });
+      if (excess[0]) limit ??= { cap: Math.max(0, reachable - excess.length), breach: excess[0] };
+      return reachable;
+    });
+    const client_cap = found.cap;
+    if (limit) {
+      const summary = `${plural(limit.cap, "tool")}, then refused: ${citeBreach(limit.breach)}`;
+      return info(summary, { cap: limit.cap, beyond: 0, limited_by: "api", client_cap });
+    }
+    if (client_cap === null) {
+      return info(`None up to ${count(MOST_TOOLS)} tools`, { ...found, limited_by: null, client_cap });
+    }
+    const summary = `${plural(client_cap, "tool")}, then ${describeBeyond(found)}`;
+    return info(summary, { ...found, limited_by: "client", client_cap });
   },
 };
+
+/** A breach for each tool of a request past the most that its API takes. */
+function excessIn(request: ModelRequest): Breach[] {
+  return checkRequest(request).filter(({ rule }) => rule.id === TOOL_COUNT);
+}
 
 interface Cap {
   /** The largest size that gets through whole, or null when even the largest tried does. */

@@ -1,5 +1,6 @@
 import { generateSample } from "../../mock/answering/sample.ts";
-import { fullName } from "../../model/calls.ts";
+import { fullName, named } from "../../model/calls.ts";
+import { checkRequest, isSure } from "../../model/rules/check.ts";
 import type { ModelRequest } from "../../model/types.ts";
 import type { ModeName } from "../../modes/modes.ts";
 import { isObject } from "../../system/json.ts";
@@ -11,22 +12,27 @@ import { reachTool } from "../harness/reach-tool.ts";
 import type { ModeFootprint } from "../output/tables.ts";
 import type { Probe, Scenario } from "../scenario.ts";
 import { info } from "../scenario.ts";
+import { citeBreach } from "./vendor-rules.ts";
+
+/** `api_refusal` says why the vendor would refuse a request that the figures count on. */
+type Figures = ModeFootprint & { api_refusal?: string };
 
 export const footprint: Scenario = {
   name: "footprint",
   question: "In each mode, how many tools reach the model, and what do they add to its prompt?",
   async run(probe) {
     const { first: bare } = await probe.run({ label: "no server", withoutServer: true }, async () => {});
-    const measured: Partial<Record<ModeName, ModeFootprint>> = {};
+    const measured: Partial<Record<ModeName, Figures>> = {};
     const lines: string[] = [];
     const errors: string[] = [];
     for (const mode of probe.modes) {
       try {
         const figures = await measure(probe, mode, bare);
         measured[mode] = figures;
-        const { tools_reachable, tools_listed, tools_in_prompt, prompt_bytes } = figures;
+        const { tools_reachable, tools_listed, tools_in_prompt, prompt_bytes, api_refusal } = figures;
         const reach = `${count(tools_reachable)} of ${count(tools_listed ?? 0)} reachable`;
-        lines.push(`${mode}: ${reach}, ${count(tools_in_prompt)} in the prompt, ${count(prompt_bytes)} bytes`);
+        const cost = `${count(tools_in_prompt)} in the prompt, ${count(prompt_bytes)} bytes`;
+        lines.push(`${mode}: ${reach}, ${cost}${api_refusal ? `; refused: ${api_refusal}` : ""}`);
       } catch (error) {
         errors.push(`In ${mode} mode: ${messageOf(error)}`);
       }
@@ -36,13 +42,13 @@ export const footprint: Scenario = {
   },
 };
 
-async function measure({ run, toolsUnderTest }: Probe, mode: ModeName, bare: ModelRequest): Promise<ModeFootprint> {
+async function measure({ run, toolsUnderTest }: Probe, mode: ModeName, bare: ModelRequest): Promise<Figures> {
   const { plan, tools, serverName } = toolsUnderTest;
   const last = tools.at(-1);
   if (!last) throw new Error("There are no tools.");
   const name = mode === "gateway" ? gatewayName(last, serverName) : last.definition.name;
   const args = generateSample(last.definition.inputSchema, name)?.data;
-  const { value, first, events } = await run(
+  const { value, first, requests, events } = await run(
     { ...plan, label: mode, settings: { ...plan.settings, mode } },
     async (model, serverLog) => ({
       names: await model.names(),
@@ -58,14 +64,18 @@ async function measure({ run, toolsUnderTest }: Probe, mode: ModeName, bare: Mod
         delivery.names,
       ),
     ).size;
+  // A model that wants only the last tool loads no other, so of later requests only that tool's faults count.
+  const atOnce = checkRequest(first).find(isSure);
+  const refusal = atOnce ?? named(requests.flatMap(checkRequest).filter(isSure), ({ tool }) => fullName(tool), name);
   return {
     tools_listed: delivery.listed,
     tools_delivered: delivery.delivered,
     tools_in_prompt: counted(first.tools.map(fullName)),
-    tools_reachable: counted(value.names),
+    tools_reachable: atOnce ? 0 : counted(value.names),
     prompt_bytes: first.bytes - bare.bytes,
     listing_bytes: delivery.bytes,
-    last_tool_found: value.last.found,
-    last_tool_called: value.last.called,
+    last_tool_found: !atOnce && value.last.found,
+    last_tool_called: !refusal && value.last.called,
+    ...(refusal && { api_refusal: citeBreach(refusal) }),
   };
 }
