@@ -28,7 +28,13 @@ function markdown(headings: readonly string[], rows: readonly (readonly (string 
   return [headings, rule, ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`).join("\n");
 }
 
-function observed({ verdict, summary }: Client["results"][number]): string {
+/** A summary without the vendor's error text and its source, which docs/model.md has. */
+function brief(summary: string): string {
+  return summary.replace(/ the whole request, .*/s, " the request");
+}
+
+function observed({ verdict, summary: whole }: Client["results"][number]): string {
+  const summary = brief(whole);
   return verdict === "info" ? summary : `${verdict === "fail" ? "**fail**" : verdict}: ${summary}`;
 }
 
@@ -45,7 +51,7 @@ function scenarioTable(clients: readonly Client[]): string {
 
 function modeTable(clients: readonly Client[]): string {
   const { headings, rows } = footprintRows(clients);
-  return [markdown(headings, rows), ...clients.flatMap(missingModes)].join("\n\n");
+  return [markdown(headings, rows), ...clients.flatMap(missingModes), ...clients.flatMap(refusedModes)].join("\n\n");
 }
 
 /** A client that refuses a listing has no row for that mode, so its own last words stand in. */
@@ -54,6 +60,16 @@ function missingModes({ client, results }: Client): string[] {
   const modes = MODE_NAMES.filter((mode) => !(mode in measured));
   if (modes.length === 0) return [];
   return [`In ${series(modes, "and")} mode, ${client} did not start: \`${summary.split(": ").at(-1)}\`.`];
+}
+
+function refusedModes({ client, results }: Client): string[] {
+  const { measured = {} } = results.find(({ scenario }) => scenario === "footprint") ?? {};
+  const refusalIn = (mode: string): string | undefined => Object(measured[mode]).api_refusal;
+  const modes = MODE_NAMES.filter(refusalIn);
+  const reason = modes[0] && refusalIn(modes[0]);
+  return reason
+    ? [`In ${series(modes, "and")} mode, ${client} cannot run. In ${modes[0]} mode, ${brief(reason)}.`]
+    : [];
 }
 
 function listingBytes([client]: readonly Client[]): string {
@@ -86,7 +102,8 @@ writeFileSync(
   `# What real clients do
 
 Measured with [\`mcp-rig probe\`](probe.md) on ${date}, on ${process.platform} ${process.arch}, headless and with no account.
-That page says what each scenario asks, and what a scripted model cannot show. To make this one again, run
+That page says what each scenario asks, and what a scripted model cannot show. "Refused" and "at risk" come from
+[the vendors' rules](model.md#the-vendors-rules), applied to the request that the client sent. To make this page again, run
 \`bun run test:clients && bun scripts/clients-page.ts\`.
 
 ${markdown(
@@ -118,7 +135,7 @@ ${modeTable(usual)}
 ### 10,000 tools, on one page
 
 \`mcp-rig probe --scenario footprint --tools 10000 --page-size all\`. The whole listing is ${listingBytes(large)} bytes. At 50
-a page it would pass the page caps below. The scripted model takes any number of definitions, where a real API may not.
+a page it would pass the page caps below.
 
 ${modeTable(large)}
 

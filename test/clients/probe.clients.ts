@@ -72,7 +72,7 @@ const DEFAULT = [
     ["clash.a", "clash.a,clash_a", "clash.a,clash_a", "clash_a"],
   ],
   ["long_names", (m) => m.by_length[128].shown_as?.length, [undefined, 128, 63, 134]],
-  ["long_names", verdict, ["fail", "pass", "pass", "pass"]],
+  ["long_names", verdict, ["fail", "pass", "pass", "fail"]],
   ["long_description", (m) => m.kept, [16_384, 20_000, 20_000, 20_000]],
   ["schema_ref", (m) => m.form, ["kept", "inlined", "kept", "kept"]],
   ["schema_any_of", (m) => m.form, ["flattened", "typescript", "kept", "unsatisfiable"]],
@@ -104,7 +104,8 @@ const SLOW = [
   ["timeout", (m) => m.gave_up_after_seconds !== null, [false, false, false, true]],
   ["cancellation", verdict, ["pass", "pass", "pass", "pass"]],
   ["slow_start", verdict, ["pass", "pass", "pass", "pass"]],
-  ["tool_cap", (m) => m.cap, [null, 2048, null, null]],
+  ["tool_cap", (m) => m.cap, [null, 2048, 504, 118]],
+  ["tool_cap", (m) => m.client_cap, [null, 2048, null, null]],
   [
     "page_cap",
     (m) => m,
@@ -150,9 +151,13 @@ describe.each(CLIENTS)("%s", (client) => {
       expect(dispatch.prompt_bytes).toBeLessThan(
         0.05 * footprintOf(catalogTools(10_000).map(({ definition }) => definition)).bytes,
       );
-      expect(footprint.summary).toContain(
-        client === "codex" ? "catalog limit of 2048 items" : "10,000 of 10,000 reachable",
-      );
+      const inFullMode = {
+        "claude-code": "10,000 of 10,000 reachable",
+        codex: "catalog limit of 2048 items",
+        gemini: "At most 512 function declarations",
+        opencode: "maximum length 128",
+      };
+      expect(footprint.summary).toContain(inFullMode[client]);
     },
     LONG,
   );
@@ -189,6 +194,7 @@ test(
     expect(searching.pagination.measured.tools_reachable).toBe(108);
     expect(searching.text_and_structured.measured).toEqual({ text: false, structured: true });
     expect([searching.schema_ref.measured.form, searching.schema_any_of.measured.form]).toEqual(["kept", "kept"]);
+    expect(searching.schema_any_of).toMatchObject({ verdict: "pass", summary: expect.stringContaining("at risk") });
     expect(
       (await probed("codex", "unknown", "--model", "made-up", "--scenario", "client_search")).client_search.measured
         .deferred,

@@ -38,7 +38,9 @@ export const footprint: Scenario = {
       }
     }
     if (errors.length > 0) return { verdict: "error", summary: errors.join("\n"), measured };
-    return info(lines[0] ?? "", measured);
+    // The first mode speaks for all, unless it would hide that another is refused.
+    const refusedAt = Object.values(measured).findIndex(({ api_refusal }) => api_refusal);
+    return info([lines[0], ...(refusedAt > 0 ? [lines[refusedAt]] : [])].join("; "), measured);
   },
 };
 
