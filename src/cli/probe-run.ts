@@ -12,9 +12,15 @@ import { print, printJson, showProgress } from "../system/terminal/print.ts";
 import { table } from "../system/terminal/table.ts";
 import { UserError } from "../system/user-error.ts";
 import { handshakeProtocols } from "../toolset/protocols.ts";
+import { ownSource } from "./own-servers.ts";
 import { type OutputFlags, prepareOutput } from "./probe-output.ts";
 
 export interface ProbeFlags extends Flags, OutputFlags {
+  /** A server's own, after `--`. */
+  commandLine: string[];
+  url?: string;
+  header?: string[];
+  serverEnv?: string[];
   client?: string[];
   bin?: string;
   model?: string;
@@ -40,6 +46,7 @@ const NOT_WHEN_GUIDED = [
   "slow",
   "config",
   "upstream",
+  "url",
   "tools",
   "mode",
 ] as const;
@@ -102,9 +109,12 @@ async function probeAll(flags: ProbeFlags): Promise<ClientResults[]> {
   });
   const { mode, protocol } = readSettings(flags);
   const settings = resolveSettings(flags);
-  const hasOwnTools = settings.config !== undefined || settings.upstream !== undefined;
+  const source = ownSource(flags.commandLine, { ...flags, env: flags.serverEnv });
+  if (source && flags.tools !== undefined)
+    throw new UserError("--tools sizes the built-in catalog, so it cannot go with a server of your own.");
+  const hasOwnTools = source !== undefined;
   const scenarios = chooseScenarios({ names: scenario, slow, transport, hasOwnTools });
-  const toolsUnderTest = await loadToolsUnderTest(settings);
+  const toolsUnderTest = await loadToolsUnderTest(source, settings);
   const canBeDynamic = handshakeProtocols(settings.protocols).length > 0;
   const modes = mode ? [mode] : MODE_NAMES.filter((name) => name !== "dynamic" || canBeDynamic);
 
@@ -137,6 +147,7 @@ async function probeGuided(flags: ProbeFlags, enough: Promise<void>): Promise<Cl
   const clash = NOT_WHEN_GUIDED.find((name) => flags[name] !== undefined) ?? (transport === "http" && "transport http");
   if (clash)
     throw new UserError(`--guided cannot go with --${clash}: you run the client yourself, on the canary tools.`);
+  if (flags.commandLine.length > 0) throw new UserError("--guided cannot go with a server's command.");
   if (client.length > 1) throw new UserError("--guided takes one --client.");
   const { configTarget } = await import("../clients/known.ts");
   const { guide } = await import("../probe/guided/guide.ts");

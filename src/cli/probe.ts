@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { runSdkAgent } from "../clients/launch/sdk-agent.ts";
 import type { SdkName } from "../clients/launch/sdk-sessions.ts";
 import { CLIENT_NAMES } from "../probe/harness/client-under-test.ts";
+import { addOwnServerOptions } from "./options/own-servers.ts";
 import { repeated, wholeNumber } from "./options/parsers.ts";
 import { addProbeOutputOptions } from "./options/probe-output.ts";
 import { addServingOptions } from "./options/serving.ts";
@@ -37,14 +38,17 @@ export function defineProbe(command: Command): void {
       wholeNumber("--timeout", 1, 86_400),
     )
     .option("--jobs <n>", "scenarios at once", wholeNumber("--jobs", 1, 64), Math.min(4, availableParallelism()))
-    .optionsGroup("The server:")
-    .option("--config <file>", "probe the tools of a mock config or a saved listing [MCP_CONFIG]")
-    .option("--upstream <file>", "probe the tools of the real servers in an mcpServers file [MCP_UPSTREAM]")
-    .option("--mode <mode>", "measure the footprint in this mode only (default: all five) [MCP_MODE]");
+    .optionsGroup("The server:");
+  addOwnServerOptions(command, "--server-env").option(
+    "--mode <mode>",
+    "measure the footprint in this mode only (default: all five) [MCP_MODE]",
+  );
   addServingOptions(command, ["tools", "pageSize", "protocol"]);
   addProbeOutputOptions(command)
     .addOption(new Option("--be-agent <sdk>").choices(["sdk-v1", "sdk-v2"]).hideHelp())
-    .action(async (flags: ProbeFlags & { beAgent?: SdkName }) =>
-      flags.beAgent ? runSdkAgent(flags.beAgent, process.env) : (await import("./probe-run.ts")).runProbe(flags),
+    .action(async (commandLine: string[], flags: ProbeFlags & { beAgent?: SdkName }) =>
+      flags.beAgent
+        ? runSdkAgent(flags.beAgent, process.env)
+        : (await import("./probe-run.ts")).runProbe({ ...flags, commandLine }),
     );
 }

@@ -17,8 +17,8 @@ const CLIENTS: readonly Client[] = [desktop, claudeCode, cursor, vscode, codex, 
 export const CLIENT_CONFIGS: readonly ClientConfig[] = CLIENTS.flatMap(({ name, title, config }) =>
   config ? { name, title, ...config } : [],
 );
-export const RUNNABLE_CLIENTS: readonly RunnableClient[] = CLIENTS.flatMap(({ name, title, launch }) =>
-  launch ? { name, title, ...launch } : [],
+export const RUNNABLE_CLIENTS: readonly RunnableClient[] = CLIENTS.flatMap(({ name, title, rules, launch }) =>
+  launch ? { name, title, rules, ...launch } : [],
 );
 export const RULED_CLIENTS: readonly RuledClient[] = CLIENTS.flatMap(({ name, title, rules }) =>
   rules ? { name, title, ...rules } : [],

@@ -31,7 +31,7 @@ export interface ToolRules {
 }
 
 export type ClientConfig = Pick<Client, "name" | "title"> & ConfigFacts;
-export type RunnableClient = Pick<Client, "name" | "title"> & LaunchFacts;
+export type RunnableClient = Pick<Client, "name" | "title" | "rules"> & LaunchFacts;
 export type RuledClient = Pick<Client, "name" | "title"> & ToolRules;
 
 /** How to run a client with no account, against the scripted model. */

@@ -3,6 +3,9 @@ import { stringifyJson } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
 import type { Call, ModelRequest, ModelTool } from "./types.ts";
 
+/** Code mode hands back control after 30 s unless it is told to wait. */
+const WAIT = '// @exec: {"yield_time_ms": 600000}';
+
 /** A tool's name with its namespace, as code mode spells it. */
 export function fullName({ name, namespace }: Pick<ModelTool, "name" | "namespace">): string {
   return namespace ? `${namespace}__${name}` : name;
@@ -27,6 +30,16 @@ export function named<T>(items: readonly T[], nameOf: (item: T) => string, name:
 export function callTo(tool: Pick<ModelTool, "name" | "namespace" | "via">, args: JsonObject): Call {
   if (tool.via === "code") return codeCall(JSON.stringify(tool.name), args);
   return { kind: "function", name: tool.name, namespace: tool.namespace, arguments: args };
+}
+
+/** The calls of one turn. Those of code mode share a script, which goes on past any that fails. */
+export function callsTo(calls: readonly { tool: ModelTool; args?: JsonObject }[]): Call[] {
+  const inCode = calls.filter(({ tool }) => tool.via === "code");
+  const direct = calls.filter(({ tool }) => tool.via !== "code");
+  const list = JSON.stringify(stringifyJson(inCode.map(({ tool, args = {} }) => [tool.name, args])));
+  const source = `${WAIT}\nfor (const [name, args] of JSON.parse(${list})) try { await tools[name](args); } catch {}`;
+  const script: Call[] = inCode.length > 0 ? [{ kind: "code", source }] : [];
+  return [...direct.map(({ tool, args = {} }) => callTo(tool, args)), ...script];
 }
 
 /** A call to a tool by the name that its server gave it. A name that the client does not know goes out as it is. */
@@ -58,8 +71,7 @@ function namesEnding(name: string): string {
 /** A code-mode script that calls one tool and outputs its whole result: images as images, and the rest as JSON. */
 function codeCall(nameExpression: string, args: JsonObject): Call {
   const source = [
-    // Code mode hands back control after 30 s unless it is told to wait.
-    '// @exec: {"yield_time_ms": 600000}',
+    WAIT,
     `const result = await tools[${nameExpression}](JSON.parse(${JSON.stringify(stringifyJson(args))}));`,
     'for (const block of result?.content ?? []) if (block.type === "image") image(block);',
     "text(result);",

@@ -8,6 +8,8 @@ export interface Conversation {
   latest(): ModelRequest;
   /** Makes a tool call and waits for its result. Gives `undefined` when the client exits without sending one. */
   send(call: Call): Promise<SeenResult | undefined>;
+  /** Makes several calls in one turn, and waits until the client is back. */
+  sendAll(calls: readonly Call[]): Promise<unknown>;
 }
 
 export interface Played<T> {
@@ -30,9 +32,9 @@ export function converse<T>(play: (conversation: Conversation) => Promise<T>): P
   let awaited: ((result: SeenResult | undefined) => void) | undefined;
   let ended = false;
 
-  function send(call: Call): Promise<SeenResult | undefined> {
+  function sendAll(calls: readonly Call[]): Promise<SeenResult | undefined> {
     if (ended) return Promise.resolve(undefined);
-    reply.resolve({ calls: [call] });
+    reply.resolve({ calls });
     return new Promise((resolve) => {
       awaited = resolve;
     });
@@ -40,7 +42,9 @@ export function converse<T>(play: (conversation: Conversation) => Promise<T>): P
 
   function open(first: ModelRequest): void {
     latest = first;
-    outcome = play({ first, latest: () => latest ?? first, send }).then((value) => ({ value, first }));
+    outcome = play({ first, latest: () => latest ?? first, send: (call) => sendAll([call]), sendAll }).then(
+      (value) => ({ value, first }),
+    );
     const finish = (): void => {
       reply.resolve(DONE);
       over.resolve();

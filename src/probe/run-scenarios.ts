@@ -42,6 +42,7 @@ export async function probeClient(client: ClientUnderTest, options: ProbeOptions
   const probeFor = (evidence: Evidence[]): Probe => ({
     toolsUnderTest,
     modes,
+    rules: client.rules,
     run: (plan, play) =>
       runTrial(
         { client, transport, deadlineMs, record: (run) => evidence.push(run) },

@@ -1,3 +1,4 @@
+import type { ToolRules } from "../clients/types.ts";
 import type { ModeName } from "../modes/modes.ts";
 import type { JsonObject } from "../system/json.ts";
 import type { GuidedCheck } from "./guided/checks.ts";
@@ -23,6 +24,8 @@ export interface Probe {
   run<T>(plan: Plan, play: Play<T>): Promise<Trial<T>>;
   /** The tools and modes that the user asked about. */
   readonly toolsUnderTest: ToolsUnderTest;
+  /** What `lint` expects of the client, if it knows it. That may word a loss which a run has shown, and no more. */
+  readonly rules?: ToolRules;
   readonly modes: readonly ModeName[];
 }
 

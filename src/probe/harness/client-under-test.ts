@@ -13,7 +13,7 @@ import { UserError } from "../../system/user-error.ts";
 import { series } from "../../system/words.ts";
 
 /** A client that is ready to be probed. */
-export interface ClientUnderTest extends Pick<RunnableClient, "signIn"> {
+export interface ClientUnderTest extends Pick<RunnableClient, "signIn" | "rules"> {
   name: string;
   command: string;
   invoke(task: Omit<Task, "model">): Invocation;
@@ -71,7 +71,14 @@ function named(name: string, bin: string | undefined): BareClient {
   }
   // A missing program is not refused here: it fails to start, and each of its results says so.
   const command = findProgram(bin ?? client.program) ?? anchored(bin ?? client.program);
-  return { name, command, invoke: client.invoke, signIn: client.signIn, version: () => askVersion(client, command) };
+  return {
+    name,
+    command,
+    invoke: client.invoke,
+    signIn: client.signIn,
+    rules: client.rules,
+    version: () => askVersion(client, command),
+  };
 }
 
 function ownAgent(line: string): BareClient {

@@ -23,7 +23,7 @@ export interface Evidence {
 }
 
 interface Run {
-  plan: ServerPlan & { label?: string; withoutServer?: true };
+  plan: ServerPlan & { label?: string; withoutServer?: true; servers?: ReadonlyMap<string, ServerPlan> };
   first?: ModelRequest;
   steps: readonly { call: Call; seen?: SeenResult }[];
   events: readonly LogEvent[];
@@ -39,7 +39,11 @@ export function collectEvidence({ plan, first, steps, events, ending, stderr }: 
     .map(({ label, text }) => `${label}: ${text}`);
   return {
     label: plan.label,
-    server: plan.withoutServer ? "no server" : ["mcp-rig", ...flags].join(" "),
+    server: plan.withoutServer
+      ? "no server"
+      : plan.servers
+        ? `a replay of each of ${[...plan.servers.keys()].join(", ")}`
+        : ["mcp-rig", ...flags].join(" "),
     config: plan.config && abridged(JSON.stringify(plan.config, null, 1)),
     request: first && describeRequest(first),
     steps: ends(steps, 20).map(({ call, seen }) => ({ model: abridged(describeCall(call)), client: seenText(seen) })),

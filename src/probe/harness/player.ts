@@ -1,12 +1,13 @@
 import * as z from "zod";
-import { callTo, fullName, levelled, named, searchCall, toolsWithWords } from "../../model/calls.ts";
+import { callsTo, callTo, fullName, levelled, named, searchCall, toolsWithWords } from "../../model/calls.ts";
 import type { Conversation } from "../../model/conversation.ts";
 import type { ModelRequest, ModelTool, SeenResult } from "../../model/types.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { clip } from "../../system/words.ts";
+import { DEFAULT_KEY } from "../../toolset/listed-server.ts";
 
 /** The key of the probe's server in each client's config. Clients put it in front of its tools' names. */
-export const SERVER_KEY = "probe";
+export const SERVER_KEY = DEFAULT_KEY;
 
 /** Lets a scenario act as the model. Each method works with any client, whichever way that client offers its tools. */
 export interface Player {
@@ -16,12 +17,16 @@ export interface Player {
   names(): Promise<string[]>;
   /** The same tools with their definitions. */
   tools(): Promise<ModelTool[]>;
+  /** The tools of servers with these keys, whatever the client made of the keys, among all of the client's own. */
+  everyTool(keys: readonly string[]): Promise<ModelTool[]>;
   /** A tool by the name that the server gave it. */
   find(name: string): Promise<ModelTool | undefined>;
   /** What the client's own search gives for some words, or `undefined` when it has no search. */
   search(words: string): Promise<ModelTool[] | undefined>;
   /** Calls a tool. The result is empty when `tool` is undefined, or when the client exits without answering. */
   call(tool: ModelTool | undefined, args?: JsonObject): Promise<SeenResult>;
+  /** Calls many tools in one turn, whatever comes of it. */
+  callAll(calls: readonly { tool: ModelTool; args?: JsonObject }[]): Promise<unknown>;
 }
 
 export const NOTHING_SEEN: SeenResult = { id: "", text: "", images: 0, isError: false };
@@ -41,7 +46,7 @@ export function sibling(known: ModelTool, knownName: string, name: string): Mode
   return { ...known, name: known.name.slice(0, Math.max(0, known.name.length - knownName.length)) + name };
 }
 
-export function makePlayer({ first, latest, send }: Conversation): Player {
+export function makePlayer({ first, latest, send, sendAll }: Conversation): Player {
   async function load(query: string, limit: number): Promise<void> {
     const call = searchCall(latest(), query, limit);
     if (call && !(await send(call))) throw new Error("The client ended without answering its own tool search.");
@@ -70,8 +75,8 @@ export function makePlayer({ first, latest, send }: Conversation): Player {
   }
 
   /** One search loads only so many tools, so it is repeated for as long as it brings any. */
-  async function loadDeferred(): Promise<void> {
-    const held = (): string[] => latest().deferred.filter(hasServerPrefix);
+  async function loadDeferred(isWanted: (name: string) => boolean): Promise<void> {
+    const held = (): string[] => latest().deferred.filter(isWanted);
     for (let before = Number.POSITIVE_INFINITY; held().length > 0 && held().length < before; ) {
       before = held().length;
       const batch = held().slice(0, 500);
@@ -82,7 +87,7 @@ export function makePlayer({ first, latest, send }: Conversation): Player {
   async function tools(): Promise<ModelTool[]> {
     const { finder } = latest();
     if (finder === "code") return [...latest().tools, ...(await fromCode(SERVER_CODE_TOOLS))];
-    if (finder === "ToolSearch") await loadDeferred();
+    if (finder === "ToolSearch") await loadDeferred(hasServerPrefix);
     if (finder === "tool_search") await load(SERVER_KEY, 1_000_000);
     return latest().tools;
   }
@@ -98,6 +103,14 @@ export function makePlayer({ first, latest, send }: Conversation): Player {
   return {
     first,
     tools,
+    async everyTool(keys) {
+      const { finder } = latest();
+      if (finder === "code") return [...latest().tools, ...(await fromCode("ALL_TOOLS"))];
+      if (finder === "ToolSearch") await loadDeferred((name) => name.startsWith("mcp_"));
+      if (finder === "tool_search") await load(["mcp", ...keys, ...keys.map(levelled)].join(" "), 1_000_000);
+      return latest().tools;
+    },
+    callAll: (calls) => sendAll(callsTo(calls)),
     async names() {
       const { finder } = latest();
       if (finder === "tool_search") await tools();

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { isolated, makeHome, removeHome } from "../../clients/launch/isolation.ts";
+import type { ServerAddress } from "../../clients/launch/task.ts";
 import type { LogEvent } from "../../events/log-event.ts";
 import { type Conversation, converse } from "../../model/conversation.ts";
 import { startModel } from "../../model/server.ts";
@@ -20,6 +21,10 @@ export interface Plan extends ServerPlan {
   /** Names this run in the evidence of a scenario that has several. */
   label?: string;
   withoutServer?: true;
+  /** Several servers by their keys, in place of the one that this plan describes. */
+  servers?: ReadonlyMap<string, ServerPlan>;
+  /** A client that starts none of them is then no error. */
+  mayStartNone?: boolean;
   /** Runs the client's sign-in command first, if it has one. */
   signIn?: boolean;
   toolTimeoutMs?: number;
@@ -29,7 +34,7 @@ export interface Plan extends ServerPlan {
   afterExit?(serverLog: ServerLog): Promise<void>;
 }
 
-export type Play<T> = (model: Player, serverLog: ServerLog) => Promise<T>;
+export type Play<T> = (model: Player, serverLog: ServerLog, logs: ReadonlyMap<string, ServerLog>) => Promise<T>;
 
 export interface Trial<T> {
   /** What the `Play` function returned. */
@@ -37,7 +42,9 @@ export interface Trial<T> {
   first: ModelRequest;
   /** Every request that the model got, side requests too. */
   requests: ModelRequest[];
+  /** Of all servers, and of each by its key. */
   events: LogEvent[];
+  eventsOf: ReadonlyMap<string, LogEvent[]>;
 }
 
 export interface Conditions {
@@ -50,6 +57,13 @@ export interface Conditions {
 /** The client did not start, or ended without a request to the model. Nothing can be judged from such a run. */
 export class NeverReached extends Error {
   override name = "NeverReached";
+  /** The client's last words. */
+  readonly said: string;
+
+  constructor(message: string, said = "") {
+    super(message);
+    this.said = said;
+  }
 }
 
 const PROMPT = "Use the tools.";
@@ -75,7 +89,10 @@ async function attempt<T>(
   const { client, transport, record } = conditions;
   const deadlineMs = conditions.deadlineMs + (plan.extraMs ?? 0);
   const home = makeHome();
-  const serverLog = openServerLog(join(home, "server"));
+  const plans = [...(plan.servers ?? (plan.withoutServer ? [] : [[SERVER_KEY, plan] as const]))];
+  const folderOf = (at: number): string => join(home, at === 0 ? "server" : `server-${at}`);
+  const logs = new Map(plans.map(([key], at) => [key, openServerLog(folderOf(at))]));
+  const serverLog = openServerLog(folderOf(0));
   const steps: { call: Call; seen?: SeenResult }[] = [];
   const noted = (conversation: Conversation): Conversation => ({
     ...conversation,
@@ -89,7 +106,7 @@ async function attempt<T>(
   let first: ModelRequest | undefined;
   const played = converse((conversation) => {
     first = conversation.first;
-    return play(makePlayer(noted(conversation)), serverLog);
+    return play(makePlayer(noted(conversation)), serverLog, logs);
   });
 
   defer(() => removeHome(home));
@@ -99,18 +116,23 @@ async function attempt<T>(
     return played.respond(request, signal);
   });
   defer(model.close);
-  const server = plan.withoutServer ? undefined : await startTestServer(plan, transport, serverLog.folder, deadlineMs);
-  if (server) defer(server.close);
+  const addresses = new Map<string, ServerAddress>();
+  for (const [at, [key, serverPlan]] of plans.entries()) {
+    const started = await startTestServer(serverPlan, transport, folderOf(at), deadlineMs);
+    defer(started.close);
+    addresses.set(key, started.address);
+  }
 
-  const servers = server ? { [SERVER_KEY]: server.address } : undefined;
-  const task = { home, modelUrl: model.url, prompt: PROMPT, servers: servers ?? {}, toolTimeoutMs: plan.toolTimeoutMs };
+  const server = addresses.get(SERVER_KEY);
+  const servers = Object.fromEntries(addresses);
+  const task = { home, modelUrl: model.url, prompt: PROMPT, servers, toolTimeoutMs: plan.toolTimeoutMs };
   const launch = isolated(client.command, home, client.invoke(task));
   const neverStarted = (error: unknown): never => {
     throw new NeverReached(messageOf(error));
   };
   const signingIn =
-    plan.signIn && client.signIn && server && "url" in server.address
-      ? await signIn({ ...launch, args: client.signIn(SERVER_KEY) }, server.address.url, SIGN_IN_MS).catch(neverStarted)
+    plan.signIn && client.signIn && server && "url" in server
+      ? await signIn({ ...launch, args: client.signIn(SERVER_KEY) }, server.url, SIGN_IN_MS).catch(neverStarted)
       : "";
   const child = await startChild(launch).catch(neverStarted);
   defer(child.stop);
@@ -128,7 +150,9 @@ async function attempt<T>(
   await child.stop();
 
   const [outcome] = await Promise.allSettled([played.end()]);
-  const events = await serverLog.events();
+  const eventsOf = new Map<string, LogEvent[]>();
+  for (const [key, log] of logs) eventsOf.set(key, await log.events());
+  const events = [...eventsOf.values()].flat();
   const stderr = clientLines(`${signingIn}\n${child.stderrTail()}`);
   const ending = describeEnding(exit, deadlineMs);
   record(collectEvidence({ plan, first, steps, events, ending, stderr }));
@@ -140,10 +164,11 @@ async function attempt<T>(
     .join("\n");
   const account = `it ${ending}${said ? `:\n${said}` : ", with nothing on stderr."}`;
   if (isLate && first) throw new Error(`The client did not finish; ${account}`);
-  if (first && server && events.length === 0) throw new Error(`The client never started the server; ${account}`);
+  if (first && plans.length > 0 && !plan.mayStartNone && events.length === 0)
+    throw new Error(`The client never started the server; ${account}`);
   if (outcome.status === "rejected") throw outcome.reason;
-  if (!outcome.value) throw new NeverReached(`The client never reached the model; ${account}`);
-  return { ...outcome.value, requests, events };
+  if (!outcome.value) throw new NeverReached(`The client never reached the model; ${account}`, said);
+  return { ...outcome.value, requests, events, eventsOf };
 }
 
 function describeEnding(exit: Exit | undefined, deadlineMs: number): string {

@@ -11,16 +11,25 @@ import { deliveryIn, serverTools } from "../harness/delivery.ts";
 import { reachTool } from "../harness/reach-tool.ts";
 import type { ModeFootprint } from "../output/tables.ts";
 import type { Probe, Scenario } from "../scenario.ts";
-import { info } from "../scenario.ts";
+
+<<<<<<< HEAD
+
+
 import { citeBreach } from "./vendor-rules.ts";
 
 /** `api_refusal` says why the vendor would refuse a request that the figures count on. */
 type Figures = ModeFootprint & { api_refusal?: string };
+=======
+
+import { info, unjudged } from "../scenario.ts";
+
+>>>>>>> 3b00165 (Probe each server as it is, call its tools and name the culprit)
 
 export const footprint: Scenario = {
   name: "footprint",
   question: "In each mode, how many tools reach the model, and what do they add to its prompt?",
   async run(probe) {
+    if (probe.toolsUnderTest.tools.length === 0) return unjudged("skipped", "There is no valid tool to measure");
     const { first: bare } = await probe.run({ label: "no server", withoutServer: true }, async () => {});
     const measured: Partial<Record<ModeName, Figures>> = {};
     const lines: string[] = [];

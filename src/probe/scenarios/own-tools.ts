@@ -1,10 +1,7 @@
 import { CHANGE_NAMES, judgeTreatments } from "../../fates/fate.ts";
-import { fullName } from "../../model/calls.ts";
-import { count, plural } from "../../system/words.ts";
+import { count, plural, series } from "../../system/words.ts";
 import { CHANGES } from "../../toolset/treatment.ts";
-import { token } from "../harness/canary.ts";
-import { deliveryIn } from "../harness/delivery.ts";
-import { mockEntry } from "../harness/tools-under-test.ts";
+import { observeTreatments } from "../own/observe.ts";
 import { judged, type Scenario } from "../scenario.ts";
 
 export const ownTools: Scenario = {
@@ -12,42 +9,47 @@ export const ownTools: Scenario = {
   question: "Which of your tools are dropped, renamed, truncated or rewritten, and what does each cost?",
   group: "own",
   needsNoCall: true,
-  async run({ run, toolsUnderTest: { plan, tools } }) {
-    const settings = { pageSize: plan.settings?.pageSize };
-    const show = (label: string, entries: readonly object[]) =>
-      run({ label, settings, config: { ...plan.config, tools: entries } }, (model) => model.tools());
-
-    // A client may rename a tool beyond recognition, so a first run marks each description to learn the new names.
-    const mark = token();
-    const marked = tools.map((tool, at) => {
-      const description = `${mark}n${at}n ${tool.definition.description ?? ""}`;
-      return mockEntry({ ...tool, definition: { ...tool.definition, description } });
-    });
-    const naming = await show("descriptions marked", marked);
-    const pattern = new RegExp(`${mark}n(\\d+)n`);
-    const names = new Map(naming.value.map((tool) => [Number(pattern.exec(tool.description)?.[1]), fullName(tool)]));
-
-    const { value, events } = await show("as written", tools.map(mockEntry));
-    if (deliveryIn(events).pages === 0) throw new Error("The client never listed the server's tools.");
-    const shown = new Map(value.map((tool) => [fullName(tool), tool]));
-    const delivered = new Set(deliveryIn(events).names);
-    const fates = judgeTreatments(
-      tools.map(({ definition }, at) => ({
-        tool: { server: { key: "probe" }, name: definition.name, definition: { ...definition }, page: 0 },
-        shown: shown.get(names.get(at) ?? ""),
-        differences: delivered.has(definition.name)
-          ? []
-          : [{ change: "dropped", rule: "never-fetched", path: "", message: "never fetched from the server" }],
-      })),
+  async run(probe) {
+    const all = probe.toolsUnderTest.servers;
+    const failed = all.filter(({ failure }) => failure !== undefined);
+    const { treatments, untried } = await observeTreatments(
+      probe,
+      all.filter(({ failure }) => failure === undefined),
     );
+    const fates = judgeTreatments(treatments);
 
     const counts = CHANGE_NAMES.map(
       (change) => [change, fates.filter(({ changes }) => changes.includes(change)).length] as const,
     );
     const some = counts.filter(([, number]) => number > 0);
-    const account = some.map(([change, number]) => `${count(number)} ${change}`).join(", ") || "none changed";
-    const summary = `Of ${plural(tools.length, "tool")}, ${account}`;
-    const isWhole = some.every(([change]) => CHANGES[change] === "note");
-    return judged(isWhole, summary, summary, { ...Object.fromEntries(counts), tools: fates });
+    const account =
+      some.map(([change, number]) => `${count(number)} ${change.replace("_", " ")}`).join(", ") || "none changed";
+    const summary = [
+      `Of ${plural(fates.length, "tool")}, ${account}`,
+      ...(untried.length > 0 ? [`no valid call could be made of ${count(untried.length)}`] : []),
+      ...(failed.length > 0
+        ? [
+            `${series(
+              failed.map(({ key }) => key),
+              "and",
+            )} could not be listed`,
+          ]
+        : []),
+    ].join("; ");
+    const isWhole = failed.length === 0 && some.every(([change]) => CHANGES[change] === "note");
+    const measured = {
+      ...Object.fromEntries(counts),
+      tools: fates,
+      servers: all.map(({ key, failure }) => ({
+        key,
+        tools: fates.filter(({ server }) => server === key).length,
+        failure,
+      })),
+      ...(untried.length > 0 && {
+        untried: fates.filter((_, at) => untried.some((tool) => tool === treatments[at]?.tool)).map(({ name }) => name),
+      }),
+    };
+    const exhibit = { tools: treatments.map(({ tool, shown }) => ({ sent: tool.definition, shown: shown ?? null })) };
+    return judged(isWhole, summary, summary, measured, exhibit);
   },
 };

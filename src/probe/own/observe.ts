@@ -1,0 +1,82 @@
+/** What one real client does to each tool of the user's servers. */
+import type { ToolRules } from "../../clients/types.ts";
+import { applyVendorRules } from "../../fates/vendor.ts";
+import type { ModelTool } from "../../model/types.ts";
+import type { ListedServer, ListedTool } from "../../toolset/listed-server.ts";
+import type { Treatment } from "../../toolset/treatment.ts";
+import type { Probe } from "../scenario.ts";
+import { explainLosses } from "./losses.ts";
+import { byLabel, learnNames } from "./names-shown.ts";
+import { hasConnected, type Part, runServers } from "./run-servers.ts";
+import { tryCalls } from "./try-calls.ts";
+
+export interface Observed {
+  treatments: Treatment[];
+  /** Shown to the model, but it could not be told whether a call of them gets through. */
+  untried: ListedTool[];
+}
+
+export async function observeTreatments(probe: Probe, servers: readonly ListedServer[]): Promise<Observed> {
+  if (servers.length === 0) return { treatments: [], untried: [] };
+  const names = await learnNames(probe, "descriptions marked", servers);
+  const parts = await runServers(probe, "as written", servers, async (model, logs) => {
+    const tools = byLabel(await model.everyTool([...logs.keys()]));
+    const shown = new Map<ListedTool, ModelTool>();
+    for (const [server, labels] of names) {
+      if (!hasConnected((await logs.get(server.key)?.events()) ?? [])) continue;
+      for (const [listed, label = ""] of labels) {
+        const tool = tools.get(label);
+        if (tool) shown.set(listed, tool);
+      }
+    }
+    const ownTools =
+      [...tools.values()].filter(({ via }) => via !== "code").length -
+      [...shown.values()].filter(({ via }) => via !== "code").length;
+    return { shown, ownTools, uncalled: await tryCalls(model, logs, shown) };
+  });
+
+  const predicted = predictions(probe.rules, servers);
+  const observed: Observed = { treatments: [], untried: [] };
+  for (const [server, labels] of names) {
+    const part = parts.get(server.key) ?? { exit: "" };
+    const seen = "value" in part ? part.value : undefined;
+    const lost = [...labels.keys()].filter((tool) => !seen?.shown.has(tool));
+    const losses = await explainLosses(probe, { server, part, lost, isAll: lost.length === labels.size, predicted });
+    for (const tool of labels.keys()) {
+      const uncalled = seen?.uncalled.get(tool);
+      const known = predicted(tool).filter(({ change }) => change === "uncallable");
+      // Where we know why, the rule's words name the field and the fix, which the client's do not.
+      const ofCall = uncalled && known.length > 0 ? known : typeof uncalled === "object" ? [uncalled] : [];
+      if (uncalled && ofCall.length === 0) observed.untried.push(tool);
+      observed.treatments.push({ tool, shown: seen?.shown.get(tool), differences: losses.get(tool) ?? ofCall });
+    }
+  }
+
+  return { ...observed, treatments: withVendorRules(observed.treatments, parts) };
+}
+
+/** Tools share a request only with those of the same run. */
+function withVendorRules(
+  treatments: readonly Treatment[],
+  parts: ReadonlyMap<string, Part<{ ownTools: number }>>,
+): Treatment[] {
+  const runs = new Map([...parts.values()].flatMap((part) => ("value" in part ? [[part.value, part.first.api]] : [])));
+  const checked = [...runs].flatMap(([run, api]) => {
+    const inRun = treatments.filter(({ tool }) => {
+      const part = parts.get(tool.server.key);
+      return part && "value" in part && part.value === run;
+    });
+    return applyVendorRules(api, inRun, run.ownTools);
+  });
+  const byTool = new Map(checked.map((each) => [each.tool, each]));
+  return treatments.map((each) => byTool.get(each.tool) ?? each);
+}
+
+/** What the client's rules expect of a tool. They only put into words a loss that the run has shown. */
+function predictions(
+  rules: ToolRules | undefined,
+  servers: readonly ListedServer[],
+): (tool: ListedTool) => Treatment["differences"] {
+  const byDefinition = new Map(rules?.treat(servers).map(({ tool, differences }) => [tool.definition, differences]));
+  return ({ definition }) => byDefinition.get(definition) ?? [];
+}

@@ -1,0 +1,88 @@
+/** Gives a client the user's servers, each as an entry of its own that replays what the real one said. */
+import type { LogEvent } from "../../events/log-event.ts";
+import type { ModelRequest } from "../../model/types.ts";
+import { DEFAULT_KEY, type ListedServer, listedTools } from "../../toolset/listed-server.ts";
+import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL, PROTOCOLS } from "../../toolset/protocols.ts";
+import type { Player } from "../harness/player.ts";
+import { eventsNamed, type ServerLog, type ServerPlan } from "../harness/test-server.ts";
+import { NeverReached } from "../harness/trial.ts";
+import type { Probe } from "../scenario.ts";
+
+/** A server's part in a run. `exit` is what the client said if this server kept it from reaching the model at all. */
+export type Part<T> = { value: T; first: ModelRequest; events: LogEvent[] } | { exit: string };
+
+export type Runner = Pick<Probe, "run" | "rules">;
+
+export type PlayWith<T> = (model: Player, logs: ReadonlyMap<string, ServerLog>) => Promise<T>;
+
+/** Time for a client to start one more server, and to make one more call. */
+const SERVER_MS = 2000;
+const TOOL_MS = 300;
+
+/**
+ * Runs all the servers together. A client that takes one server at a time, or that one of them stops, is run again.
+ * So is an agent that looks only for the key `probe`.
+ */
+export async function runServers<T>(
+  probe: Runner,
+  label: string,
+  servers: readonly ListedServer[],
+  play: PlayWith<T>,
+  keyOf = ({ key }: ListedServer): string => key,
+): Promise<Map<string, Part<T>>> {
+  const again = (some: readonly ListedServer[]) => runServers(probe, label, some, play);
+  const byOwnKey = <Value>(map: ReadonlyMap<string, Value>): Map<string, Value> =>
+    new Map(
+      servers.flatMap((server) =>
+        [...map].filter(([key]) => key === keyOf(server)).map(([, value]) => [server.key, value]),
+      ),
+    );
+  const size = servers.reduce((sum, server) => sum + listedTools(server, true).length, 0);
+  const plans = new Map(servers.map((server) => [keyOf(server), replayOf(server)]));
+  const plan = { label, servers: plans, mayStartNone: true, extraMs: servers.length * SERVER_MS + size * TOOL_MS };
+  const trial = await probe
+    .run(plan, (model, _, logs) => play(model, byOwnKey(logs)))
+    .catch((error: unknown) => {
+      if (error instanceof NeverReached) return error;
+      throw error;
+    });
+
+  if (!(trial instanceof NeverReached)) {
+    const { value, first } = trial;
+    const met = [...byOwnKey(trial.eventsOf)].filter(([, events]) => hasConnected(events));
+    const parts = new Map<string, Part<T>>(met.map(([key, events]) => [key, { value, first, events }]));
+    const unmet = servers.filter(({ key }) => !parts.has(key));
+    if (parts.size > 0) return unmet.length > 0 ? new Map([...parts, ...(await again(unmet))]) : parts;
+  }
+  const half = servers.length >> 1;
+  if (half > 0) return new Map([...(await again(servers.slice(0, half))), ...(await again(servers.slice(half)))]);
+  if (!probe.rules && !plans.has(DEFAULT_KEY)) return runServers(probe, label, servers, play, () => DEFAULT_KEY);
+  if (!(trial instanceof NeverReached)) {
+    if (!probe.rules) throw new Error("The client never started the server.");
+    return new Map(servers.map(({ key }) => [key, { value: trial.value, first: trial.first, events: [] }]));
+  }
+  // This throws in its turn if the client fails with no server too.
+  await probe.run({ label: "no server", withoutServer: true }, async () => {});
+  return new Map(servers.map(({ key }) => [key, { exit: trial.said }]));
+}
+
+/** Over HTTP a server starts whether or not the client comes. */
+export function hasConnected(events: readonly LogEvent[]): boolean {
+  return events.some(({ event }) => event === "initialize" || event === "protocol_error");
+}
+
+export function metModern(events: readonly LogEvent[]): boolean {
+  return eventsNamed(events, "initialize").at(-1)?.protocol === MODERN_PROTOCOL;
+}
+
+function replayOf(server: ListedServer): ServerPlan {
+  const { handshake, modern } = server;
+  const names = new Set([true, false].flatMap((era) => listedTools(server, era).map(({ name }) => name)));
+  const response = { text: "Called." };
+  const tools = [...names].filter((name) => name !== "").map((name) => ({ name, validate: false, response }));
+  const newest = handshake?.protocol ?? "";
+  const protocol = PROTOCOLS.filter((each) => (each === MODERN_PROTOCOL ? modern : each <= newest));
+  // A revision older than any that we know is answered as our oldest.
+  if (protocol.length === 0) protocol.push(...HANDSHAKE_PROTOCOLS.slice(-1));
+  return { config: { tools, asListed: { handshake, modern, serve: true } }, settings: { protocol } };
+}

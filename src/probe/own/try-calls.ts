@@ -1,0 +1,64 @@
+/** Calls each tool that the model was shown, to find those whose calls never reach their server. */
+import { generateSample } from "../../mock/answering/sample.ts";
+import type { ModelTool } from "../../model/types.ts";
+import { isObject, type JsonObject } from "../../system/json.ts";
+import { clip } from "../../system/words.ts";
+import type { ListedTool } from "../../toolset/listed-server.ts";
+import type { Difference } from "../../toolset/treatment.ts";
+import { schemaIssues } from "../../toolset/validate.ts";
+import { NOTHING_SEEN, type Player } from "../harness/player.ts";
+import { eventsNamed, type ServerLog } from "../harness/test-server.ts";
+
+/** `unknown`: no call arrived, but we found no arguments that fit the tool's schema, or the client had already left. */
+export type Uncalled = Map<ListedTool, Difference | "unknown">;
+
+const CALLS_AT_ONCE = 100;
+const samples = new WeakMap<JsonObject, JsonObject | undefined>();
+
+export async function tryCalls(
+  model: Player,
+  logs: ReadonlyMap<string, ServerLog>,
+  shown: ReadonlyMap<ListedTool, ModelTool>,
+): Promise<Uncalled> {
+  const calls = [...shown].map(([listed, tool]) => ({ listed, tool, args: sampleOf(listed.definition.inputSchema) }));
+  for (let from = 0; from < calls.length; from += CALLS_AT_ONCE)
+    await model.callAll(calls.slice(from, from + CALLS_AT_ONCE));
+
+  const arrived = new Map<string, Set<string | undefined>>();
+  async function readLog(key: string): Promise<void> {
+    const events = (await logs.get(key)?.events()) ?? [];
+    arrived.set(key, new Set(eventsNamed(events, "call_tool").map(({ tool }) => tool)));
+  }
+  const hasArrived = ({ server, name }: ListedTool): boolean => arrived.get(server.key)?.has(name) ?? false;
+  for (const key of logs.keys()) await readLog(key);
+
+  // One at a time now, for the client's own words, and since not every client takes several calls in a turn.
+  const uncalled: Uncalled = new Map();
+  for (const { listed, tool, args } of calls) {
+    if (hasArrived(listed)) continue;
+    const seen = await model.call(tool, args ?? sampleOf(tool.schema));
+    await readLog(listed.server.key);
+    if (hasArrived(listed)) continue;
+    const isFair = args !== undefined && (seen !== NOTHING_SEEN || uncalled.size === 0);
+    uncalled.set(listed, isFair ? uncallable(seen === NOTHING_SEEN ? undefined : seen.text) : "unknown");
+  }
+  return uncalled;
+}
+
+function uncallable(said: string | undefined): Difference {
+  const words =
+    said === undefined
+      ? "the client gave no result"
+      : `the client said: ${clip(said.replace(/\s+/g, " ").trim(), 300)}`;
+  const message = `a call with valid arguments never reached the server; ${words}`;
+  return { change: "uncallable", rule: "call-never-arrives", path: "", message };
+}
+
+function sampleOf(schema: unknown): JsonObject | undefined {
+  if (!isObject(schema)) return {};
+  if (!samples.has(schema)) {
+    const data = schemaIssues(schema, {}).length === 0 ? {} : generateSample(schema, "call")?.data;
+    samples.set(schema, isObject(data) ? data : undefined);
+  }
+  return samples.get(schema);
+}
