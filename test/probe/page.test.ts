@@ -96,7 +96,7 @@ test.skipIf(!HAS_BROWSER)(
     ];
     await using browser = await launchBrowser();
     const page = await open(browser, probePage(clients, "db.json", "today"), 1200);
-    expect(await page.title()).toContain("the server db of db.json");
+    expect(await page.locator("body > header").innerText()).toContain("Probed the server db of db.json in cutter");
 
     await page.getByRole("link", { name: "truncated" }).click();
     expect([await markedText(page, "sent"), await markedText(page, "got")]).toEqual([["an end"], ["…"]]);
@@ -134,14 +134,14 @@ test.skipIf(!HAS_BROWSER)(
       undefined,
       "today",
     );
-    expect(source.length).toBeLessThan(4_000_000);
+    expect(source.length).toBeLessThan(4_500_000);
 
     await using browser = await launchBrowser();
     const page = await open(browser, source, 390);
     const tooWide = () =>
       page.evaluate(
         () =>
-          [document.documentElement, ...document.querySelectorAll(".tools .scrolls, .panel")].filter(
+          [document.documentElement, ...document.querySelectorAll(".scrolls, .panel")].filter(
             (each) => each.scrollWidth > each.clientWidth,
           ).length,
       );
@@ -163,4 +163,13 @@ test("a definition that is 10,000 levels deep is cut short on the page", () => {
   expect(
     probePage([results("codex", [[{ name: "deep", inputSchema }, { schema: {} }, [deep]]])], undefined, "today"),
   ).toContain('"items": …');
+});
+
+test("in code mode, the parameter is marked in its TypeScript", () => {
+  const sent = { name: "a", inputSchema: object({ due: { type: "string", pattern: "^20" } }) };
+  const shown = { description: "declare const tools: { a(args: { overdue: boolean; due?: string; }) };" };
+  const lost = difference("rewritten", "lost", { path: "/inputSchema/properties/due/pattern" });
+  expect(probePage([results("codex", [[sent, shown, [lost]]])], undefined, "today")).toContain(
+    '<mark class="c0">due?: string</mark>',
+  );
 });

@@ -10,13 +10,22 @@ export interface Marks {
 export function marksAt(pointer: string, sent: Layout, shown: Layout | undefined): Marks {
   if (pointer === "") return { sent: [], shown: [] };
   const [from, to] = [sent.places.get(pointer), shown?.places.get(pointer)];
-  const whole = { sent: from ? [from] : [], shown: to ? [to] : [] };
-  if (!from && !to) return { sent: nearestKey(pointer, sent), shown: [] };
+  const whole = { sent: from ? [from] : [], shown: to ? [to] : declaredParameter(pointer, shown) };
+  if (!from && !to) return { sent: nearestKey(pointer, sent), shown: whole.shown };
   if (!from || !to || !shown || from.isLeaf !== to.isLeaf) return whole;
   const narrowed = from.isLeaf
     ? differingText(sent.text, from, shown.text, to)
     : { sent: differingLeaves(pointer, sent, shown), shown: differingLeaves(pointer, shown, sent) };
   return narrowed.sent.length + narrowed.shown.length > 0 ? narrowed : whole;
+}
+
+/** Code mode has TypeScript in place of a schema. This finds the name of the parameter there, if only one has that name. */
+function declaredParameter(pointer: string, shown: Layout | undefined): Span[] {
+  const name = [...pointer.matchAll(/\/properties\/(\w+)(?=\/|$)/g)].at(-1)?.[1];
+  const start = shown?.text.lastIndexOf("declare const") ?? -1;
+  if (!shown || name === undefined || start === -1 || shown.places.has("/inputSchema")) return [];
+  const [found, other] = shown.text.slice(start).matchAll(new RegExp(`(?<=[{;\\n] *)${name}\\??: [^;{\\n]*`, "g"));
+  return found && !other ? [{ start: start + found.index, end: start + found.index + found[0].length }] : [];
 }
 
 /** For something that is missing: the first line of what should hold it. */

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { html } from "../../../report/html/escape.ts";
 import { htmlTable, page, section } from "../../../report/html/page.ts";
 import type { ClientResults } from "../../run-scenarios.ts";
@@ -17,13 +18,14 @@ const FOOTPRINT_NOTE =
 export function probePage(clients: readonly ClientResults[], file: string | undefined, how: string): string {
   const own = ownToolsOf(clients);
   const subject = subjectOf(own, file);
+  const name = file === undefined ? subject : basename(file);
   const tools = own && toolSections(own, clients);
   const { headings, rows } = footprintRows(clients);
   const footprint = rows.length > 0 && section("Footprint", htmlTable(headings, rows), FOOTPRINT_NOTE);
   const scenarios = scenariosSection(clients);
   return page({
-    title: subject === undefined ? "What each client hands its model" : `What each client makes of ${subject}`,
-    subtitle: `${probedText(clients, undefined)} ${how}.`,
+    title: name === undefined ? "What each client hands its model" : `What each client makes of ${name}`,
+    subtitle: `${probedText(clients, subject)} ${how}.`,
     styles: pageStyles(own?.columns.map(({ client }) => client) ?? []),
     body: [
       tools ? [tools.sections, footprint, scenarios] : [scenarios, footprint],

@@ -9,7 +9,6 @@ const STYLES = `
 .terms dl { display: grid; grid-template-columns: auto 1fr; gap: 4px 12px; margin: 8px 0 0; }
 .terms dd { margin: 0; }
 .costs td:first-child, .tools td:first-child { overflow-wrap: anywhere; }
-.costs td:first-child { min-width: 9em; }
 
 .tools table, .matrix table { table-layout: fixed; }
 .tools th:first-child { width: 36%; }
@@ -48,7 +47,12 @@ mark { background: none; color: inherit; }
   body { padding: 16px 12px; }
   .card { padding-inline: 12px; }
   .pair { grid-template-columns: minmax(0, 1fr); }
-  .costs :is(th, td) { padding-right: 8px; font-size: 12px; }
+  h1 { font-size: 18px; }
+  .lead { font-size: 15px; }
+  .costs tr { display: flex; flex-wrap: wrap; column-gap: 4px; padding: 4px 0; }
+  .costs tbody tr { border-top: 1px solid var(--line); }
+  .costs :is(th, td) { flex: 1 0 0; min-width: 0; padding: 0; border: 0; white-space: normal; }
+  .costs :is(th, td):first-child { flex-basis: 100%; }
   :is(.tools, .matrix) thead { display: none; }
   :is(.tools, .matrix) :is(table, tbody) { display: block; }
   :is(.tools, .matrix) tr { display: grid; gap: 4px 8px; padding: 8px 0; }

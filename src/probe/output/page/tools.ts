@@ -22,8 +22,8 @@ import { gapsText, OWN_TOOLS, type OwnTools, untriedText } from "../own-tools.ts
 import { cellId, type Definitions, exhibitSchema, outcomeBadge, TONES, toolPanel } from "./tool-panel.ts";
 
 const MOST = { unfolded: 25, rows: 1000, soundPanels: 50, findings: 50, cases: 6, names: 6, heaviest: 10 };
-/** The characters that all definitions share, and the least and most that one gets. */
-const ROOM = { page: 1_500_000, least: 500, most: 60_000 };
+/** The characters that all definitions share, and the least and most that one gets. The first rows get more. */
+const ROOM = { page: 1_500_000, least: 500, leading: 8000, most: 60_000 };
 
 export function toolSections(own: OwnTools, clients: readonly ClientResults[]): { sections: Content; panels: Content } {
   const answer = summarize(own.columns);
@@ -32,17 +32,15 @@ export function toolSections(own: OwnTools, clients: readonly ClientResults[]): 
   const opened = [...[...shown, ...folded, ...victims].slice(0, MOST.rows), ...sound.slice(0, MOST.soundPanels)];
   const numbers = new Map(opened.map((row, at) => [row, at]));
   const share = Math.floor(ROOM.page / (opened.length * (own.columns.length + 1)));
-  const options = {
-    clients: answer.clients,
-    definitions: definitionsByFate(own.columns, clients),
-    room: Math.min(ROOM.most, Math.max(ROOM.least, share)),
-  };
+  const definitions = definitionsByFate(own.columns, clients);
+  const roomOf = (at: number): number =>
+    Math.min(ROOM.most, Math.max(at < MOST.unfolded ? ROOM.leading : ROOM.least, share));
   const hasTools = opened.length > 0;
   const failed = own.servers.filter(({ failure }) => failure);
   const rest = findings.length - MOST.findings;
   const costs = [clientCosts(own.columns), ...heaviest(own.columns, MOST.heaviest)];
   return {
-    panels: opened.map((row, at) => toolPanel(row, at, options)),
+    panels: opened.map((row, at) => toolPanel(row, at, { clients: answer.clients, definitions, room: roomOf(at) })),
     sections: [
       verdictCard(answer, own),
       hasTools && section("Tools by client", [toolTables(answer, numbers), terms()]),
