@@ -20,6 +20,8 @@ export interface OutputFlags {
 /** The other flags that the output tells of. */
 interface RunFlags extends Flags {
   guided?: boolean;
+  commandLine?: string[];
+  url?: string;
   transport: string;
 }
 
@@ -48,8 +50,7 @@ function present(
 ): void {
   const results = asBaseline(clients);
   const comparison = baseline && compare(baseline, results);
-  const { config, upstream } = flags.guided ? {} : readSettings(flags);
-  const file = [upstream, config].find((name) => typeof name === "string");
+  const file = probedFile(flags);
   if (flags.json) printJson({ ...results, baseline: comparison });
   else print([resultsText(results, file), ...(comparison ? [comparisonText(comparison)] : [])].join("\n\n"));
 
@@ -68,4 +69,11 @@ function isFailure({ clients }: Baseline, comparison: Comparison | undefined, fa
   if (verdicts.includes("error")) return true;
   if (failOn === "fail") return verdicts.includes("fail");
   return comparison?.changes.some(({ worse }) => failOn === "change" || worse.length > 0) ?? false;
+}
+
+/** The file that named the user's tools, if one did. A source on the command line overrides the variables. */
+function probedFile({ guided, commandLine = [], url, config, upstream }: RunFlags): string | undefined {
+  if (guided || commandLine.length > 0 || url !== undefined) return undefined;
+  const chosen = readSettings({ config, upstream }, config === undefined && upstream === undefined ? process.env : {});
+  return chosen.config ?? chosen.upstream;
 }

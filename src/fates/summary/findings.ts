@@ -66,15 +66,23 @@ function findingOrder({ change, victims }: Finding): number {
 function foldVictims(hits: readonly Hit[]): Hit[] {
   const own = hits.filter(({ detail }) => detail.culprit === undefined);
   const blamed = hits.filter(({ detail }) => detail.culprit !== undefined);
+  const byName = new Map(
+    groups(own, ({ fate }) => lastPart(fate.name)).map((same) => [lastPart(same[0].fate.name), same]),
+  );
   const orphans = groups(blamed, ({ fate, detail }) =>
     JSON.stringify([fate.server, detail.culprit, detail.rule]),
   ).flatMap((victims) => {
-    const culprit = culpritOf(victims[0], own);
+    const culprit = culpritOf(victims[0], byName.get(lastPart(victims[0].detail.culprit ?? "")) ?? []);
     if (!culprit) return victims.map(namingCulprit);
     for (const { row } of victims) culprit.victims.push(row);
     return [];
   });
   return [...own, ...orphans];
+}
+
+/** A culprit is named with or without its server's prefix. This part is the same either way. */
+function lastPart(name: string): string {
+  return name.replace(/^.*___/s, "").replace(/^_+/, "");
 }
 
 function culpritOf({ fate, detail }: Hit, own: readonly Hit[]): Hit | undefined {
