@@ -241,7 +241,7 @@ test.each([
   ["claude-code", 106, ["renamed", "dropped", "", "dropped"]],
   ["codex", 108, ["renamed,rewritten", "renamed", "", "renamed"]],
   ["gemini", 50, ["extended", "extended", "renamed,extended", "renamed,extended"]],
-  ["opencode", 107, ["dropped", "extended", "extended", "extended"]],
+  ["opencode", 107, ["dropped", "extended", "refused,extended", "refused,extended"]],
 ])(
   "%s keeps %p of an author's 108 tools, when two names collide and two are long",
   async (client, kept, changes) => {

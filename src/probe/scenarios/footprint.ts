@@ -10,20 +10,11 @@ import { gatewayName } from "../../toolset/names.ts";
 import { deliveryIn, serverTools } from "../harness/delivery.ts";
 import { reachTool } from "../harness/reach-tool.ts";
 import type { ModeFootprint } from "../output/tables.ts";
-import type { Probe, Scenario } from "../scenario.ts";
-
-<<<<<<< HEAD
-
-
+import { info, type Probe, type Scenario, unjudged } from "../scenario.ts";
 import { citeBreach } from "./vendor-rules.ts";
 
 /** `api_refusal` says why the vendor would refuse a request that the figures count on. */
 type Figures = ModeFootprint & { api_refusal?: string };
-=======
-
-import { info, unjudged } from "../scenario.ts";
-
->>>>>>> 3b00165 (Probe each server as it is, call its tools and name the culprit)
 
 export const footprint: Scenario = {
   name: "footprint",
