@@ -37,7 +37,9 @@ function keywordsOf(dialect: Dialect): Map<string, Keyword> {
   const isOld = dialect === "draft-07";
   const anyOf: Inner = (value, schema) => {
     const branches = each(value, schema);
-    return isOld && branches.some(([, branch]) => acceptsAll(branch)) ? [] : branches;
+    // It looks for a branch that accepts everything, and throws on a null that it meets first.
+    const decisive = isOld && branches.find(([, branch]) => branch === null || acceptsAll(branch));
+    return decisive ? [decisive] : branches;
   };
   const items: Inner = (value, schema) => (Array.isArray(value) ? each : one)(value, schema);
   const rows: [names: string, Keyword, only?: Dialect][] = [

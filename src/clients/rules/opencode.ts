@@ -37,6 +37,11 @@ function treatListing(tools: ListedTool[], { pages }: EraListed): Treatment[] {
   }
   const flaws = pages.map(pageFlaws).find((found) => found.length > 0);
   if (flaws) return loseAll(tools, flaws);
+  if (pages.at(-1)?.nextCursor === "") {
+    const message =
+      'the listing ends with "nextCursor": "", which the client asks for, and it gives up when that comes again';
+    return loseAll(tools, [dropped("empty-cursor", "", message, "Leave nextCursor out of the last page.")]);
+  }
   const read = groups(tools, ({ page }) => String(page)).map(readPage);
   const culprits = new Map(read.flatMap((page) => page.culprits));
   if (culprits.size > 0) return loseToCulprits(tools, culprits);

@@ -14,8 +14,10 @@ export function parsedCopy(root: JsonObject, { text, fields }: Edits = {}): Json
   const pending: (() => void)[] = [() => fill(copy, root)];
 
   function fill(target: JsonObject, source: JsonObject): void {
-    for (const [written, inner] of Object.entries(fields?.(source) ?? source)) {
-      const [key, value] = [text?.(written) ?? written, copyOf(inner)];
+    const kept = fields?.(source) ?? source;
+    for (const written of Object.keys(kept)) {
+      const key = text?.(written) ?? written;
+      const value = copyOf(kept[written]);
       if (key !== "__proto__") target[key] = value;
       else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
     }

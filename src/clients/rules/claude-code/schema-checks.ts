@@ -8,7 +8,7 @@ import { placeText, pointerTo } from "../place.ts";
 import { PARAMETER_NAME } from "./flatten.ts";
 
 const DRAFT_2020 = /^https:\/\/json-schema\.org\/draft\/2020-12\/schema#?$/;
-const KNOWN_DRAFT = /^https?:\/\/json-schema\.org\/(draft\/(2020-12|2019-09)|draft-0[467])\/schema#?$/;
+const KNOWN_DRAFT = /^https?:\/\/json-schema\.org(\/draft\/(2020-12|2019-09)|\/draft-0[467])?\/schema#?$/;
 
 /** A deep schema can have a misfit at every level, and each names its whole path. */
 const MOST_MISFITS = 20;
