@@ -53,7 +53,7 @@ export function generator(seed) {
         made[first] = list(2, (_, index) => schema(depth - 1, `${at}/${first}/${index}`));
         if (chance(0.5)) made[rest] = schema(depth - 1, `${at}/${rest}`);
       } else if (chance(0.4)) made.items = schema(depth - 1, `${at}/items`);
-      if (!hasTuples && chance(0.2)) made.unevaluatedItems = false;
+      if (!hasTuples && chance(0.5)) made.unevaluatedItems = false;
       return made;
     }
 
