@@ -73,6 +73,10 @@ test("a version 1 baseline differs only where a fate or a definition does", () =
   const before = own([old("db___a", ["truncated"]), old("db___b", [])], undefined);
   const now = (name, details) => fate(`db___${name}`, details, { shown_as: `mcp__db__${name}`, definition_bytes: 99 });
   expect(shifts(before, own([now("a", [cut("5 of 9")]), now("b", [])], [{ key: "db" }]))).toEqual([]);
+  const risky = now("b", [difference("at_risk", "root")]);
+  const withB = (b) => own([now("a", [cut("5 of 9")]), b]);
+  expect(shifts(before, withB(risky))).toEqual([]);
+  expect(shifts(before, withB({ ...risky, definition_bytes: 50 }))).toContain("! db___b: now at_risk: root happened");
   expect(shifts(before, own([now("a", []), now("b", [vague("/x")])]))).toEqual([
     "db___a: no longer truncated",
     "! db___b: now rewritten: /x",
@@ -110,7 +114,11 @@ Of 1 tool, 1 is lost (in codex).`);
 });
 
 describe("--fail-on", () => {
-  const tool = (name, description = "Does a thing.") => ({ name, description, inputSchema: { type: "object" } });
+  const tool = (name, description = "Does a thing.") => ({
+    name,
+    description,
+    inputSchema: { type: "object", properties: {} },
+  });
   const args = (...tools) => [
     ...quirky("picky"),
     "--scenario",

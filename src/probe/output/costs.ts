@@ -40,11 +40,11 @@ export function heaviest(columns: readonly Column[], mostTools: number): Rows[] 
     bytes: cells.map((fate) => fate?.definition_bytes ?? 0),
   }));
   const top = (noun: string, items: typeof tools, most: number): Rows => ({
-    headings: [items.length > most ? `Heaviest ${noun.toLowerCase()}s` : noun, ...columns.map(({ client }) => client)],
+    headings: [items.length > most ? `Heaviest ${noun}s` : `Bytes by ${noun}`, ...columns.map(({ client }) => client)],
     rows: items
       .toSorted((a, b) => Math.max(...b.bytes) - Math.max(...a.bytes))
       .slice(0, most)
       .map(({ label, bytes }) => [shortName(label), ...bytes]),
   });
-  return [...(servers.length > 1 ? [top("Server", servers, MOST_SERVERS)] : []), top("Tool", tools, mostTools)];
+  return [...(servers.length > 1 ? [top("server", servers, MOST_SERVERS)] : []), top("tool", tools, mostTools)];
 }

@@ -81,7 +81,8 @@ export function ownToolsOf(clients: readonly Client[]): OwnTools | undefined {
 /** `the servers db and web of servers.json` */
 export function subjectOf(own: OwnTools | undefined, file: string | undefined): string | undefined {
   const keys = (own?.servers ?? []).map(({ key }) => clip(key, 40));
-  if (keys.length === 0) return file;
+  // "probe" is the key of a server that has no name of its own.
+  if (keys.length === 0 || (file !== undefined && keys.join() === "probe")) return file;
   const named = keys.length > 6 ? [...keys.slice(0, 5), `${count(keys.length - 5)} more`] : keys;
   return `the ${keys.length === 1 ? "server" : "servers"} ${series(named, "and")}${file === undefined ? "" : ` of ${file}`}`;
 }

@@ -2,7 +2,7 @@
 import { needsAction } from "../../fates/summary/rows.ts";
 import { groups } from "../../system/groups.ts";
 import { count } from "../../system/words.ts";
-import { CHANGES, type Difference } from "../../toolset/treatment.ts";
+import { CHANGES, type Change, type Difference } from "../../toolset/treatment.ts";
 import type { ProbedServer, SavedFate } from "./own-tools.ts";
 
 /** One line of a comparison. */
@@ -19,7 +19,7 @@ export function toolShifts(before: readonly SavedFate[], after: readonly SavedFa
   return [
     ...[...now].flatMap(([key, fate]) => {
       const old = was.get(key);
-      return named(fate, old ? [...fateShifts(old, fate), ...costShifts(old, fate)] : [addition(fate)]);
+      return named(fate, old ? keptToolShifts(old, fate) : [addition(fate)]);
     }),
     ...[...was].flatMap(([key, old]) =>
       now.has(key) ? [] : named(old, [{ text: "removed", isWorse: !isLost(old) && old.shown_as !== null }]),
@@ -63,6 +63,17 @@ function addition({ changes }: SavedFate): Shift {
     text: changes.length > 0 ? `added, and ${changes.join(", ")}` : "added",
     isWorse: changes.some((change) => needsAction({ change })),
   };
+}
+
+/** The kinds of change that version 1 looked for. */
+const FIRST_KINDS: readonly Change[] = ["dropped", "truncated", "rewritten", "renamed", "extended"];
+
+/** In a definition that is as it was, what version 1 never looked for is newly measured, and so no change. */
+function keptToolShifts(old: SavedFate, fate: SavedFate): Shift[] {
+  const costs = costShifts(old, fate);
+  const isSameDefinition = costs.length === 0 && old.shown_as !== null && fate.shown_as !== null;
+  const changes = fate.changes.filter((change) => old.details || !isSameDefinition || FIRST_KINDS.includes(change));
+  return [...fateShifts(old, { ...fate, changes }), ...costs];
 }
 
 type Trait = Pick<Difference, "change" | "message" | "culprit">;
