@@ -72,6 +72,11 @@ describe("findings", () => {
     expect(findings.some(({ basis }) => basis.startsWith("reported"))).toBe(true);
   });
 
+  test("a tool named * is reported as a tool", async () => {
+    const { stdout } = await project([tool("*", { n: true })]).run("--client", "gemini");
+    expect(stdout).toMatch(/^Of 1 tool.*\n\* +dropped\n/s);
+  });
+
   test("a tool's name cannot write to the terminal or break the XML", async () => {
     const { run, read } = project([tool("a\x1b[2J<b>", { n: true }, UNUSED_TOO)]);
     const { stdout } = await run("--junit", "lint.xml");

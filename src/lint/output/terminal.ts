@@ -4,7 +4,7 @@ import { paint, plain } from "../../system/terminal/print.ts";
 import { count, plural, series } from "../../system/words.ts";
 import { CHANGES } from "../../toolset/treatment.ts";
 import { type BaselineOutcome, findingKey } from "../baseline.ts";
-import { EVERY, type Finding, fails } from "../finding.ts";
+import { BUDGET_RULE, type Finding, fails, SERVER_RULE } from "../finding.ts";
 import type { ClientLint, LintResult } from "../lint.ts";
 import { costsText, deadWeightText } from "./costs-text.ts";
 
@@ -12,11 +12,11 @@ import { costsText, deadWeightText } from "./costs-text.ts";
 export function lintText(result: LintResult): string {
   const { clients, baseline } = result;
   const open = result.findings.filter(needsAction);
-  const ofTools = open.filter(({ tool }) => tool !== EVERY);
+  const ofTools = open.filter((finding) => !isAboutWhole(finding));
   const hasTools = clients.some(({ tools }) => tools.length > 0);
   const showsFates = baseline ? ofTools.length > 0 : hasTools || open.length === 0;
   return [
-    wholeText(open.filter(({ tool }) => tool === EVERY)),
+    wholeText(open.filter(isAboutWhole)),
     baseline && baselineText(baseline),
     showsFates && fatesText(baseline ? onlyThese(clients, ofTools) : clients),
     costsText(result),
@@ -31,6 +31,11 @@ export function lintText(result: LintResult): string {
 export function fixedText(repairs: string, result: LintResult): string {
   const heading = result.findings.some(needsAction) ? "What only the author can decide" : "After the repairs";
   return [repairs.trimEnd(), paint("bold", heading), lintText(result)].join("\n\n");
+}
+
+/** The rule tells, since a server may well name a tool `*`. */
+function isAboutWhole({ rule }: Finding): boolean {
+  return rule === SERVER_RULE || rule === BUDGET_RULE;
 }
 
 function needsAction(finding: Finding): boolean {
@@ -57,7 +62,7 @@ function wholeText(findings: readonly Finding[]): string {
   return findings
     .toSorted((a, b) => a.rule.localeCompare(b.rule))
     .flatMap(({ rule, client, server, message, fix }, at, sorted) => [
-      `${paint("red", "error")} ${plain(`${server === EVERY ? client : server}: ${message}`)}`,
+      `${paint("red", "error")} ${plain(`${rule === BUDGET_RULE ? client : server}: ${message}`)}`,
       ...(sorted[at + 1]?.rule === rule ? [] : [`  Fix: ${fix}`]),
     ])
     .join("\n");
