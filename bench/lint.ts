@@ -1,17 +1,18 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BINARY, ROOT } from "../scripts/compile.ts";
+import { BINARY } from "../scripts/compile.ts";
 import { catalogTools } from "../src/catalog/source.ts";
 import { print } from "../src/system/terminal/print.ts";
 import { type Cell, table } from "../src/system/terminal/table.ts";
+import { count } from "../src/system/words.ts";
 import { median, rounded, temporaryFolder } from "./support/measure.ts";
 
 const SIZES = [641, 2500, 5000, 10_000];
-const ROUNDS = 5;
-/** A folder of `{"servers": {NAME: {"tools": […]}}}` files. */
-const CATALOGS = process.env.RIG_CATALOGS ?? join(ROOT, "..", "shared", "data", "real-catalogs");
+const ROUNDS = 3;
+/** A folder of `{"servers": {NAME: {"tools": […]}}}` files. Without it, the tools are generated. */
+const CATALOGS = process.env.RIG_CATALOGS;
 
-type Definition = { name: string };
+type Definition = { name: string; annotations?: object | null };
 
 /** How long `lint` takes on all clients, from the start of the process to its end. */
 export async function run(): Promise<void> {
@@ -39,18 +40,27 @@ function measure(args: readonly string[], size: number): { ms: number; cpu: numb
   const ms = performance.now() - started;
   const text = stdout.toString();
   if (exitCode > 1 || text === "") throw new Error(`mcp-rig ${args.join(" ")} exited with ${exitCode}: ${stderr}`);
-  const judged = args.includes("--json") ? JSON.parse(text).clients[0].tools.length : size;
-  if (judged !== size) throw new Error(`mcp-rig lint judged ${judged} of ${size} tools`);
+  const isWhole = args.includes("--json")
+    ? JSON.parse(text).clients[0].tools.length === size
+    : text.includes(`${count(size)} tools`);
+  if (!isWhole) throw new Error(`mcp-rig lint did not judge all ${size} tools`);
   return { ms, cpu: Number(resourceUsage.cpuTime.total) / 1000 };
 }
 
 function realTools(): Definition[] {
-  return (existsSync(CATALOGS) ? readdirSync(CATALOGS) : [])
+  if (!CATALOGS) return [];
+  return readdirSync(CATALOGS)
     .filter((file) => file.endsWith(".json"))
     .flatMap((file) =>
       Object.values<{ tools: Definition[] }>(JSON.parse(readFileSync(join(CATALOGS, file), "utf8")).servers),
     )
-    .flatMap(({ tools }) => tools);
+    .flatMap(({ tools }) => tools)
+    .map((tool) => ({ ...withoutNulls(tool), name: tool.name, annotations: withoutNulls(tool.annotations ?? {}) }));
+}
+
+/** A dump's `null` fields make some clients drop the whole listing, which would leave less to judge. */
+function withoutNulls(object: object): object {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== null));
 }
 
 function repeatedTo(size: number, tools: readonly Definition[]): Definition[] {

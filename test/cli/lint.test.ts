@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { BINARY, ROOT, rig } from "../support/binary.ts";
+import { httpServer } from "../support/http.ts";
 import { scratch } from "../support/scratch.ts";
 
 const tool = (name, properties = {}, rest = {}) => ({
@@ -122,6 +123,15 @@ describe("sources", () => {
       artifactLocation: { uri: "my%20tools.yaml" },
       region: { startLine: 3 },
     });
+  });
+
+  test("a server at a URL is judged, and SARIF falls back on the project's manifest", async () => {
+    const cwd = scratch({ "package.json": {}, "tools.json": { tools: [BOUNDED] } });
+    await using server = await httpServer(["mock", "--config", "tools.json"], { cwd });
+    const { code } = await rig(["lint", "--url", server.url, "--client", "codex", "--sarif", "out.sarif"], { cwd });
+    const { results } = JSON.parse(readFileSync(join(cwd, "out.sarif"), "utf8")).runs[0];
+    const physicalLocation = { artifactLocation: { uri: "package.json" } };
+    expect([code, results]).toMatchObject([0, [{ level: "warning", locations: [{ physicalLocation }] }]]);
   });
 
   test.each([
