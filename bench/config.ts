@@ -36,7 +36,7 @@ export async function run(): Promise<void> {
       rows.push([size, format, Math.ceil(statSync(path).size / 1000), middle("ms"), middle("mb")]);
     }
   }
-  console.log("A config's first listing (target for 10,000 tools: 1,000 ms)");
+  console.log("A config's first listing");
   console.log(table(["Tools", "Format", "Size, kB", "Time, ms", "Peak MB"], rows));
 }
 

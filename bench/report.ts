@@ -31,7 +31,7 @@ export async function run(): Promise<void> {
       rows.push([shape, rounded(statSync(log).size / 1e6), name, ...figures]);
     }
   }
-  print("A log of 1,000,000 events (target for report: 5,000 ms and 300 MB)");
+  print("A log of 1,000,000 events");
   print(table(["Log", "Size, MB", "Command", "Time, ms", "CPU, ms", "Peak memory, MB"], rows));
 }
 

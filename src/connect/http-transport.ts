@@ -4,6 +4,7 @@ import { isObject } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
 import { pending } from "../system/pending.ts";
 import { sleep, within } from "../system/time.ts";
+import { MODERN_PROTOCOL } from "../toolset/protocols.ts";
 import { addressOf } from "./address.ts";
 import { awaitedReplies } from "./awaited-replies.ts";
 import type { HttpEntry } from "./entry.ts";
@@ -27,7 +28,10 @@ const MOST_RETRIES = 2;
 export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOptions): EntryTransport {
   const { url, headers: given } = addressOf(entry);
   const replies = awaitedReplies();
-  /** Every response that is being read. A 2026-07-28 request's stands under its id, since closing it is how to cancel. */
+  /**
+   * Every response that is being read. One stands under its request's id where closing it is how to cancel: in 2026-07-28,
+   * and with a server that has no session by which to find the request that a notification names.
+   */
   const reading = new Map<unknown, AbortController>();
   const inputSchemas = new Map<unknown, unknown>();
   let sessionId: string | undefined;
@@ -203,9 +207,10 @@ export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOption
       const replied = replies.sent(message);
       // https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#cancellation
       const cancelled = reading.get(idKey(cancelledId(message)));
-      if (cancelled) return cancelled.abort();
+      if (cancelled && (protocol === undefined || protocol >= MODERN_PROTOCOL)) return cancelled.abort();
       const id = isRequest(message) ? message.id : undefined;
-      const key = id !== undefined && claimedProtocol(message) ? idKey(id) : Symbol();
+      const key =
+        id !== undefined && (claimedProtocol(message) || (protocol && !sessionId && !endpoint)) ? idKey(id) : Symbol();
       const delivered = new Promise<void>((resolve, reject) => {
         whileReading(key, async (signal) => {
           options.requestSignal?.addEventListener("abort", () => reading.get(key)?.abort(), { once: true });
@@ -217,7 +222,7 @@ export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOption
           if (signal.aborted && !closing) replies.forget(id);
         }).then(resolve, reject);
       });
-      await Promise.all([replied, delivered]);
+      await Promise.all([replied, delivered]).finally(() => cancelled?.abort());
     },
     close: () => (closing ??= close()),
   };

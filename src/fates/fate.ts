@@ -1,6 +1,6 @@
+import { isForModel } from "../clients/rules/visibility.ts";
 import { fullName } from "../model/calls.ts";
 import { stringifyJson } from "../system/exact-number.ts";
-import { isObject } from "../system/json.ts";
 import { byFrontName } from "../toolset/front-names.ts";
 import type { ListedTool } from "../toolset/listed-server.ts";
 import { CHANGES, type Change, type Difference, type ModelTool, type Treatment } from "../toolset/treatment.ts";
@@ -50,8 +50,7 @@ export function definitionText(shown: ModelTool): string {
 
 function allDifferences({ tool, shown, differences }: Treatment): Difference[] {
   const path = "/_meta/ui/visibility";
-  const ui = isObject(tool.definition._meta) ? tool.definition._meta.ui : undefined;
-  const isForApps = isObject(ui) && Array.isArray(ui.visibility) && !ui.visibility.includes("model");
+  const isForApps = !isForModel(tool.definition);
   if (!shown) {
     const message = "kept from the model, as its _meta.ui.visibility asks";
     if (isForApps) return [{ change: "hidden", rule: "app-only-hidden", path, message }];

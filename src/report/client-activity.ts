@@ -12,7 +12,14 @@ const METHOD_NOT_FOUND = -32601;
 export type Tally = Map<string, number>;
 
 export type Trouble =
-  Exclude<Outcome, "ok"> | "fault" | "protocol_error" | "method_not_offered" | "upstream" | "auth" | "empty_search";
+  | Exclude<Outcome, "ok">
+  | "fault"
+  | "protocol_error"
+  | "method_not_offered"
+  | "upstream"
+  | "auth"
+  | "empty_search"
+  | "no_reply";
 
 /** What one client did with one process. Events of an HTTP server that belong to no connection have a session too. */
 export interface ClientActivity extends Subject {
@@ -105,7 +112,7 @@ export function countSearches(session: ClientActivity): number {
   return Math.max(0, session.searchCalls - failed);
 }
 
-export const FAILURES = ["tool_error", "invalid_arguments", "unknown_tool", "error", "cancelled"] as const;
+export const FAILURES = ["tool_error", "invalid_arguments", "unknown_tool", "error", "no_reply", "cancelled"] as const;
 
 export function searchQuery(args: unknown): string | undefined {
   return isObject(args) && typeof args.query === "string" ? args.query : undefined;
@@ -134,7 +141,8 @@ export function countEvent(session: ClientActivity, event: LogEvent, step: numbe
     case "tool_result":
       if (event.input_required) session.awaitingInput++;
       else session.results++;
-      if (event.outcome !== "ok") trouble(session, event.outcome, event.tool ?? "a tool");
+      if (event.outcome === "error" && event.bytes === 0) trouble(session, "no_reply", event.tool ?? "a tool");
+      else if (event.outcome !== "ok") trouble(session, event.outcome, event.tool ?? "a tool");
       break;
     case "search":
       session.searchEvents++;

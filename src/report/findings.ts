@@ -187,6 +187,7 @@ const TROUBLES: Record<Trouble, [Level, (total: number) => string]> = {
   unknown_tool: ["problem", (total) => `made ${plural(total, "call")} to a tool that does not exist`],
   invalid_arguments: ["problem", (total) => `sent arguments that break the tool's schema in ${plural(total, "call")}`],
   error: ["problem", (total) => `got a JSON-RPC error for ${plural(total, "call")}`],
+  no_reply: ["problem", (total) => `got no reply to ${plural(total, "call")}`],
   tool_error: ["note", (total) => `got an error from the tool in ${plural(total, "call")}`],
   cancelled: ["note", (total) => `cancelled ${plural(total, "call")}, or the connection ended before the reply`],
   empty_search: ["note", (total) => `found nothing in ${plural(total, "search", "searches")}`],

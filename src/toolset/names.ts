@@ -22,7 +22,7 @@ export function withoutTarget(name: string): string | undefined {
 
 /**
  * Tests whether a name fits one of the globs, which take `*`, `?`, `[a-z]`, `[!a]` or `[^a]`, `{a,b}`, and the groups of
- * extended globs: `(a|b)`, `!(a)`, `[0-9]+`. A name is no path, so `/`, `.` and `\` are ordinary characters.
+ * extended globs: `(a|b)`, `!(a)`, `(a)?`, `[0-9]+`. A name is no path, so `/`, `.` and `\` are ordinary characters.
  */
 export function globMatcher(globs: readonly string[]): (name: string) => boolean {
   const exact = new Set(globs);
@@ -71,7 +71,14 @@ function parse(glob: string): Part[] {
   for (const { 0: text, index } of glob.matchAll(TOKEN)) {
     const repeated =
       text === "+" && glob[index + 1] !== "(" && (parts.at(-1)?.text.length ?? 0) > 1 ? parts.pop() : undefined;
-    if (repeated) parts.push(orSpelledOut([repeated, single(text)], oneOrMore(repeated.step)));
+    const optional =
+      text === "?" && glob[index + 1] !== "(" && /.\)$/s.test(parts.at(-1)?.text ?? "") ? parts.pop() : undefined;
+    if (optional)
+      parts.push({
+        text: `${optional.text}?`,
+        step: either([nothing, optional.step, spelledOut(`${optional.text}?`)]),
+      });
+    else if (repeated) parts.push(orSpelledOut([repeated, single(text)], oneOrMore(repeated.step)));
     else
       parts.push(text.length === 1 ? single(text) : { text, step: either([characterClass(text), spelledOut(text)]) });
     const opening = parts.findLastIndex((part) => part.text === OPENINGS.get(text));

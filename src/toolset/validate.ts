@@ -3,9 +3,11 @@ import { type JsonObject, withDoubles } from "../system/json.ts";
 import { clip } from "../system/words.ts";
 import { type Enforceable, enforceable } from "./enforceable.ts";
 import { type ArgumentIssue, InvalidArgumentsError } from "./errors.ts";
+import { standInsFor } from "./stand-ins.ts";
 import type { ToolDefinition } from "./types.ts";
 
 const prepared = new WeakMap<JsonObject, Enforceable>();
+const exactness = new WeakMap<JsonObject, boolean>();
 
 /** Errors that only say that something inside them failed. */
 const WRAPPERS = new Set([
@@ -21,21 +23,38 @@ export function checkArguments(definition: ToolDefinition, args: unknown): void 
 
 /** Every way in which a value breaks a JSON Schema. The schema is prepared on first use, and never changed. */
 export function schemaIssues(schema: JsonObject, value: unknown): ArgumentIssue[] {
+  const isRounded = withDoubles(value) !== value;
+  const standIns = isRounded || hasExactNumbers(schema) ? standInsFor([schema, value]) : undefined;
+  if (!standIns) return issuesOf(schema, value, isRounded);
+  const issues = issuesOf(standIns.replace(schema), standIns.replace(value), isRounded);
+  return issues.map((issue) => ({ ...issue, message: standIns.restore(issue.message) }));
+}
+
+function hasExactNumbers(schema: JsonObject): boolean {
+  if (!exactness.has(schema)) exactness.set(schema, withDoubles(schema) !== schema);
+  return exactness.get(schema) === true;
+}
+
+function issuesOf(schema: JsonObject, value: unknown, isRounded: boolean): ArgumentIssue[] {
   const errors =
-    errorsOf(schema, value, false) ??
+    errorsOf(schema, value, isRounded, false) ??
     // Gathering very many errors overflows the validator's stack, while finding the first does not.
-    errorsOf(schema, value, true) ??
+    errorsOf(schema, value, isRounded, true) ??
     // The schema cannot be run at all, as when it refers only to itself.
-    errorsOf({ required: schema.required }, value, false);
+    errorsOf({ required: schema.required }, value, isRounded, false);
   return errors?.length ? explain(errors) : [];
 }
 
-function errorsOf(schema: JsonObject, value: unknown, firstOnly: boolean): OutputUnit[] | undefined {
+function errorsOf(
+  schema: JsonObject,
+  value: unknown,
+  isRounded: boolean,
+  firstOnly: boolean,
+): OutputUnit[] | undefined {
   try {
-    const rounded = withDoubles(value);
-    const ready = rounded === value ? (prepared.get(schema) ?? enforceable(schema)) : enforceable(schema, true);
-    if (rounded === value) prepared.set(schema, ready);
-    return validate(rounded, ready.schema, ready.draft, ready.lookup, firstOnly).errors;
+    const ready = isRounded ? enforceable(schema, true) : (prepared.get(schema) ?? enforceable(schema));
+    if (!isRounded) prepared.set(schema, ready);
+    return validate(isRounded ? withDoubles(value) : value, ready.schema, ready.draft, ready.lookup, firstOnly).errors;
   } catch {
     return undefined;
   }

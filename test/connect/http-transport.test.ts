@@ -70,3 +70,20 @@ test.each([
   await using client = await open(server);
   await expect(client.request("ping")).rejects.toThrow(reason);
 });
+
+test("cancelling a call to a server with no session also closes its POST", async () => {
+  const [arrived, closed, told] = [Promise.withResolvers(), Promise.withResolvers(), Promise.withResolvers()];
+  await using server = serverWith(({ signal }, { method }) => {
+    if (method === "notifications/cancelled") told.resolve("told");
+    if (method !== "tools/call") return undefined;
+    signal.addEventListener("abort", () => closed.resolve("closed"));
+    arrived.resolve();
+    return events(new ReadableStream({ start: (stream) => stream.enqueue(": working\n\n") }));
+  });
+  await using client = await open(server);
+  const cancel = new AbortController();
+  const call = client.request("tools/call", { name: "slow" }, { signal: cancel.signal }).catch(() => "cancelled");
+  await arrived.promise;
+  cancel.abort();
+  expect(await Promise.all([call, told.promise, closed.promise])).toEqual(["cancelled", "told", "closed"]);
+});

@@ -20,6 +20,8 @@ test.each([
   ["get_(a|b)", ["get_a", "get_b", "get_(a|b)"], ["get_c"]],
   ["*(x)", ["f(x)", "xx"], ["f"]],
   ["!(get_*|list)", ["put", "lists"], ["get_a", "list"]],
+  ["a(1|2)?", ["a", "a1", "a2"], ["a3", "a12"]],
+  ["a1|a2", ["a1", "a2"], ["a3"]],
   ["a?(b)+(c)@(d|e)", ["acd", "abcce"], ["abd", "abbcd"]],
   ["v[[:digit:]]+", ["v1", "v12"], ["v", "va"]],
   ["*a|*b", ["xa", "xb"], ["ac"]],

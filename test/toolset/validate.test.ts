@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { parseJson } from "../../src/system/json.ts";
 import { schemaIssues } from "../../src/toolset/validate.ts";
 
 const faults = (schema, value) =>
@@ -58,4 +59,22 @@ test.each([
 
 test("a frozen schema is used as it is", () => {
   expect(faults(Object.freeze({ type: "object", maxProperties: 0 }), { a: 1 })).toHaveLength(1);
+});
+
+test.each([
+  ['{"enum":[9007199254740993]}', "9007199254740993", []],
+  ['{"enum":[9007199254740993]}', "9007199254740992", ["must be one of [9007199254740993]"]],
+  ['{"maximum":9223372036854775807}', "9223372036854775807", []],
+  [
+    '{"maximum":9223372036854775807}',
+    "9223372036854775808",
+    ["9223372036854775808 is greater than 9223372036854775807"],
+  ],
+  [
+    '{"minimum":-9223372036854775808}',
+    "-9223372036854775809",
+    ["-9223372036854775809 is less than -9223372036854775808"],
+  ],
+])("a long number is checked and quoted by its digits: %s with %s", (schema, value, messages) => {
+  expect(schemaIssues(parseJson(schema), parseJson(value)).map(({ message }) => message)).toEqual(messages);
 });

@@ -75,11 +75,14 @@ export async function relay(pipe: Pipe, { key, entry, log, redact }: RelayOption
       .send(message, { text })
       .catch((error: unknown) => {
         if (isClosing) return;
-        const { reason, status } = explainFailure(error, method, "", raw.endedBecause);
+        const { reason, status, kind } = explainFailure(error, method, "", raw.endedBecause);
         const own = errorInHttpBody(error);
         // Refusing discovery is how an older server says that it wants the handshake.
         const isDeclined = method === "server/discover" && status !== undefined;
-        if (!own && !isDeclined && !raw.endedBecause) emit("upstream", { server: key, state: "failed", reason });
+        // A server that took the request and left it unanswered is still up.
+        const isDown = !isReady || kind !== "refused" || status !== undefined;
+        if (!own && !isDeclined && isDown && !raw.endedBecause)
+          emit("upstream", { server: key, state: "failed", reason });
         onFailure?.(own ?? { code: INTERNAL_ERROR, message: reason });
       })
       .finally(() => sending.delete(sent));
