@@ -8,6 +8,8 @@ import { prefixesOf } from "../toolset/front-names.ts";
 import { DEFAULT_KEY, type Eras, type ListedServer } from "../toolset/listed-server.ts";
 import { deadlinesFrom } from "../upstream/deadlines.ts";
 
+const LONGEST_KEY = 24;
+
 export type OwnSource = { config: string } | { upstream: string } | { entry: ServerEntry };
 
 /** `key` names the one server of a config or an entry. A server that cannot be listed has a `failure`. */
@@ -45,15 +47,16 @@ async function listOrFail(entry: ServerEntry, label: string): Promise<Eras & { f
   }
 }
 
-/** The key that a user would likely give a server: the end of its own name, in characters that every client takes. */
+/** The key that a user would likely give a server: the telling words of its own name, short enough for every client. */
 function keyOf({ handshake, modern }: Eras): string {
   const meta: JsonObject = isObject(modern?.opening._meta) ? modern.opening._meta : {};
   const info = handshake?.opening.serverInfo ?? meta["io.modelcontextprotocol/serverInfo"];
   const name = isObject(info) && typeof info.name === "string" ? info.name : "";
-  return (
+  const words =
     name
       .split("/")
       .at(-1)
-      ?.match(/[A-Za-z0-9_]+/g) ?? ["server"]
-  ).join("-");
+      ?.match(/[A-Za-z0-9]+/g) ?? [];
+  const telling = words.filter((word) => !/^(mcp|server)$/i.test(word));
+  return telling.join("-").slice(0, LONGEST_KEY).replace(/-$/, "") || "server";
 }

@@ -56,6 +56,8 @@ describe("findings", () => {
       "sent arguments that break the tool's schema in 1 call: a",
       begun().call("a", {}, { outcome: "invalid_arguments" }),
     ],
+    ["got no reply to 1 call: a", begun().call("a", {}, { outcome: "error", bytes: 0 })],
+    ["got a JSON-RPC error for 1 call: a", begun().call("a", {}, { outcome: "error", bytes: 40 })],
     ["got no result for 1 call", begun().call("a", {}, { outcome: null })],
     ["called a 3 times in a row with the same arguments", begun().call("a").call("a").call("a").call("a", { n: 1 })],
     ["asked for the tool list 3 times, though it never changed", begun().list().list().list()],

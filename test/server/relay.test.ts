@@ -138,6 +138,18 @@ test("an HTTP refusal becomes the error in its body, or one that gives the statu
   expect((await server.request("ping")).error.message).toBe("The server answered ping with HTTP 401: Down for repairs");
 });
 
+test("a reply that an HTTP server loses fails that call, and is no outage", async () => {
+  const config = scratchFile("lossy.json", {
+    tools: [{ name: "a", response: { logs: ["working"] } }],
+    faults: [{ on: "tools/call", do: "drop" }],
+  });
+  await using lossy = await rigOverHttp(["--config", config]);
+  await using server = await through({ url: lossy.url });
+  expect((await server.call("a")).error.code).toBe(-32603);
+  expect((await server.request("ping")).result).toEqual({});
+  expect(server.events("upstream").map(({ state }) => state)).toEqual(["ready"]);
+});
+
 test("when the server dies, its calls are answered and the relay ends too", async () => {
   await using server = await through(quirkyServer());
   expect((await server.call("die")).error.message).toBe("The server exited with code 3 during tools/call.");

@@ -1,5 +1,5 @@
 /** Says why the tools that never reached the model were lost. */
-import { listingFlaws, pageFlaws } from "../../clients/rules/sdk-listing.ts";
+import { listingFlaws, openingFlaws, pageFlaws } from "../../clients/rules/sdk-listing.ts";
 import { isObject } from "../../system/json.ts";
 import { clip } from "../../system/words.ts";
 import { eraMet, type ListedServer, type ListedTool } from "../../toolset/listed-server.ts";
@@ -105,11 +105,7 @@ function neverListed(server: ListedServer, isModern: boolean): Difference {
       'Add "tools": {} to the server\'s capabilities.',
     );
   }
-  const nulls = Object.entries({ ...era.opening, ...capabilities }).filter(([, value]) => value === null);
-  if (nulls.length === 0) throw new Error(`The client never listed the tools of the server ${server.key}.`);
-  return dropped(
-    "null-field",
-    `never asked for, after a handshake in which ${nulls[0]?.[0]} is null`,
-    "Leave the field out instead of sending null.",
-  );
+  const [flaw] = openingFlaws(era.opening);
+  if (!flaw) throw new Error(`The client never listed the tools of the server ${server.key}.`);
+  return flaw;
 }

@@ -3,7 +3,7 @@ import type { ToolRules } from "../../clients/types.ts";
 import { applyVendorRules } from "../../fates/vendor.ts";
 import type { ModelTool } from "../../model/types.ts";
 import type { ListedServer, ListedTool } from "../../toolset/listed-server.ts";
-import type { Treatment } from "../../toolset/treatment.ts";
+import type { Difference, Treatment } from "../../toolset/treatment.ts";
 import type { Probe } from "../scenario.ts";
 import { explainLosses } from "./losses.ts";
 import { byLabel, learnNames } from "./names-shown.ts";
@@ -35,7 +35,8 @@ export async function observeTreatments(probe: Probe, servers: readonly ListedSe
     return { shown, ownTools, uncalled: await tryCalls(model, logs, shown) };
   });
 
-  const predicted = predictions(probe.rules, servers);
+  const expected = predictions(probe.rules, servers);
+  const predicted = (tool: ListedTool): Difference[] => expected(tool)?.differences ?? [];
   const observed: Observed = { treatments: [], untried: [] };
   for (const [server, labels] of names) {
     const part = parts.get(server.key) ?? { exit: "" };
@@ -48,7 +49,10 @@ export async function observeTreatments(probe: Probe, servers: readonly ListedSe
       // Where we know why, the rule's words name the field and the fix, which the client's do not.
       const ofCall = uncalled && known.length > 0 ? known : typeof uncalled === "object" ? [uncalled] : [];
       if (uncalled && ofCall.length === 0) observed.untried.push(tool);
-      observed.treatments.push({ tool, shown: seen?.shown.get(tool), differences: losses.get(tool) ?? ofCall });
+      const shown = seen?.shown.get(tool);
+      const isAsExpected = shown !== undefined && shown.description === expected(tool)?.shown?.description;
+      const causes = isAsExpected ? predicted(tool).filter(({ change }) => change === "rewritten") : [];
+      observed.treatments.push({ tool, shown, differences: losses.get(tool) ?? [...ofCall, ...causes] });
     }
   }
 
@@ -72,11 +76,11 @@ function withVendorRules(
   return treatments.map((each) => byTool.get(each.tool) ?? each);
 }
 
-/** What the client's rules expect of a tool. They only put into words a loss that the run has shown. */
+/** What the client's rules expect of a tool. They only put into words what the run has shown. */
 function predictions(
   rules: ToolRules | undefined,
   servers: readonly ListedServer[],
-): (tool: ListedTool) => Treatment["differences"] {
-  const byDefinition = new Map(rules?.treat(servers).map(({ tool, differences }) => [tool.definition, differences]));
-  return ({ definition }) => byDefinition.get(definition) ?? [];
+): (tool: ListedTool) => Treatment | undefined {
+  const byDefinition = new Map(rules?.treat(servers).map((treatment) => [treatment.tool.definition, treatment]));
+  return ({ definition }) => byDefinition.get(definition);
 }

@@ -17,7 +17,8 @@ export type PlayWith<T> = (model: Player, logs: ReadonlyMap<string, ServerLog>) 
 
 /** Time for a client to start one more server, and to make one more call. */
 const SERVER_MS = 2000;
-const TOOL_MS = 300;
+const TOOL_MS = 1000;
+const runsAlone = new WeakSet<Runner>();
 
 /**
  * Runs all the servers together. A client that takes one server at a time, or that one of them stops, is run again.
@@ -54,16 +55,31 @@ export async function runServers<T>(
     const unmet = servers.filter(({ key }) => !parts.has(key));
     if (parts.size > 0) return unmet.length > 0 ? new Map([...parts, ...(await again(unmet))]) : parts;
   }
-  const half = servers.length >> 1;
-  if (half > 0) return new Map([...(await again(servers.slice(0, half))), ...(await again(servers.slice(half)))]);
+  if (servers.length > 1) {
+    const parts: [string, Part<T>][] = [];
+    for (const some of apart(servers, trial instanceof NeverReached ? trial.said : ""))
+      parts.push(...(await again(some)));
+    return new Map(parts);
+  }
   if (!probe.rules && !plans.has(DEFAULT_KEY)) return runServers(probe, label, servers, play, () => DEFAULT_KEY);
   if (!(trial instanceof NeverReached)) {
     if (!probe.rules) throw new Error("The client never started the server.");
     return new Map(servers.map(({ key }) => [key, { value: trial.value, first: trial.first, events: [] }]));
   }
   // This throws in its turn if the client fails with no server too.
-  await probe.run({ label: "no server", withoutServer: true }, async () => {});
+  if (!runsAlone.has(probe)) await probe.run({ label: "no server", withoutServer: true }, async () => {});
+  runsAlone.add(probe);
   return new Map(servers.map(({ key }) => [key, { exit: trial.said }]));
+}
+
+/** Each server that the client's last words name goes alone. If they name none, the servers are halved. */
+function apart(servers: readonly ListedServer[], said: string): (readonly ListedServer[])[] {
+  const words = new Set(said.match(/[\w-]+/g));
+  const others = servers.filter(({ key }) => !words.has(key));
+  if (others.length === servers.length)
+    return [servers.slice(0, servers.length >> 1), servers.slice(servers.length >> 1)];
+  const named = servers.filter(({ key }) => words.has(key)).map((server) => [server]);
+  return others.length > 0 ? [others, ...named] : named;
 }
 
 /** Over HTTP a server starts whether or not the client comes. */
