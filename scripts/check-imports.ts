@@ -16,7 +16,7 @@ const LAYERS = [
 /** The only imports between two folders of one layer. */
 const SIDEWAYS = new Set([
   ...["main.ts>cli", "probe>install", "doctor>install", "mock>catalog", "upstream>mock"],
-  ...["toolset>events", "connect>toolset", "connect>events", "clients>toolset", "clients>model"],
+  ...["toolset>events", "connect>toolset", "connect>events", "clients>toolset"],
 ]);
 
 const source = process.argv[2] ?? join(import.meta.dir, "..", "src");

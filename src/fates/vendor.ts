@@ -1,7 +1,7 @@
 import { type Breach, checkTools, describeBreach, isSure } from "../model/rules/check.ts";
 import { PLACES } from "../model/rules/declarations.ts";
-import { childOf, refKeys } from "../model/rules/subschemas.ts";
 import type { JsonObject } from "../system/json.ts";
+import { childOf, refKeys } from "../toolset/schema/subschemas.ts";
 import type { ApiName, Difference, Treatment } from "../toolset/treatment.ts";
 
 /**

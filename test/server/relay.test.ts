@@ -141,7 +141,7 @@ test("an HTTP refusal becomes the error in its body, or one that gives the statu
 test("a reply that an HTTP server loses fails that call, and is no outage", async () => {
   const config = scratchFile("lossy.json", {
     tools: [{ name: "a", response: { logs: ["working"] } }],
-    faults: [{ on: "tools/call", do: "drop" }],
+    faults: [{ method: "tools/call", do: "drop" }],
   });
   await using lossy = await rigOverHttp(["--config", config]);
   await using server = await through({ url: lossy.url });

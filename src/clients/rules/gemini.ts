@@ -1,6 +1,6 @@
-import { pathTo, refResolver, subschemasOf } from "../../model/rules/subschemas.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import type { EraListed, ListedTool } from "../../toolset/listed-server.ts";
+import { pathTo, refResolver, subschemasOf } from "../../toolset/schema/subschemas.ts";
 import type { Difference, Treatment } from "../../toolset/treatment.ts";
 import type { ToolRules } from "../types.ts";
 import { dropped, loseAll, loseToCulprits, onceConnected, settleCollisions, taskRefusal } from "./losses.ts";

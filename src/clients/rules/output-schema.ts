@@ -1,8 +1,9 @@
 /** Whether Ajv, as the TypeScript SDKs set it up, can compile an output schema. Compiling each would take seconds. */
-import { refResolver, subschemasOf } from "../../model/rules/subschemas.ts";
+
 import { isNumber } from "../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { series } from "../../system/words.ts";
+import { refResolver, subschemasOf } from "../../toolset/schema/subschemas.ts";
 import type { Difference } from "../../toolset/treatment.ts";
 import { type Dialect, KEYWORDS, type Kind } from "./ajv-keywords.ts";
 import { placeText, pointerTo } from "./place.ts";

@@ -1,9 +1,9 @@
 /** What Anthropic's Messages API refuses in a list of tools. */
 import { isNumber } from "../../system/exact-number.ts";
 import { isObject } from "../../system/json.ts";
-import { META_SCHEMA_FIX, misfitsIn } from "./meta-schema.ts";
+import { META_SCHEMA_FIX, misfitsIn } from "../../toolset/schema/meta-schema.ts";
+import { loopingRef } from "../../toolset/schema/subschemas.ts";
 import { FIXES, faultIn, hasType, keywordsIn, nameHolding, nameOver, type Rule } from "./rule.ts";
-import { loopingRef } from "./subschemas.ts";
 
 const PROPERTY_NAME = /^[a-zA-Z0-9_.-]{1,64}$/;
 const STRICT_RULES = "https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules";

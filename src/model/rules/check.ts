@@ -1,4 +1,6 @@
 /** Holds a list of tools to the rules of a model API. The API refuses the whole request for any one tool. */
+
+import { subschemasOf } from "../../toolset/schema/subschemas.ts";
 import { fullName } from "../calls.ts";
 import type { ApiName, ModelRequest, Refusal } from "../types.ts";
 import { ANTHROPIC_RULES } from "./anthropic.ts";
@@ -6,7 +8,6 @@ import { DECLARED, type Declared } from "./declarations.ts";
 import { GEMINI_RULES } from "./gemini.ts";
 import { CHAT_RULES, RESPONSES_RULES } from "./openai.ts";
 import type { Declaration, Fault, Rule } from "./rule.ts";
-import { subschemasOf } from "./subschemas.ts";
 
 export const VENDORS: Record<ApiName, { name: string; rules: readonly Rule[] }> = {
   anthropic: { name: "Anthropic", rules: ANTHROPIC_RULES },

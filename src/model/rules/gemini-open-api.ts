@@ -1,7 +1,7 @@
 /** What Gemini also refuses in a declaration's `parameters`, which takes a subset of OpenAPI and not JSON Schema. */
 import { clip } from "../../system/words.ts";
+import { pathTo, type Subschema } from "../../toolset/schema/subschemas.ts";
 import { FIXES, faultIn, type Rule, type Subject } from "./rule.ts";
-import { pathTo, type Subschema } from "./subschemas.ts";
 
 /** The fields of `Schema` in `@google/genai`. As in any protobuf JSON, each may also be written in snake case. */
 const FIELDS = new Set(

@@ -1,9 +1,9 @@
 /** What Google's Gemini API refuses in a list of function declarations. */
 import { isNumber } from "../../system/exact-number.ts";
 import { clip, count, series } from "../../system/words.ts";
+import { loopingRef, pathTo, refResolver, type Subschema } from "../../toolset/schema/subschemas.ts";
 import { OPEN_API_RULES } from "./gemini-open-api.ts";
 import { type Fault, FIXES, faultIn, hasType, nameHolding, nameOver, type Rule, TOOL_COUNT } from "./rule.ts";
-import { loopingRef, pathTo, refResolver, type Subschema } from "./subschemas.ts";
 
 const MOST_TOOLS = 512;
 const LONGEST_NAME = 128;

@@ -1,8 +1,8 @@
 /** OpenAI's errors about a schema, which spell values and places as Python does. */
 import { isObject } from "../../system/json.ts";
 import { clip } from "../../system/words.ts";
+import { pathTo, type Subschema } from "../../toolset/schema/subschemas.ts";
 import { type Fault, faultIn, type Subject } from "./rule.ts";
-import { pathTo, type Subschema } from "./subschemas.ts";
 
 export const SCHEMA_CODE = "invalid_function_parameters";
 

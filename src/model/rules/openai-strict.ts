@@ -1,9 +1,9 @@
 /** What OpenAI also refuses in a tool that is sent with `strict: true`. */
 import { isObject } from "../../system/json.ts";
 import { count } from "../../system/words.ts";
+import type { Subschema } from "../../toolset/schema/subschemas.ts";
 import { inContext, invalidSchema, SCHEMA_CODE } from "./openai-errors.ts";
 import { FIXES, faultIn, hasType, keywordsIn, type Rule } from "./rule.ts";
-import type { Subschema } from "./subschemas.ts";
 
 const GUIDE = "https://developers.openai.com/api/docs/guides/structured-outputs";
 

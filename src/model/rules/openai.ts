@@ -1,6 +1,6 @@
 /** What OpenAI's Chat Completions and Responses APIs refuse in a list of tools. */
 import { count } from "../../system/words.ts";
-import { META_SCHEMA_FIX, misfitsIn } from "./meta-schema.ts";
+import { META_SCHEMA_FIX, misfitsIn } from "../../toolset/schema/meta-schema.ts";
 import { inContext, invalidSchema, pythonText, SCHEMA_CODE } from "./openai-errors.ts";
 import { STRICT_RULES } from "./openai-strict.ts";
 import { FIXES, faultIn, hasType, keywordsIn, nameHolding, nameOver, type Rule, TOOL_COUNT } from "./rule.ts";

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../system/json.ts";
 import { count } from "../../system/words.ts";
+import { pathTo, type Subschema } from "../../toolset/schema/subschemas.ts";
 import type { ModelTool } from "../types.ts";
-import { pathTo, type Subschema } from "./subschemas.ts";
 
 /** A function tool as a request declares it. */
 export interface Declaration extends Omit<ModelTool, "description"> {

@@ -18,6 +18,8 @@ const footprints = z.record(
     listing_bytes: z.number().nullable(),
     last_tool_found: z.boolean(),
     last_tool_called: z.boolean(),
+    /** Why the vendor would refuse a request that the figures count on. */
+    api_refusal: z.string().optional(),
   }),
 );
 export type ModeFootprint = z.infer<typeof footprints>[string];
@@ -31,6 +33,11 @@ export function clientTitle({ client, version, model }: Client): string {
   return [client, version, model && model !== "scripted" && `(${model})`].filter(Boolean).join(" ");
 }
 
+function lastTool({ api_refusal, last_tool_called, last_tool_found }: ModeFootprint): string {
+  if (last_tool_called) return "called";
+  return api_refusal ? "refused" : last_tool_found ? "found, not callable" : "not found";
+}
+
 export function footprintRows(clients: readonly Client[]): Rows {
   return {
     headings: ["Client", "Mode", "Listed", "Delivered", "In prompt", "Reachable", "Prompt bytes", "Last tool"],
@@ -38,7 +45,7 @@ export function footprintRows(clients: readonly Client[]): Rows {
       Object.entries(footprints.parse(measuredBy(client, "footprint"))).map(([mode, figures]) => [
         ...[client.client, mode, figures.tools_listed ?? "none", figures.tools_delivered, figures.tools_in_prompt],
         ...[figures.tools_reachable, figures.prompt_bytes],
-        figures.last_tool_called ? "called" : figures.last_tool_found ? "found, not callable" : "not found",
+        lastTool(figures),
       ]),
     ),
   };

@@ -13,16 +13,13 @@ import type { ModeFootprint } from "../output/tables.ts";
 import { info, type Probe, type Scenario, unjudged } from "../scenario.ts";
 import { citeBreach } from "./vendor-rules.ts";
 
-/** `api_refusal` says why the vendor would refuse a request that the figures count on. */
-type Figures = ModeFootprint & { api_refusal?: string };
-
 export const footprint: Scenario = {
   name: "footprint",
   question: "In each mode, how many tools reach the model, and what do they add to its prompt?",
   async run(probe) {
     if (probe.toolsUnderTest.tools.length === 0) return unjudged("skipped", "There is no valid tool to measure");
     const { first: bare } = await probe.run({ label: "no server", withoutServer: true }, async () => {});
-    const measured: Partial<Record<ModeName, Figures>> = {};
+    const measured: Partial<Record<ModeName, ModeFootprint>> = {};
     const lines: string[] = [];
     const errors: string[] = [];
     for (const mode of probe.modes) {
@@ -44,7 +41,7 @@ export const footprint: Scenario = {
   },
 };
 
-async function measure({ run, toolsUnderTest }: Probe, mode: ModeName, bare: ModelRequest): Promise<Figures> {
+async function measure({ run, toolsUnderTest }: Probe, mode: ModeName, bare: ModelRequest): Promise<ModeFootprint> {
   const { plan, tools, serverName } = toolsUnderTest;
   const last = tools.at(-1);
   if (!last) throw new Error("There are no tools.");

@@ -1,6 +1,6 @@
-import { META_SCHEMA_FIX, misfitsIn } from "../../../model/rules/meta-schema.ts";
-import { pathTo, subschemasOf } from "../../../model/rules/subschemas.ts";
 import { isObject, type JsonObject } from "../../../system/json.ts";
+import { META_SCHEMA_FIX, misfitsIn } from "../../../toolset/schema/meta-schema.ts";
+import { pathTo, subschemasOf } from "../../../toolset/schema/subschemas.ts";
 import type { Difference } from "../../../toolset/treatment.ts";
 import { dropped } from "../losses.ts";
 import { compileFailure } from "../output-schema.ts";
