@@ -39,6 +39,11 @@ export function declaredIn({ api, body }) {
 
 export const wholeName = ({ namespace, name }) => (namespace ? `${namespace}__${name}` : name);
 
+export function callTo({ name, namespace, via }, args) {
+  if (via !== "code") return { kind: "function", name, namespace, arguments: args };
+  return { kind: "code", source: `text(await tools[${JSON.stringify(name)}](${JSON.stringify(args)}));` };
+}
+
 /** Yields each turn's calls, is handed the request that follows, and returns `{tools, request}`. */
 export function* lookUpTools(first, keys) {
   let request = first;
