@@ -26,6 +26,8 @@ export interface ToolRules {
   speaksModern: boolean;
   /** How many tools of its own it puts in a request, which count against the API's limit. */
   ownTools: number;
+  /** How many characters of a server's instructions are in its first request, where that is known. */
+  instructionsKept?: number;
   /** One treatment for each of `listedTools(server, speaksModern)`, in the order of the servers. */
   treat(servers: readonly ListedServer[]): Treatment[];
 }

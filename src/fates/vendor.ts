@@ -1,6 +1,7 @@
 import { type Breach, checkTools, describeBreach, isSure } from "../model/rules/check.ts";
 import { PLACES } from "../model/rules/declarations.ts";
 import type { JsonObject } from "../system/json.ts";
+import { pointerTo } from "../system/pointer.ts";
 import { childOf, refKeys } from "../toolset/schema/subschemas.ts";
 import type { ApiName, Difference, Treatment } from "../toolset/treatment.ts";
 
@@ -29,7 +30,7 @@ function asDifference(breach: Breach, definition: JsonObject): Difference {
   return {
     change: isSure(breach) ? "refused" : "at_risk",
     rule: rule.id,
-    path: keys.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`).join(""),
+    path: pointerTo(keys),
     message: describeBreach(breach),
     fix: rule.fix,
     basis: rule.source,

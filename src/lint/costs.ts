@@ -21,17 +21,6 @@ export type ClientCost = { servers: ServerCost[] } & Cost;
 export const TOKEN_ESTIMATE =
   "Tokens are estimated as characters / 4, which is too few for Chinese, Japanese or Korean.";
 
-/**
- * How many characters of a server's instructions are in the first request, as `probe --scenario footprint` measures it.
- * Of the other clients, it is not known whether they pass any on.
- */
-const INSTRUCTIONS_KEPT: Record<string, number> = {
-  "claude-code": 4096,
-  codex: 250,
-  gemini: Number.POSITIVE_INFINITY,
-  opencode: Number.POSITIVE_INFINITY,
-};
-
 /** What the model of one client gets of each server. `fates` are those of `treatments`, in the same order. */
 export function costsIn(
   client: RuledClient,
@@ -65,7 +54,7 @@ function toolCost(shown: ModelTool | undefined): Cost {
 
 function instructionsShown(client: RuledClient, server: ListedServer): string {
   const instructions = eraMet(server, client.speaksModern)?.opening.instructions;
-  return typeof instructions === "string" ? instructions.slice(0, INSTRUCTIONS_KEPT[client.name] ?? 0) : "";
+  return typeof instructions === "string" ? instructions.slice(0, client.instructionsKept ?? 0) : "";
 }
 
 function sum(costs: readonly Cost[], start = 0): Cost {

@@ -1,9 +1,12 @@
 /** What a definition spends bytes on and gains nothing by. */
+
 import { stringifyJson } from "../system/exact-number.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
+import { pointerTo } from "../system/pointer.ts";
 import { clip, count, plural, series } from "../system/words.ts";
+import { pathTo, type Subschema } from "../toolset/schema/subschemas.ts";
 import { survey, unusedDefs } from "./fix/references.ts";
-import { copyOf, DEFS, isTooDeep, pointerOf, SCHEMA_FIELDS, type Subschema, stepsTo } from "./fix/subschemas.ts";
+import { copyOf, DEFS, isTooDeep, SCHEMA_FIELDS } from "./fix/subschemas.ts";
 
 export interface DeadWeight {
   rule: string;
@@ -19,7 +22,7 @@ export interface DeadWeight {
 const LEAST_REPEAT_BYTES = 400;
 
 const bytesOf = (value: unknown): number => Buffer.byteLength(stringifyJson(value));
-const placeText = (place: Subschema): string => clip(stepsTo(place).join("."), 100);
+const placeText = (place: Subschema): string => clip(pathTo(place).join("."), 100);
 
 export function deadWeight(definition: JsonObject): DeadWeight[] {
   return SCHEMA_FIELDS.flatMap((field) => {
@@ -32,7 +35,7 @@ export function deadWeight(definition: JsonObject): DeadWeight[] {
       const share = Math.round((100 * bytes) / bytesOf(root));
       return {
         rule: "unused-defs",
-        path: pointerOf([field, ...stepsTo(place), keyword]),
+        path: pointerTo([field, ...pathTo(place), keyword]),
         message: `Nothing in use refers to ${namesText(names)} in ${keyword}: ${plural(bytes, "byte")}, ${share}% of ${field}`,
         fix: "Give each tool only the definitions that it uses. --fix removes the others.",
         bytes,
@@ -55,11 +58,11 @@ function repeats(field: string, places: readonly Subschema[]): DeadWeight[] {
     const [second] = others;
     if (!first || !second) return [];
     const bytes = Buffer.byteLength(text) * others.length;
-    const isDef = [first, second].every(({ steps }) => DEFS.includes(steps[0] ?? ""));
+    const isDef = [first, second].every(({ keys }) => DEFS.includes(keys[0] ?? ""));
     const more = others.length > 1 ? ` and ${plural(others.length - 1, "other place")}` : "";
     return {
       rule: isDef ? "repeated-defs" : "repeated-schema",
-      path: pointerOf([field, ...stepsTo(second)]),
+      path: pointerTo([field, ...pathTo(second)]),
       message: `${placeText(first)} is repeated in ${placeText(second)}${more}: ${plural(bytes, "byte")}`,
       fix: isDef ? "Keep one, and point each $ref at it." : "Put it in $defs once, and refer to it.",
       bytes,
@@ -75,7 +78,7 @@ export function repeatedAcrossTools(definitions: readonly JsonObject[]): (DeadWe
   const copies = new Map<string, { at: number; steps: string[]; tools: Set<number> }>();
   for (const [at, { inputSchema: root }] of definitions.entries()) {
     if (!isObject(root) || !DEFS.some((keyword) => keyword in root) || isTooDeep(root)) continue;
-    for (const { schema, parent, steps } of survey(root, "used").places) {
+    for (const { schema, parent, keys: steps } of survey(root, "used").places) {
       if (parent || steps.length !== 2 || !DEFS.includes(steps[0] ?? "")) continue;
       const text = stringifyJson(schema);
       const known = copies.get(text) ?? { at, steps: [...steps], tools: new Set() };
@@ -89,7 +92,7 @@ export function repeatedAcrossTools(definitions: readonly JsonObject[]): (DeadWe
     return {
       at,
       rule: "defs-in-many-tools",
-      path: pointerOf(["inputSchema", ...steps]),
+      path: pointerTo(["inputSchema", ...steps]),
       message: `${clip(steps.join("."), 100)} is repeated in ${plural(tools.size - 1, "other tool")}: ${plural(bytes, "byte")}`,
       fix: "Tools cannot share a definition. Shorten it, or join the tools that take it.",
       bytes,

@@ -1,5 +1,6 @@
 import { type OutputUnit, validate } from "@cfworker/json-schema";
 import { type JsonObject, withDoubles } from "../system/json.ts";
+import { keysOfPointer } from "../system/pointer.ts";
 import { clip } from "../system/words.ts";
 import { type Enforceable, enforceable } from "./enforceable.ts";
 import { type ArgumentIssue, InvalidArgumentsError } from "./errors.ts";
@@ -85,10 +86,7 @@ function isInside(error: OutputUnit | undefined, parent: OutputUnit): boolean {
 }
 
 function describeError({ keyword, instanceLocation, error }: OutputUnit): ArgumentIssue {
-  const path = instanceLocation
-    .split("/")
-    .slice(1)
-    .map((part) => decodeURI(part).replaceAll("~1", "/").replaceAll("~0", "~"));
+  const path = keysOfPointer(decodeURI(instanceLocation));
   const missing = keyword === "required" && /property "(.*)"\.$/s.exec(error);
   if (missing) return { kind: "missing", path: [...path, missing[1] ?? ""], message: "is required but missing" };
   const types = keyword === "type" && /^Instance type "(\w+)" is invalid\. Expected "(.*)"\.$/.exec(error);

@@ -1,11 +1,12 @@
 import { isObject, type JsonObject } from "../../system/json.ts";
+import { pointerTo } from "../../system/pointer.ts";
 import type { EraListed, ListedTool } from "../../toolset/listed-server.ts";
 import { pathTo, refResolver, subschemasOf } from "../../toolset/schema/subschemas.ts";
 import type { Difference, Treatment } from "../../toolset/treatment.ts";
 import type { ToolRules } from "../types.ts";
 import { dropped, loseAll, loseToCulprits, onceConnected, settleCollisions, taskRefusal } from "./losses.ts";
 import { parsedCopy, parsedInput } from "./parsed-copy.ts";
-import { placeText, pointerTo } from "./place.ts";
+import { placeText } from "./place.ts";
 import { listingFlaws, pageFlaws } from "./sdk-listing.ts";
 
 /** Its own tools that a headless run turns off. It then hides any server's tool of the same name too. */
@@ -26,6 +27,7 @@ export const geminiRules: ToolRules = {
   api: "gemini",
   speaksModern: false,
   ownTools: 8,
+  instructionsKept: Number.POSITIVE_INFINITY,
   treat: (servers) =>
     settleCollisions(
       servers.flatMap((server) => onceConnected(server, false, treatListing)),

@@ -2,11 +2,12 @@
 
 import { isNumber } from "../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
+import { pointerTo } from "../../system/pointer.ts";
 import { series } from "../../system/words.ts";
 import { refResolver, subschemasOf } from "../../toolset/schema/subschemas.ts";
 import type { Difference } from "../../toolset/treatment.ts";
 import { type Dialect, KEYWORDS, type Kind } from "./ajv-keywords.ts";
-import { placeText, pointerTo } from "./place.ts";
+import { placeText } from "./place.ts";
 
 export interface CompileFailure {
   difference: Difference;

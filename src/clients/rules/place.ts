@@ -3,11 +3,6 @@ import { clip } from "../../system/words.ts";
 /** The keys that lead from a tool's definition to a value inside it. */
 export type Place = readonly (string | number)[];
 
-/** `/inputSchema/properties/n` */
-export function pointerTo(place: Place): string {
-  return place.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
-}
-
 /** `properties.n` inside the input schema, and `annotations.title` elsewhere. */
 export function placeText(place: Place): string {
   const isInsideInput = place[0] === "inputSchema" && place.length > 1 && place[1] !== "type";

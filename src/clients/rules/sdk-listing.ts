@@ -2,11 +2,13 @@
  * What the TypeScript SDK checks in a result of `tools/list`. It parses a page as a whole, so one flaw fails the request.
  * https://modelcontextprotocol.io/specification/2025-11-25/schema#tool
  */
+
 import { isNumber } from "../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
+import { pointerTo } from "../../system/pointer.ts";
 import { clip, series } from "../../system/words.ts";
 import type { Difference } from "../../toolset/treatment.ts";
-import { type Place, placeText, pointerTo } from "./place.ts";
+import { type Place, placeText } from "./place.ts";
 
 type Check = (value: unknown, place: Place) => Difference[];
 

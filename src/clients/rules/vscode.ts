@@ -1,10 +1,12 @@
 /** What VS Code's source says that it does to tools, whichever model is chosen. It does more for GPT-4, Claude and Gemini. */
+
 import { isObject, type JsonObject } from "../../system/json.ts";
+import { pointerTo } from "../../system/pointer.ts";
 import { eraMet, type ListedServer, type ListedTool, listedTools } from "../../toolset/listed-server.ts";
 import type { Difference, Treatment } from "../../toolset/treatment.ts";
 import type { ToolRules } from "../types.ts";
 import { settleCollisions } from "./losses.ts";
-import { type Place, placeText, pointerTo } from "./place.ts";
+import { type Place, placeText } from "./place.ts";
 import { asReported, asSent } from "./reported.ts";
 import { draft7Misfits, forChat } from "./vscode-schema.ts";
 

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, own } from "../../system/json.ts";
+import { escapeKey, unescapeKey } from "../../system/pointer.ts";
 
 /** A place in a schema document. One place is always one node, however it was reached. */
 export interface SchemaNode {
@@ -27,14 +28,11 @@ function makeNode(value: unknown, path: string, document: SchemaNode["document"]
 }
 
 export function pointer(path: string, key: string): string {
-  return `${path}/${/[~/]/.test(key) ? key.replaceAll("~", "~0").replaceAll("/", "~1") : key}`;
+  return `${path}/${escapeKey(key)}`;
 }
 
 export function pointerKeys(path: string): string[] {
-  return path
-    .split("/")
-    .slice(1)
-    .map((key) => (key.includes("~") ? key.replaceAll("~1", "/").replaceAll("~0", "~") : key));
+  return path.split("/").slice(1).map(unescapeKey);
 }
 
 export function child(node: SchemaNode, key: string): SchemaNode {

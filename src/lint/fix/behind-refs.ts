@@ -59,7 +59,7 @@ export function innerDescriptions(root: JsonObject, found: Survey, isInput: bool
     uses.set(target, (uses.get(target) ?? (steps.length === 2 && DEFS.includes(steps[0] ?? "") ? 0 : 1)) + 1);
   }
   let room: number | undefined;
-  return changeEach(found.places, ({ schema, parent, steps }) => {
+  return changeEach(found.places, ({ schema, parent, keys: steps }) => {
     if (!parent || steps[0] !== "properties" || "description" in schema) return false;
     let isShared = false;
     let inner = wrapped(root, schema);

@@ -70,7 +70,7 @@ export function requiredFlags(root: JsonObject, { places, references }: Survey):
   if (draftOf(root) < 4) return false;
   const targets = new Set(references.map(({ steps }) => trailOf(root, steps).at(-1)));
   const lists = new Map<JsonObject, Set<unknown>>();
-  const changed = changeEach(places, ({ schema, parent, steps: [keyword, name] }) => {
+  const changed = changeEach(places, ({ schema, parent, keys: [keyword, name] }) => {
     if (schema.required === true && parent && keyword === "properties" && !targets.has(schema)) {
       const { required = [] } = parent.schema;
       if (!Array.isArray(required)) return false;

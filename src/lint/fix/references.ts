@@ -1,5 +1,7 @@
 import { isObject, type JsonObject, own } from "../../system/json.ts";
-import { childrenOf, DEFS, MAP_KEYWORDS, pointerOf, SCHEMA_KEYWORDS, type Subschema } from "./subschemas.ts";
+import { pointerTo, unescapeKey } from "../../system/pointer.ts";
+import type { Subschema } from "../../toolset/schema/subschemas.ts";
+import { childrenOf, DEFS, MAP_KEYWORDS, SCHEMA_KEYWORDS } from "./subschemas.ts";
 
 /** A `$ref` that is a JSON Pointer into its own document. */
 export interface Reference {
@@ -27,7 +29,7 @@ export function hasName(schema: JsonObject): boolean {
 export function survey(root: JsonObject, which: "all" | "used" = "all"): Survey {
   const places: Subschema[] = [];
   const references: Reference[] = [];
-  const targets: Subschema[] = [{ schema: root, steps: [] }];
+  const targets: Subschema[] = [{ schema: root, keys: [] }];
   const seen = new Set<JsonObject>();
   const add = (place: Subschema): void => {
     if (!seen.has(place.schema)) places.push(place);
@@ -39,7 +41,7 @@ export function survey(root: JsonObject, which: "all" | "used" = "all"): Survey 
     add(target);
     for (let place = places[at]; place; place = places[++at]) {
       const { schema } = place;
-      for (const child of childrenOf(place)) if (which === "all" || !DEFS.includes(child.steps[0] ?? "")) add(child);
+      for (const child of childrenOf(place)) if (which === "all" || !DEFS.includes(child.keys[0] ?? "")) add(child);
       if (schema.$dynamicRef !== undefined || schema.$recursiveRef !== undefined) isComplete = false;
       if (schema.$ref === undefined) continue;
       const steps = stepsOf(schema.$ref);
@@ -49,7 +51,7 @@ export function survey(root: JsonObject, which: "all" | "used" = "all"): Survey 
       // A pointer starts at the nearest `$id` above it, which need not be the root.
       if (trail.slice(1).some((passed) => isObject(passed) && hasName(passed))) isComplete = false;
       if (!steps || !(isObject(end) || typeof end === "boolean")) isComplete = false;
-      else if (isObject(end)) targets.push({ schema: end, steps });
+      else if (isObject(end)) targets.push({ schema: end, keys: steps });
     }
   }
   if (references.length > 0 && places.some(({ schema }) => schema !== root && hasName(schema))) isComplete = false;
@@ -58,7 +60,7 @@ export function survey(root: JsonObject, which: "all" | "used" = "all"): Survey 
 
 /** Whether a `$ref` points at what is also something else, such as a `const` or a whole map of properties. */
 export function pointsAtData(root: JsonObject): boolean {
-  return survey(root).places.some(({ parent, steps }) => {
+  return survey(root).places.some(({ parent, keys: steps }) => {
     // Only a target that the walk from the root never met has steps and no parent.
     if (parent) return false;
     const trail = trailOf(root, steps);
@@ -78,14 +80,14 @@ export function stepsOf(ref: unknown): string[] | undefined {
     const steps = decodeURIComponent(ref).split("/").slice(1);
     // Validators disagree on whether `#/` is the root, and on whether `%2F` parts two steps.
     if (ref === "#/" || /%2f/i.test(ref)) return undefined;
-    return steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+    return steps.map(unescapeKey);
   } catch {
     return undefined;
   }
 }
 
 export function refTo(steps: readonly string[]): string {
-  return `#${pointerOf(steps).replace(/[^\w/~$.\u0080-\uffff-]/g, (char) => encodeURIComponent(char))}`;
+  return `#${pointerTo(steps).replace(/[^\w/~$.\u0080-\uffff-]/g, (char) => encodeURIComponent(char))}`;
 }
 
 /** The root, and then the value after each step. */

@@ -1,6 +1,7 @@
 import { setOwn } from "../../data/syntax.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { LIMITS } from "../../system/limits.ts";
+import type { Subschema } from "../../toolset/schema/subschemas.ts";
 
 export const SCHEMA_FIELDS = ["inputSchema", "outputSchema"] as const;
 export const DEFS: readonly string[] = ["$defs", "definitions"];
@@ -30,14 +31,6 @@ export function isConstraint(keyword: string): boolean {
   return CONSTRAINTS.has(keyword);
 }
 
-/** A schema that is an object, and where it stands. */
-export interface Subschema {
-  schema: JsonObject;
-  parent?: Subschema;
-  /** The keys that lead to it from its parent, or else from the root. */
-  steps: readonly string[];
-}
-
 /** The schemas directly inside one. What stands under `default`, `enum` or an unknown keyword is data. */
 export function childrenOf(parent: Subschema): Subschema[] {
   const children: Subschema[] = [];
@@ -45,21 +38,13 @@ export function childrenOf(parent: Subschema): Subschema[] {
     const value = parent.schema[keyword];
     if (MAP_KEYWORDS.has(keyword) ? isObject(value) : SCHEMA_KEYWORDS.has(keyword) && Array.isArray(value)) {
       for (const [key, schema] of Object.entries(value as object)) {
-        if (isObject(schema)) children.push({ schema, parent, steps: [keyword, key] });
+        if (isObject(schema)) children.push({ schema, parent, keys: [keyword, key] });
       }
     } else if (SCHEMA_KEYWORDS.has(keyword) && isObject(value)) {
-      children.push({ schema: value, parent, steps: [keyword] });
+      children.push({ schema: value, parent, keys: [keyword] });
     }
   }
   return children;
-}
-
-export function stepsTo(place: Subschema): string[] {
-  return place.parent ? [...stepsTo(place.parent), ...place.steps] : [...place.steps];
-}
-
-export function pointerOf(steps: readonly string[]): string {
-  return steps.map((step) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
 }
 
 /** The types that a schema names. None means any. */

@@ -4,6 +4,7 @@ import { openDataFile } from "../../data/data-file.ts";
 import type { DataPath } from "../../data/issues.ts";
 import { readText } from "../../system/fs/read-file.ts";
 import { isObject, own } from "../../system/json.ts";
+import { unescapeKey } from "../../system/pointer.ts";
 import type { Finding } from "../finding.ts";
 
 export interface SourcePlace {
@@ -108,7 +109,7 @@ function stepsInto(start: unknown, pointer: string): DataPath {
   const steps: PropertyKey[] = [];
   let value = start;
   for (const token of pointer.split("/").slice(1)) {
-    const key = token.replaceAll("~1", "/").replaceAll("~0", "~");
+    const key = unescapeKey(token);
     const step = Array.isArray(value) ? Number(key) : key;
     value = Array.isArray(value) ? value[Number(key)] : isObject(value) ? own(value, key) : undefined;
     if (value === undefined) break;

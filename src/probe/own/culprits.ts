@@ -2,9 +2,11 @@
  * Finds by experiment which tools make a client give up a whole listing. Each group of suspects is served as an entry of
  * its own, beside a plain tool: where that one vanishes, the group holds a culprit.
  */
-import { type Place, placeText, pointerTo } from "../../clients/rules/place.ts";
+
+import { type Place, placeText } from "../../clients/rules/place.ts";
 import { groups } from "../../system/groups.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
+import { pointerTo } from "../../system/pointer.ts";
 import type { EraListed, ListedServer, ListedTool } from "../../toolset/listed-server.ts";
 import type { Difference } from "../../toolset/treatment.ts";
 import { learnNames } from "./names-shown.ts";

@@ -48,7 +48,8 @@ export async function explainLosses(probe: Probe, losses: Losses): Promise<Map<L
     return each((tool) => (expected(tool).length > 0 ? expected(tool) : [neverListed(server, isModern)]));
 
   const unfetched = dropped("never-fetched", "never fetched from the server", "List every tool on the first page.");
-  const alone = (tool: ListedTool): Difference[] => (tool.page >= pages ? [unfetched] : suspicions(tool));
+  const alone = (tool: ListedTool): Difference[] =>
+    tool.page >= pages && expected(tool).length === 0 ? [unfetched] : suspicions(tool);
   const fetched = lost.filter(({ page }) => page < pages);
   const hasExited = "exit" in part;
   if (!isAll || (!hasExited && fetched.length === 1 && fetched.flatMap(suspicions).length > 0)) return each(alone);

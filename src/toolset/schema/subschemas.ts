@@ -1,5 +1,7 @@
 /** Walks a schema without recursion, so that no depth overflows the stack. */
+
 import { isObject, type JsonObject, own } from "../../system/json.ts";
+import { keysOfPointer } from "../../system/pointer.ts";
 
 export interface Subschema {
   schema: JsonObject;
@@ -45,8 +47,7 @@ export function pathTo(subschema: Subschema): string[] {
 export function refKeys(ref: unknown): string[] | undefined {
   if (typeof ref !== "string" || !/^#(\/|$)/.test(ref)) return undefined;
   try {
-    const keys = decodeURIComponent(ref).split("/").slice(1);
-    return keys.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+    return keysOfPointer(decodeURIComponent(ref));
   } catch {
     return undefined;
   }

@@ -1,10 +1,11 @@
 import { isObject, type JsonObject } from "../../../system/json.ts";
+import { pointerTo } from "../../../system/pointer.ts";
 import { META_SCHEMA_FIX, misfitsIn } from "../../../toolset/schema/meta-schema.ts";
 import { pathTo, subschemasOf } from "../../../toolset/schema/subschemas.ts";
 import type { Difference } from "../../../toolset/treatment.ts";
 import { dropped } from "../losses.ts";
 import { compileFailure } from "../output-schema.ts";
-import { placeText, pointerTo } from "../place.ts";
+import { placeText } from "../place.ts";
 import { PARAMETER_NAME } from "./flatten.ts";
 
 const DRAFT_2020 = /^https:\/\/json-schema\.org\/draft\/2020-12\/schema#?$/;

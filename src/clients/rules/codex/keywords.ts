@@ -1,8 +1,10 @@
 /** The keywords that Codex keeps of an input schema. It drops a tool in which one of them has the wrong type. */
+
 import { isNumber } from "../../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../../system/json.ts";
+import { pointerTo } from "../../../system/pointer.ts";
 import type { Difference } from "../../../toolset/treatment.ts";
-import { type Place, placeText, pointerTo } from "../place.ts";
+import { type Place, placeText } from "../place.ts";
 import { isKnownType, mapValues } from "./schema.ts";
 
 /** Gives what is kept of a value, and adds to `flaws` what is wrong with it. */

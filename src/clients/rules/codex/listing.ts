@@ -1,10 +1,12 @@
 /** What makes Codex give up on a whole server. Its Rust SDK parses each message as one. */
+
 import { isNumber, stringifyJson } from "../../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../../system/json.ts";
+import { pointerTo } from "../../../system/pointer.ts";
 import { count } from "../../../system/words.ts";
 import type { EraListed, ListedServer } from "../../../toolset/listed-server.ts";
 import type { Difference } from "../../../toolset/treatment.ts";
-import { type Place, placeText, pointerTo } from "../place.ts";
+import { type Place, placeText } from "../place.ts";
 import { listingFlaws, pageFlaws } from "../sdk-listing.ts";
 
 const MOST_PAGES = 100;

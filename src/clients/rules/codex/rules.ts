@@ -18,6 +18,7 @@ export const codexRules: ToolRules = {
   api: "responses",
   speaksModern: true,
   ownTools: 12,
+  instructionsKept: 250,
   treat(servers) {
     const listed = servers.flatMap(afterListing);
     const names = codeModeNames(listed.filter(({ differences }) => differences.length === 0).map(({ tool }) => tool));

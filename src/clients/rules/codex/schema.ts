@@ -1,5 +1,7 @@
 /** The small part of JSON Schema that Codex reads an input schema into. */
+
 import { isObject, type JsonObject, own } from "../../../system/json.ts";
+import { unescapeKey } from "../../../system/pointer.ts";
 
 export const COMPOSITIONS = ["anyOf", "oneOf", "allOf"];
 export const TABLES = ["$defs", "definitions"];
@@ -53,10 +55,7 @@ export function localPointer(ref: unknown): string | undefined {
 }
 
 export function keysOf(pointer: string): string[] {
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  return pointer.split("/").slice(1).map(unescapeKey);
 }
 
 /** The table and the name of the definition that a `$ref` leads to, or into. */

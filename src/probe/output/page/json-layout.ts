@@ -1,5 +1,6 @@
 import { stringifyJson } from "../../../system/exact-number.ts";
 import { isObject } from "../../../system/json.ts";
+import { escapeKey } from "../../../system/pointer.ts";
 
 export interface Span {
   start: number;
@@ -46,7 +47,7 @@ export function layOut(value: unknown): Layout {
           text += "…";
           break;
         }
-        const step = name.replaceAll("~", "~0").replaceAll("/", "~1");
+        const step = escapeKey(name);
         write(member, `${pointer}/${step}`, isList ? "" : `${JSON.stringify(name)}: `, depth + 1);
       }
       text += newLine(depth) + (isList ? "]" : "}");
