@@ -19,6 +19,8 @@ export interface ConnectOptions extends TransportOptions {
   signal?: AbortSignal;
   /** Fails a request whose result this SDK's own schema refuses, as an application built on it would. */
   strict?: boolean;
+  /** With `v2`: declares roots and elicitation as the real clients do, since a server may list more tools then. */
+  actsAsApp?: boolean;
   clientInfo?: { name: string; version: string };
   /** Hears every notification but progress and cancellation, in either era. */
   onNotification?(method: string, params: JsonObject): void;
@@ -64,6 +66,7 @@ export async function connect(entry: ServerEntry, options: ConnectOptions): Prom
   const settings: SdkSettings = {
     clientInfo: options.clientInfo ?? { name: "mcp-rig", version: VERSION },
     strict,
+    actsAsApp: options.actsAsApp,
     onNotification,
   };
   if (sdk === "v1") return attempt(entry, (await import("./sdk-v1.ts")).v1Client(settings), options, timeoutMs);

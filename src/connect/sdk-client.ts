@@ -20,6 +20,7 @@ export interface ServerFacts {
 export interface SdkSettings {
   clientInfo: { name: string; version: string };
   strict: boolean;
+  actsAsApp?: boolean;
   onNotification?(method: string, params: JsonObject): void;
 }
 

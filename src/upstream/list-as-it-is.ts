@@ -67,7 +67,7 @@ async function listEra(
   };
 
   try {
-    const server = await connect(entry, { sdk: "v2", ...opening, signal, onStrayLine, onResult });
+    const server = await connect(entry, { sdk: "v2", actsAsApp: true, ...opening, signal, onStrayLine, onResult });
     const era = { protocol: server.protocol, opening: hideSecrets(latest), pages: [] as JsonObject[] };
     const endsAt = performance.now() + 2 * timeoutMs;
     async function request(method: string, params?: JsonObject): Promise<JsonObject> {

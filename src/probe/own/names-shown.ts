@@ -4,11 +4,18 @@ import type { ModelTool } from "../../model/types.ts";
 import { isObject } from "../../system/json.ts";
 import { type EraListed, type ListedServer, type ListedTool, listedTools } from "../../toolset/listed-server.ts";
 import { token } from "../harness/canary.ts";
+import type { Player } from "../harness/player.ts";
 import type { Runner } from "./run-servers.ts";
 import { metModern, runServers } from "./run-servers.ts";
 
 /** The tools of the era that the client met, each with its label among the model's tools, if it has one. */
 export type NamesShown = Map<ListedTool, string | undefined>;
+
+interface Marks {
+  byMark: Map<string | undefined, string>;
+  /** The tools with no mark, among them the client's own. */
+  bare: { label: string; tool: ModelTool }[];
+}
 
 /** Labels are full names. A repeated name gets its count as well, since a client may send it twice. */
 export function byLabel(tools: readonly ModelTool[]): Map<string, ModelTool> {
@@ -34,11 +41,16 @@ export async function learnNames(
     modern: server.modern && withMarks(server.modern, `${mark}s${at}`),
   }));
   const pattern = new RegExp(`${mark}s(\\d+t\\d+)t`);
-  const parts = await runServers(probe, label, marked, async (model, logs) => {
+  async function play(model: Player, logs: ReadonlyMap<string, unknown>): Promise<Marks> {
     const labelled = [...byLabel(await model.everyTool([...logs.keys()]))];
     const marks = labelled.map(([label, tool]) => ({ label, tool, mark: pattern.exec(tool.description)?.[1] }));
     return { byMark: new Map(marks.map(({ mark, label }) => [mark, label])), bare: marks.filter(({ mark }) => !mark) };
-  });
+  }
+  function isMissing({ byMark }: Marks, key: string): boolean {
+    const index = servers.findIndex((server) => server.key === key);
+    return ![...byMark.keys()].some((mark) => mark?.startsWith(`${index}t`));
+  }
+  const parts = await runServers(probe, label, marked, { play, isMissing });
 
   return new Map(
     servers.map((server, index) => {

@@ -4,11 +4,13 @@ import { applyVendorRules } from "../../fates/vendor.ts";
 import type { ModelTool } from "../../model/types.ts";
 import type { ListedServer, ListedTool } from "../../toolset/listed-server.ts";
 import type { Difference, Treatment } from "../../toolset/treatment.ts";
+import type { Player } from "../harness/player.ts";
+import type { ServerLog } from "../harness/test-server.ts";
 import type { Probe } from "../scenario.ts";
 import { explainLosses } from "./losses.ts";
 import { byLabel, learnNames } from "./names-shown.ts";
 import { hasConnected, type Part, runServers } from "./run-servers.ts";
-import { tryCalls } from "./try-calls.ts";
+import { tryCalls, type Uncalled } from "./try-calls.ts";
 
 export interface Observed {
   treatments: Treatment[];
@@ -16,10 +18,17 @@ export interface Observed {
   untried: ListedTool[];
 }
 
+interface Seen {
+  shown: Map<ListedTool, ModelTool>;
+  /** How many tools of the client's own the model was given. */
+  ownTools: number;
+  uncalled: Uncalled;
+}
+
 export async function observeTreatments(probe: Probe, servers: readonly ListedServer[]): Promise<Observed> {
   if (servers.length === 0) return { treatments: [], untried: [] };
   const names = await learnNames(probe, "descriptions marked", servers);
-  const parts = await runServers(probe, "as written", servers, async (model, logs) => {
+  async function play(model: Player, logs: ReadonlyMap<string, ServerLog>): Promise<Seen> {
     const tools = byLabel(await model.everyTool([...logs.keys()]));
     const shown = new Map<ListedTool, ModelTool>();
     for (const [server, labels] of names) {
@@ -33,7 +42,11 @@ export async function observeTreatments(probe: Probe, servers: readonly ListedSe
       [...tools.values()].filter(({ via }) => via !== "code").length -
       [...shown.values()].filter(({ via }) => via !== "code").length;
     return { shown, ownTools, uncalled: await tryCalls(model, logs, shown) };
-  });
+  }
+  const named = new Set([...names].filter(([, labels]) => [...labels.values()].some(Boolean)).map(([{ key }]) => key));
+  const isMissing = ({ shown }: Seen, key: string): boolean =>
+    named.has(key) && ![...shown.keys()].some(({ server }) => server.key === key);
+  const parts = await runServers(probe, "as written", servers, { play, isMissing });
 
   const expected = predictions(probe.rules, servers);
   const predicted = (tool: ListedTool): Difference[] => expected(tool)?.differences ?? [];

@@ -13,7 +13,11 @@ export type Part<T> = { value: T; first: ModelRequest; events: LogEvent[] } | { 
 
 export type Runner = Pick<Probe, "run" | "rules">;
 
-export type PlayWith<T> = (model: Player, logs: ReadonlyMap<string, ServerLog>) => Promise<T>;
+export interface PlayWith<T> {
+  play(model: Player, logs: ReadonlyMap<string, ServerLog>): Promise<T>;
+  /** Whether the model saw nothing of a server. Among many, the client may just not have waited for that one. */
+  isMissing(value: T, key: string): boolean;
+}
 
 /** Time for a client to start one more server, and to make one more call. */
 const SERVER_MS = 2000;
@@ -28,10 +32,10 @@ export async function runServers<T>(
   probe: Runner,
   label: string,
   servers: readonly ListedServer[],
-  play: PlayWith<T>,
+  script: PlayWith<T>,
   keyOf = ({ key }: ListedServer): string => key,
 ): Promise<Map<string, Part<T>>> {
-  const again = (some: readonly ListedServer[]) => runServers(probe, label, some, play);
+  const again = (some: readonly ListedServer[]) => runServers(probe, label, some, script);
   const byOwnKey = <Value>(map: ReadonlyMap<string, Value>): Map<string, Value> =>
     new Map(
       servers.flatMap((server) =>
@@ -42,7 +46,7 @@ export async function runServers<T>(
   const plans = new Map(servers.map((server) => [keyOf(server), replayOf(server)]));
   const plan = { label, servers: plans, mayStartNone: true, extraMs: servers.length * SERVER_MS + size * TOOL_MS };
   const trial = await probe
-    .run(plan, (model, _, logs) => play(model, byOwnKey(logs)))
+    .run(plan, (model, _, logs) => script.play(model, byOwnKey(logs)))
     .catch((error: unknown) => {
       if (error instanceof NeverReached) return error;
       throw error;
@@ -52,8 +56,10 @@ export async function runServers<T>(
     const { value, first } = trial;
     const met = [...byOwnKey(trial.eventsOf)].filter(([, events]) => hasConnected(events));
     const parts = new Map<string, Part<T>>(met.map(([key, events]) => [key, { value, first, events }]));
-    const unmet = servers.filter(({ key }) => !parts.has(key));
-    if (parts.size > 0) return unmet.length > 0 ? new Map([...parts, ...(await again(unmet))]) : parts;
+    const unmet = servers.filter(({ key }) => !parts.has(key) || script.isMissing(value, key));
+    const unconnected = servers.filter(({ key }) => !parts.has(key));
+    const toRepeat = unmet.length < servers.length ? unmet : unconnected;
+    if (parts.size > 0) return toRepeat.length > 0 ? new Map([...parts, ...(await again(toRepeat))]) : parts;
   }
   if (servers.length > 1) {
     const parts: [string, Part<T>][] = [];
@@ -61,7 +67,7 @@ export async function runServers<T>(
       parts.push(...(await again(some)));
     return new Map(parts);
   }
-  if (!probe.rules && !plans.has(DEFAULT_KEY)) return runServers(probe, label, servers, play, () => DEFAULT_KEY);
+  if (!probe.rules && !plans.has(DEFAULT_KEY)) return runServers(probe, label, servers, script, () => DEFAULT_KEY);
   if (!(trial instanceof NeverReached)) {
     if (!probe.rules) throw new Error("The client never started the server.");
     return new Map(servers.map(({ key }) => [key, { value: trial.value, first: trial.first, events: [] }]));
