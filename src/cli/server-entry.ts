@@ -1,3 +1,4 @@
+import { addressOf } from "../connect/address.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { UserError } from "../system/user-error.ts";
 import { fillAndKeepSecrets, keepSecretsOf } from "../upstream/secrets.ts";
@@ -17,7 +18,9 @@ export function serverEntry(
   }
   if (url === undefined) throw new UserError("Name the server to record: -- COMMAND [ARG...], or --url URL.");
   if (env) throw new UserError("--env needs a command. --url takes --header.");
-  return fillAndKeepSecrets({ url, headers: Object.fromEntries((header ?? []).map(parseHeader)) }, process.env);
+  const entry = fillAndKeepSecrets({ url, headers: Object.fromEntries((header ?? []).map(parseHeader)) }, process.env);
+  if ("url" in entry) addressOf(entry); // A slip in the address is wrong usage, and no fault of a server.
+  return entry;
 }
 
 function parseVariable(text: string): [string, string] {

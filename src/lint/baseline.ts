@@ -3,7 +3,7 @@ import { openDataFile } from "../data/data-file.ts";
 import { examine } from "../data/issues.ts";
 import { isObject } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
-import { BUDGET_RULE, EVERY, type Finding } from "./finding.ts";
+import { EVERY, type Finding, isAboutWhole } from "./finding.ts";
 
 /** Only what tells one finding from another is read, so a baseline may be cut down to that. */
 const baselineSchema = z.object({
@@ -48,6 +48,17 @@ export function findingKey({ rule, client, server, tool, path }: Known): string 
   return JSON.stringify([rule, client, server, tool, path]);
 }
 
+/** A lone server is the same server under any key, since a key depends on the source that it came from. */
+export function underKeysOf([server, ...others]: readonly { key: string }[], baseline: Baseline): Baseline {
+  if (
+    !server ||
+    others.length > 0 ||
+    new Set(baseline.findings.map((finding) => finding.server).filter((key) => key !== EVERY)).size > 1
+  )
+    return baseline;
+  return { ...baseline, findings: baseline.findings.map((finding) => ({ ...finding, server: server.key })) };
+}
+
 /** Marks each error and warning as new or not. A warning that has become an error is new. */
 export function compareWithBaseline(
   found: readonly Finding[],
@@ -78,7 +89,7 @@ export function compareWithBaseline(
   };
 }
 
-/** A note never fails a run, and a budget holds whatever a baseline says. */
+/** A note never fails a run, and a budget or a server that cannot be judged fails it whatever a baseline says. */
 function isComparable({ severity, rule }: Known): boolean {
-  return severity !== "note" && rule !== BUDGET_RULE;
+  return severity !== "note" && !isAboutWhole({ rule });
 }

@@ -1,7 +1,7 @@
 import type { RuledClient } from "../clients/types.ts";
 import type { ToolFate } from "../fates/fate.ts";
 import { count } from "../system/words.ts";
-import type { ListedServer } from "../toolset/listed-server.ts";
+import { type ListedServer, listedTools } from "../toolset/listed-server.ts";
 import { CHANGES, type Change, type Severity } from "../toolset/treatment.ts";
 
 /** Stands for the client, server or tool of a finding that is about all of them. */
@@ -32,6 +32,12 @@ export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
 
 export const SERVER_RULE = "server-failed";
 export const BUDGET_RULE = "token-budget";
+export const EMPTY_RULE = "no-tools";
+
+/** Whether it is about a whole server or client. The rule tells, since a server may well name a tool `*`. */
+export function isAboutWhole({ rule }: Pick<Finding, "rule">): boolean {
+  return [SERVER_RULE, BUDGET_RULE, EMPTY_RULE].includes(rule);
+}
 
 /** For a difference whose rule has no advice of its own. */
 const GENERAL_FIXES: Record<Change, string> = {
@@ -98,12 +104,30 @@ export function failureFindings(servers: readonly ListedServer[]): Finding[] {
           tool: EVERY,
           path: "",
           message: `its tools could not be listed: ${failure}`,
-          fix: "Make the server start and list its tools to the end. Until then none of them is judged.",
+          fix: "Mend the server, or its entry, so that it lists its tools to the end. Until then none of them is judged.",
           basis: "observed: mcp-rig's own attempt to list it",
           change: "dropped",
           culprit: null,
         },
   );
+}
+
+/** Beside servers with tools, one with none may well offer only resources or prompts. */
+export function emptinessFindings(servers: readonly ListedServer[]): Finding[] {
+  if (servers.some((server) => server.failure !== undefined || listedTools(server, true).length > 0)) return [];
+  return servers.map(({ key }) => ({
+    rule: EMPTY_RULE,
+    severity: "error",
+    client: EVERY,
+    server: key,
+    tool: EVERY,
+    path: "",
+    message: "it lists no tools, so there is nothing to judge",
+    fix: "Check that this is the right file or command, and that the server has the settings that its tools need.",
+    basis: "observed: its listing",
+    change: null,
+    culprit: null,
+  }));
 }
 
 export function budgetFinding(client: RuledClient, tokens: number, budget: number): Finding {

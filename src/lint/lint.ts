@@ -3,9 +3,17 @@ import { judgeTreatments, type ToolFate } from "../fates/fate.ts";
 import { applyVendorRules } from "../fates/vendor.ts";
 import type { ListedServer } from "../toolset/listed-server.ts";
 import type { ApiName } from "../toolset/treatment.ts";
-import { type Baseline, type BaselineOutcome, compareWithBaseline } from "./baseline.ts";
+import { type Baseline, type BaselineOutcome, compareWithBaseline, underKeysOf } from "./baseline.ts";
 import { type ClientCost, costsIn } from "./costs.ts";
-import { budgetFinding, type Finding, fails, failureFindings, fateFindings, SEVERITIES } from "./finding.ts";
+import {
+  budgetFinding,
+  emptinessFindings,
+  type Finding,
+  fails,
+  failureFindings,
+  fateFindings,
+  SEVERITIES,
+} from "./finding.ts";
 import { type ServerWeight, weighListings } from "./listing-weight.ts";
 
 export interface ClientLint {
@@ -48,10 +56,15 @@ export function lintServers(
     const overBudget = tokens > maxTokens ? [budgetFinding(client, tokens, maxTokens)] : [];
     return { outcome, findings: overBudget.concat(fateFindings(client, outcome.tools)) };
   });
-  const found = [failureFindings(servers), notes, ...judged.map(({ findings }) => findings)].flat();
+  const found = [
+    failureFindings(servers),
+    emptinessFindings(servers),
+    notes,
+    ...judged.map(({ findings }) => findings),
+  ].flat();
   const sorted = SEVERITIES.flatMap((severity) => found.filter((finding) => finding.severity === severity));
   const names = clients.map(({ name }) => name);
-  const compared = baseline ? compareWithBaseline(sorted, baseline, names) : { findings: sorted };
+  const compared = baseline ? compareWithBaseline(sorted, underKeysOf(servers, baseline), names) : { findings: sorted };
   return {
     ok: !compared.findings.some(fails),
     ...compared,

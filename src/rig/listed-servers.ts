@@ -17,9 +17,9 @@ export async function loadListedServers(source: OwnSource, key?: string): Promis
   if ("upstream" in source) return serversOfFile(source.upstream);
   if ("entry" in source) {
     const listed = await listOrFail(source.entry, describeEntry(source.entry));
-    return [{ key: key ?? keyOf(listed), ...listed }];
+    return [{ key: key ?? keyOf(listed, source.entry), ...listed }];
   }
-  const { eras, isSnapshot } = await (await import("./config-listing.ts")).listingOfConfig(source.config);
+  const { eras, isSnapshot } = await (await import("./config-listing.ts")).listingOfConfig(source.config, warn);
   return [{ key: key ?? (isSnapshot ? keyOf(eras) : DEFAULT_KEY), ...eras }];
 }
 
@@ -48,15 +48,15 @@ async function listOrFail(entry: ServerEntry, label: string): Promise<Eras & { f
 }
 
 /** The key that a user would likely give a server: the telling words of its own name, short enough for every client. */
-function keyOf({ handshake, modern }: Eras): string {
+function keyOf({ handshake, modern }: Eras, entry?: ServerEntry): string {
   const meta: JsonObject = isObject(modern?.opening._meta) ? modern.opening._meta : {};
   const info = handshake?.opening.serverInfo ?? meta["io.modelcontextprotocol/serverInfo"];
-  const name = isObject(info) && typeof info.name === "string" ? info.name : "";
+  const name = isObject(info) && typeof info.name === "string" ? info.name : entry ? describeEntry(entry) : "";
   const words =
     name
       .split("/")
       .at(-1)
       ?.match(/[A-Za-z0-9]+/g) ?? [];
   const telling = words.filter((word) => !/^(mcp|server)$/i.test(word));
-  return telling.join("-").slice(0, LONGEST_KEY).replace(/-$/, "") || "server";
+  return telling.join("-").slice(0, LONGEST_KEY).replace(/-$/, "") || "unnamed";
 }

@@ -1,4 +1,4 @@
-import { type Connected, type ConnectOptions, connect } from "../connect/connect.ts";
+import { type ConnectOptions, connect } from "../connect/connect.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { ConnectError } from "../connect/errors.ts";
 import { listAll } from "../connect/pages.ts";
@@ -17,17 +17,15 @@ export interface ListingOptions {
   timeoutMs: number;
   /** Hears that the server's second era could not be listed. */
   note(loss: string): void;
-  /** More to do with the first connection, before it is closed. */
-  whileOpen?(server: Connected, tools: readonly JsonObject[]): Promise<void>;
 }
 
 /**
  * What a server says in each era that it speaks, with nothing changed but its secrets and cursors. It calls no tool.
  * A connection keeps to one era, so a stdio server may be started twice, in turn. Throws `ConnectError`.
  */
-export async function listAsItIs(entry: ServerEntry, { timeoutMs, note, whileOpen }: ListingOptions): Promise<Eras> {
+export async function listAsItIs(entry: ServerEntry, { timeoutMs, note }: ListingOptions): Promise<Eras> {
   const startedAt = performance.now();
-  const first = await listEra(entry, { prefer: "handshake", timeoutMs }, { timeoutMs, whileOpen });
+  const first = await listEra(entry, { prefer: "handshake", timeoutMs }, timeoutMs);
   if (first.protocol === MODERN_PROTOCOL) return { modern: first };
   // A server that lacks the newest handshake revision is older than 2026-07-28.
   if (first.protocol !== HANDSHAKE_PROTOCOLS[0]) return { handshake: first };
@@ -35,7 +33,7 @@ export async function listAsItIs(entry: ServerEntry, { timeoutMs, note, whileOpe
   // An older server may never answer `server/discover`. Half of this deadline is spent on finding that out.
   const patienceMs = Math.min(timeoutMs, 6 * (performance.now() - startedAt) + 4000);
   try {
-    const second = await listEra(entry, { prefer: "modern", timeoutMs: patienceMs }, { timeoutMs });
+    const second = await listEra(entry, { prefer: "modern", timeoutMs: patienceMs }, timeoutMs);
     return second.protocol === MODERN_PROTOCOL ? { handshake: first, modern: second } : { handshake: first };
   } catch (error) {
     if (!(error instanceof ConnectError)) throw error;
@@ -49,7 +47,7 @@ export async function listAsItIs(entry: ServerEntry, { timeoutMs, note, whileOpe
 async function listEra(
   entry: ServerEntry,
   opening: Pick<ConnectOptions, "prefer" | "timeoutMs">,
-  { timeoutMs, whileOpen }: Omit<ListingOptions, "note">,
+  timeoutMs: number,
 ): Promise<EraListed> {
   let latest: JsonObject = {};
   let stray: string | undefined;
@@ -84,11 +82,9 @@ async function listEra(
     await listAll({ request }, "tools")
       .catch((error: unknown) => {
         if (!(error instanceof RpcError)) throw error;
-        if (era.pages.length === 0 && (error.code === METHOD_NOT_FOUND || !server.capabilities.tools))
-          return { items: [] };
+        if (era.pages.length === 0 && (error.code === METHOD_NOT_FOUND || !server.capabilities.tools)) return;
         throw new ConnectError("refused", `The server answered tools/list with error ${error.code}: ${error.message}`);
       })
-      .then(({ items }) => whileOpen?.(server, items))
       .finally(server.close);
     return era;
   } catch (error) {

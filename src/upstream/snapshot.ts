@@ -1,4 +1,4 @@
-import type { Connected } from "../connect/connect.ts";
+import { type Connected, connect } from "../connect/connect.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { ConnectError } from "../connect/errors.ts";
 import { hideSecrets } from "../events/redact.ts";
@@ -7,7 +7,7 @@ import type { JsonObject } from "../system/json.ts";
 import { limitText } from "../system/limits.ts";
 import { RpcError } from "../toolset/errors.ts";
 import { listAsItIs } from "./list-as-it-is.ts";
-import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS, usableTools } from "./listings.ts";
+import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS } from "./listings.ts";
 import { dropNullsFromResult } from "./nulls.ts";
 import { addExchanges, addListings, type Exchange } from "./recording.ts";
 import { errorReply, withoutEnvelope } from "./reply.ts";
@@ -40,37 +40,41 @@ export async function takeSnapshot(
   entry: ServerEntry,
   options: SnapshotOptions,
 ): Promise<Snapshot & { addTo(recording: JsonObject): void }> {
-  let listings = NO_LISTINGS;
-  let exchanges: Exchange[] = [];
-  let about: { name?: string; version?: string; instructions?: string } = {};
-  let protocol = "";
-  async function whileOpen(client: Connected, sent: readonly JsonObject[]): Promise<void> {
-    const tools = usableTools(sent, options.note);
-    const others = LIST_KINDS.filter((kind) => kind !== "tools");
-    listings = { ...NO_LISTINGS, ...(await fetchListings(client, others, options.note)), tools };
-    exchanges = options.contents ? await readContents(client, listings, options.note) : [];
-    const { server, instructions } = client;
-    about = hideSecrets({ name: server?.name, version: server?.version, instructions });
-    protocol = client.protocol;
-  }
-  const eras = await listAsItIs(entry, { ...options, whileOpen });
-  return {
-    addTo(recording) {
-      for (const [key, value] of Object.entries(about)) {
-        if (value) recording[key] = value;
-        else delete recording[key];
-      }
-      addListings(recording, listings, { dropOthers: true });
-      addExchanges(recording, exchanges);
-      recording.asListed = abbreviate(eras, listings.tools.map(scrubDefinition), about.instructions);
+  const { eras, loss } = await listAsItIs(entry, options).then(
+    (eras) => ({ eras, loss: undefined }),
+    (error: unknown) => {
+      if (error instanceof ConnectError && error.kind === "refused") return { eras: undefined, loss: error.reason };
+      throw error;
     },
-    server: about.name || null,
-    protocol,
-    tools: listings.tools.length,
-    resources: listings.resources.length,
-    resource_templates: listings.resourceTemplates.length,
-    prompts: listings.prompts.length,
-  };
+  );
+  const client = await connect(entry, { sdk: "v2", prefer: "handshake", timeoutMs: options.timeoutMs });
+  try {
+    const listings = { ...NO_LISTINGS, ...(await fetchListings(client, LIST_KINDS, options.note)) };
+    const exchanges = options.contents ? await readContents(client, listings, options.note) : [];
+    if (loss) options.note(`Its listing is saved only as repaired, so probe and lint will not see its flaws. ${loss}`);
+    const { server, instructions, protocol } = client;
+    const about = hideSecrets({ name: server?.name, version: server?.version, instructions });
+    return {
+      addTo(recording) {
+        for (const [key, value] of Object.entries(about)) {
+          if (value) recording[key] = value;
+          else delete recording[key];
+        }
+        addListings(recording, listings, { dropOthers: true });
+        addExchanges(recording, exchanges);
+        if (eras) recording.asListed = abbreviate(eras, listings.tools.map(scrubDefinition), about.instructions);
+        else delete recording.asListed;
+      },
+      server: about.name || null,
+      protocol,
+      tools: listings.tools.length,
+      resources: listings.resources.length,
+      resource_templates: listings.resourceTemplates.length,
+      prompts: listings.prompts.length,
+    };
+  } finally {
+    await client.close();
+  }
 }
 
 async function readContents(client: Connected, listings: Listings, note: SnapshotOptions["note"]): Promise<Exchange[]> {

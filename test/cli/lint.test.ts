@@ -311,3 +311,70 @@ describe("--fix", () => {
     expect([repairs, rest]).toEqual([expect.stringContaining("loose"), expect.stringMatching(/job +uncallable/)]);
   });
 });
+
+describe("no false pass", () => {
+  test("no baseline excuses a server that fails, or one that has lost every tool", async () => {
+    const { cwd, save, saveBaseline, json, read } = project([BOUNDED]);
+    await saveBaseline();
+    save([]);
+    const emptied = await json("--baseline", "base.json", "--junit", "j.xml");
+    expect([emptied.code, emptied.findings.map(({ rule }) => rule)]).toEqual([1, ["no-tools"]]);
+    expect(read("j.xml")).toContain("<failure");
+    const failing = (...args) => rig(["lint", ...args, "--", "no-such-program"], { cwd });
+    writeFileSync(join(cwd, "base.json"), (await failing("--json")).stdout);
+    expect(await failing("--baseline", "base.json")).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("no-such-program"),
+    });
+  });
+
+  test("a lone server's baseline holds under another key", async () => {
+    const { saveBaseline, json } = project([BOOLEAN]);
+    await saveBaseline();
+    expect((await json("--baseline", "base.json", "--server-name", "mine")).baseline).toMatchObject({
+      new: 0,
+      gone: 0,
+    });
+  });
+
+  test("a listing dumped with nulls keeps them, and a file that is partial or may be a mock says so", async () => {
+    const { cwd } = project([], {
+      "dump.json": { meta: null, nextCursor: null, tools: [{ ...SOUND, title: null }] },
+      "page.json": { nextCursor: "2", tools: [SOUND] },
+      "bare.json": { tools: [{ name: "a" }] },
+    });
+    const run = (file) => rig(["lint", "--client", "gemini", "--config", file], { cwd });
+    expect((await run("dump.json")).code).toBe(1);
+    expect((await run("page.json")).stderr).toContain("only the first page");
+    expect((await run("bare.json")).stderr).toContain("judged as a mock");
+  });
+
+  test("an address with no scheme is wrong usage", async () => {
+    expect((await rig(["lint", "--url", "127.0.0.1:9/mcp"])).code).toBe(2);
+  });
+});
+
+test("a parameter that borrows another's type has lost no description, and a fix that is followed clears its warning", async () => {
+  const borrowing = tool("borrowing", {
+    a: { type: "boolean", description: "One thing." },
+    b: { $ref: "#/properties/a", description: "Another." },
+  });
+  expect(serious((await project([borrowing]).json("--client", "codex")).findings)).toEqual([]);
+  const { cwd, json } = project([]);
+  const rulesWith = async (description) => {
+    const text = JSON.stringify({ tools: [tool("big", { id: { type: "number", maximum: "MAX", description } })] });
+    writeFileSync(join(cwd, "tools.json"), text.replace('"MAX"', "9007199254740993"));
+    return serious((await json("--client", "gemini")).findings).map(({ rule }) => rule);
+  };
+  expect([await rulesWith("The id."), await rulesWith("The id. maximum: 9007199254740993")]).toEqual([
+    ["constraint-changed"],
+    [],
+  ]);
+});
+
+test("the headline says when one tool stops every request, and a machine's bounds are no finding", async () => {
+  const { stdout } = await project([SOUND, tool("list", { a: { type: "array" } })]).run("--client", "opencode");
+  expect(stdout.split("\n")[0]).toContain("No tool works in opencode");
+  const limits = { type: "number", minimum: -Number.MAX_SAFE_INTEGER, maximum: Number.MAX_SAFE_INTEGER };
+  expect(serious((await project([tool("zod", { n: limits })]).json("--client", "codex")).findings)).toEqual([]);
+});

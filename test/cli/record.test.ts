@@ -18,7 +18,7 @@ test("it saves every page, and calls no tool", async () => {
     code: 0,
     stdout: `Saved 108 tools, 0 resources and 0 prompts of claude-desktop-mcp to ${out}.\n`,
   });
-  expect([log.events("list_tools").length, log.events("call_tool").length]).toEqual([6, 0]);
+  expect([log.events("list_tools").length, log.events("call_tool").length]).toEqual([9, 0]);
   await using mock = await replay(out);
   expect(await toolsOf(mock)).toHaveLength(108);
 });

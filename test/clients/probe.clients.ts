@@ -283,3 +283,19 @@ test(
   },
   LONG,
 );
+
+test(
+  "Codex's tool search finds the tools of a server whose key it takes for a stop word",
+  async () => {
+    const config = scratchFile(
+      "tools.json",
+      catalogTools(3).map(({ definition }) => definition),
+    );
+    const args = ["--model", "gpt-5.5", "--config", config, "--server-name", "my", "--scenario", "own_tools"];
+    expect((await probed("codex", "stop-word", ...args)).own_tools.measured).toMatchObject({
+      dropped: 0,
+      uncallable: 0,
+    });
+  },
+  LONG,
+);

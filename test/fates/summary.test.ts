@@ -28,6 +28,8 @@ Tool             codex      gemini     opencode
 db___odd         ok         dropped    ok
 db___wordy       truncated  truncated  ok
 (2 other tools)  ok         dropped*   ok
+dropped: the model cannot get at the tool
+truncated: its description was cut
 * another tool is to blame
 
 error 1 tool dropped in gemini [boolean-schema]
@@ -40,7 +42,7 @@ warning 1 tool truncated in codex and gemini [long-description]
   db___wordy: long-description happened
   Fix: Shorten it.
 
-Notes, which need no action: 1 tool renamed.`);
+Notes, which need no action: 1 tool renamed (its name changed, beyond gaining a prefix).`);
 });
 
 test("sound tools get one line, and no tools is not called sound", () => {

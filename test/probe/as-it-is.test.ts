@@ -147,3 +147,12 @@ test(
   },
   SLOW,
 );
+
+test("a probe that could list no server exits 1", async () => {
+  const { code, results } = await probe([...SDK, "--scenario", "own_tools", "--", "no-such-program"]);
+  expect([code, results.own_tools.verdict, results.own_tools.measured.servers[0].key]).toEqual([
+    1,
+    "error",
+    "no-such-program",
+  ]);
+});

@@ -41,9 +41,14 @@ export function isAnnotation(name: string): boolean {
 
 const OFF_BY_DEFAULT = /^(uniqueItems|deprecated|readOnly|writeOnly|exclusiveM(in|ax)imum)$/;
 
+/** Zod, Go and Rust give every integer the bounds of its storage, which no author meant and no model needs. */
+const MACHINE_LIMITS = new Set([Number.MAX_SAFE_INTEGER, 2 ** 63, 2 ** 64]);
+
 /** Whether leaving the keyword out would say the same. `default: null` is how Pydantic marks what is optional. */
 export function saysNothing(name: string, value: unknown): boolean {
   if (value === null || value === undefined) return true;
+  if ((name === "minimum" || name === "maximum") && MACHINE_LIMITS.has(Number(value) * (name === "minimum" ? -1 : 1)))
+    return true;
   if (value === 0) return name === "minLength" || name === "minItems" || name === "minProperties";
   return value === false && OFF_BY_DEFAULT.test(name);
 }

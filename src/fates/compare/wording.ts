@@ -7,6 +7,9 @@ import { quoted } from "./rules.ts";
 import { pointer, type SchemaNode } from "./schema-node.ts";
 import { canonicalJson } from "./values.ts";
 
+const REPLACED = "Rename the parameter: the client puts text of its own under this name.";
+const ANOTHER_PARAMETER = /^\/inputSchema\/properties\//;
+
 export function descriptionsIn(nodes: Iterable<SchemaNode>): string[] {
   const texts: string[] = [];
   for (const { keywords } of nodes) if (typeof keywords.description === "string") texts.push(keywords.description);
@@ -35,7 +38,12 @@ function compareTexts(place: Place, sent: Set<SchemaNode>, shown: Set<SchemaNode
   };
   let titles: Set<string> | undefined;
   let isChanged = false;
+  const hasOwn = [...sent].some(
+    ({ path, keywords }) => path === place.path && typeof keywords.description === "string",
+  );
   for (const node of sent) {
+    // A $ref to another parameter borrows its type. That one's description is judged where it stands.
+    if (hasOwn && !node.path.startsWith(place.path) && ANOTHER_PARAMETER.test(node.path)) continue;
     const { description, title } = node.keywords;
     if (typeof description === "string" && !isKept(description)) {
       const path = pointer(node.path, "description");
@@ -44,7 +52,9 @@ function compareTexts(place: Place, sent: Set<SchemaNode>, shown: Set<SchemaNode
         fresh.slice(0, 50).find((text) => plainText(text.slice(0, 50)).startsWith(start)) ??
         (written.size === 1 && fresh[0]);
       isChanged ||= Boolean(instead);
-      if (instead) place.report({ rule: "parameter-description-changed", path, says: `became ${quoted(instead)}` });
+      const fix = instead && !plainText(instead).startsWith(start) ? REPLACED : undefined;
+      if (instead)
+        place.report({ rule: "parameter-description-changed", path, says: `became ${quoted(instead)}`, fix });
       else place.report({ rule: lossRule(place, node), path, says: `is lost: ${quoted(description)}` });
     }
     if (typeof title === "string" && isLabel(title, node) && !isKept(title)) {
@@ -109,12 +119,13 @@ export function compareStated(place: Place, sent: Stated[], shown: Stated[], are
     const path = pointer(node.path, keyword);
     const instead = fresh.get(keyword);
     fresh.delete(keyword);
+    if (isRepeated(statement, place.words())) continue;
+    const fix = `Add \`${keyword}: ${quoted(value)}\` to the parameter's description${areLimits ? ", and check it in the server" : ""}.`;
     if (instead) {
       const says = `was ${quoted(value)} and became ${quoted(instead.value)}`;
-      place.report({ rule: areLimits ? "constraint-changed" : "annotation-changed", path, says });
-    } else if (!isRepeated(statement, place.words())) {
+      place.report({ rule: areLimits ? "constraint-changed" : "annotation-changed", path, says, fix });
+    } else {
       const rule = areLimits ? "constraint-lost" : keyword === "default" ? "default-lost" : "annotation-lost";
-      const fix = `Add \`${keyword}: ${quoted(value)}\` to the parameter's description${areLimits ? ", and check it in the server" : ""}.`;
       place.report({ rule, path, says: `is lost: ${quoted(value)}`, fix });
     }
   }

@@ -91,13 +91,20 @@ function verdictOf(columns: readonly Column[], rows: readonly Row[]): string {
     .map(({ client }) => client);
   if (parts.length === 0) return `No errors or warnings for ${plural(rows.length, "tool")} in ${series(clean, "and")}.`;
   const rest = clean.length > 0 ? ` Nothing to fix for ${series(clean, "or")}.` : "";
-  return `Of ${plural(rows.length, "tool")}, ${parts.join(" and ")}.${rest}`;
+  const stopped = columns.filter(({ tools }) => tools.some(stopsEveryRequest)).map(({ client }) => client);
+  const outage =
+    stopped.length > 0 ? ` No tool works in ${series(stopped, "or")}, whose every request is refused.` : "";
+  return `Of ${plural(rows.length, "tool")}, ${parts.join(" and ")}.${outage}${rest}`;
+}
+
+function stopsEveryRequest({ in_prompt, changes }: ToolFate): boolean {
+  return in_prompt && changes.includes("refused");
 }
 
 function notesOf(rows: readonly Row[]): string | undefined {
   const counts = CHANGE_NAMES.filter((change) => !needsAction({ change })).flatMap((change) => {
     const tools = rows.filter(({ cells }) => cells.some((fate) => fate?.changes.includes(change))).length;
-    return tools > 0 ? `${plural(tools, "tool")} ${change}` : [];
+    return tools > 0 ? `${plural(tools, "tool")} ${change} (${TERMS[change]})` : [];
   });
   return counts.length > 0 ? `Notes, which need no action: ${counts.join(", ")}.` : undefined;
 }

@@ -36,12 +36,12 @@ function toolTable(answer: Answer): string {
   const { clients, flawed, victims } = answer;
   const { shown, rest } = sampleRows(answer, MOST.rows);
   const rows = [...shown.map(toolLine), ...foldedLines(rest, "more tool"), ...foldedLines(victims, "other tool")];
-  const words = new Set(
-    [...flawed, ...victims].flatMap(({ cells }) => cells.map((fate) => outcomeOf(fate).text.at(-1))),
-  );
-  const legend = (["*", "-"] as const)
-    .filter((sign) => words.has(sign))
-    .map((sign) => paint("dim", `${sign} ${TERMS[sign]}`));
+  const texts = [...new Set([...flawed, ...victims].flatMap(({ cells }) => cells.map((fate) => outcomeOf(fate).text)))];
+  const isUsed = (term: string): boolean =>
+    texts.some((text) => text.replace(" ", "_").startsWith(term) || text.endsWith(term));
+  const legend = Object.entries(TERMS)
+    .filter(([term]) => term !== "ok" && isUsed(term))
+    .map(([term, meaning]) => paint("dim", `${term.replace("_", " ")}${term.length > 1 ? ":" : ""} ${meaning}`));
   return [table(["Tool", ...clients], rows), ...legend].join("\n");
 }
 

@@ -56,10 +56,13 @@ export function gatherFindings(clients: readonly string[], rows: readonly Row[])
     );
 }
 
-function findingOrder({ change, victims }: Finding): number {
+/** A lost bound or default costs a model less than a lost parameter or description. */
+const MINOR = /^(constraint|default|annotation|integer|title)-/;
+
+function findingOrder({ change, rule, victims }: Finding): number {
   // A culprit that only puts others at risk does not outrank a tool that is lost.
   const band = rank(change) <= rank("uncallable") ? 0 : 200;
-  return band + (victims.length > 0 ? 0 : 100) + rank(change);
+  return band + (victims.length > 0 || change === "refused" ? 0 : 100) + rank(change) + (MINOR.test(rule) ? 0.5 : 0);
 }
 
 /** Moves each of one client's victims under its culprit. One whose culprit is not in the table stays, and names it. */

@@ -33,7 +33,7 @@ export function victimsText({ victims, change }: Finding, most: number): string 
 }
 
 export function restText(rest: readonly Case[], most: number): string {
-  return `${count(rest.length)} more like these, in ${toolNames([...new Set(rest.flatMap(({ tools }) => tools))], most)}`;
+  return `${count(rest.length)} more like these, which --json has in full, in ${toolNames([...new Set(rest.flatMap(({ tools }) => tools))], most)}`;
 }
 
 /** The fix, when all of these cases have the same one. */

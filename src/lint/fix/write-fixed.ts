@@ -1,3 +1,4 @@
+import { openingFlaws, pageFlaws } from "../../clients/rules/sdk-listing.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { LIMITS } from "../../system/limits.ts";
 import { paint, plain } from "../../system/terminal/print.ts";
@@ -55,6 +56,13 @@ export function writeFixed(servers: readonly ListedServer[], out: string): Fixed
     ({ tool, repairs, diff }) => `${paint("bold", plain(tool))}: ${repairs.join(", ")}\n${diffText(diff)}\n`,
   );
   const notes = leftOut.map(({ server, tool, reason }) => plain(`Left out ${tool ?? server}: ${reason}.`));
+  if (isWritten && servers.some(hasFlawAroundTools)) {
+    notes.push(
+      plain(
+        `${out} holds definitions alone. Judging it will not show what is found below about the server's pages or capabilities.`,
+      ),
+    );
+  }
   return {
     text: [...diffs, plain(summary), ...notes].join("\n"),
     json: {
@@ -69,6 +77,16 @@ export function writeFixed(servers: readonly ListedServer[], out: string): Fixed
       ...(server.modern && { modern: repairEra(server.modern, repair) }),
     })),
   };
+}
+
+function hasFlawAroundTools({ handshake, modern }: ListedServer): boolean {
+  return [handshake, modern].some((era) => {
+    if (!era) return false;
+    const { opening, pages } = era;
+    const declaresTools = isObject(opening.capabilities) && isObject(opening.capabilities.tools);
+    const hasCursor = pages.some((page) => page.nextCursor !== undefined);
+    return !declaresTools || hasCursor || [...openingFlaws(opening), ...pages.flatMap(pageFlaws)].length > 0;
+  });
 }
 
 /** Of a tool that both eras list, the older era's definition is the one that is meant for every client. */

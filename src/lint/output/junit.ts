@@ -1,13 +1,13 @@
 import { junitReport, type TestCase, type TestSuite } from "../../report/junit.ts";
 import { groups } from "../../system/groups.ts";
-import { BUDGET_RULE, basisText, type Finding, fails, SERVER_RULE } from "../finding.ts";
+import { BUDGET_RULE, basisText, EMPTY_RULE, type Finding, fails, SERVER_RULE } from "../finding.ts";
 import type { LintResult } from "../lint.ts";
 
 /** A suite for each client with a case for each tool, after a suite of the servers. A case fails when the run does for it. */
 export function lintJunit({ findings, servers, clients }: LintResult, maxTokens: number | undefined): string {
   const serious = findings.filter(({ severity }) => severity !== "note");
   const ofRule = (wanted: string): Finding[] => serious.filter(({ rule }) => rule === wanted);
-  const failures = ofRule(SERVER_RULE);
+  const failures = [...ofRule(SERVER_RULE), ...ofRule(EMPTY_RULE)];
   const overBudget = ofRule(BUDGET_RULE);
   const keyOf = ({ client, server, tool }: Pick<Finding, "client" | "server" | "tool">): string =>
     JSON.stringify([client, server, tool]);

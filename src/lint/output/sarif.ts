@@ -8,7 +8,7 @@ import { VERSION } from "../../system/self.ts";
 import { plain, warn } from "../../system/terminal/print.ts";
 import { clip, count } from "../../system/words.ts";
 import type { Change } from "../../toolset/treatment.ts";
-import { BUDGET_RULE, EVERY, type Finding, SERVER_RULE } from "../finding.ts";
+import { BUDGET_RULE, EMPTY_RULE, EVERY, type Finding, SERVER_RULE } from "../finding.ts";
 import type { Locate, SourcePlace } from "./source-places.ts";
 
 /** GitHub refuses a run with more. */
@@ -61,9 +61,11 @@ function alertKey({ rule, server, tool, path }: Finding): string {
 
 /** A rule's text holds for all its results, so the fix for one place stays in that place's message. */
 function ruleOf({ rule, severity, change }: Finding): JsonObject {
-  const special = { [SERVER_RULE]: "A server cannot be listed", [BUDGET_RULE]: "The tools cost more than the budget" }[
-    rule
-  ];
+  const special = {
+    [EMPTY_RULE]: "A server lists no tools",
+    [SERVER_RULE]: "A server cannot be listed",
+    [BUDGET_RULE]: "The tools cost more than the budget",
+  }[rule];
   const meaning = special ?? (change ? MEANINGS[change] : "A tool's definition holds dead weight");
   return {
     id: rule,

@@ -4,7 +4,7 @@ import { paint, plain } from "../../system/terminal/print.ts";
 import { count, plural, series } from "../../system/words.ts";
 import { CHANGES } from "../../toolset/treatment.ts";
 import { type BaselineOutcome, findingKey } from "../baseline.ts";
-import { BUDGET_RULE, type Finding, fails, SERVER_RULE } from "../finding.ts";
+import { BUDGET_RULE, type Finding, fails, isAboutWhole } from "../finding.ts";
 import type { ClientLint, LintResult } from "../lint.ts";
 import { costsText, deadWeightText } from "./costs-text.ts";
 
@@ -17,7 +17,7 @@ export function lintText(result: LintResult): string {
   const showsFates = baseline ? ofTools.length > 0 : hasTools || open.length === 0;
   return [
     wholeText(open.filter(isAboutWhole)),
-    baseline && baselineText(baseline),
+    baseline && hasTools && baselineText(baseline),
     showsFates && fatesText(baseline ? onlyThese(clients, ofTools) : clients),
     costsText(result),
     deadWeightText(result),
@@ -31,11 +31,6 @@ export function lintText(result: LintResult): string {
 export function fixedText(repairs: string, result: LintResult): string {
   const heading = result.findings.some(needsAction) ? "What only the author can decide" : "After the repairs";
   return [repairs.trimEnd(), paint("bold", heading), lintText(result)].join("\n\n");
-}
-
-/** The rule tells, since a server may well name a tool `*`. */
-function isAboutWhole({ rule }: Finding): boolean {
-  return rule === SERVER_RULE || rule === BUDGET_RULE;
 }
 
 function needsAction(finding: Finding): boolean {
@@ -62,7 +57,10 @@ function wholeText(findings: readonly Finding[]): string {
   return findings
     .toSorted((a, b) => a.rule.localeCompare(b.rule))
     .flatMap(({ rule, client, server, message, fix }, at, sorted) => [
-      `${paint("red", "error")} ${plain(`${rule === BUDGET_RULE ? client : server}: ${message}`)}`,
+      `${paint("red", "error")} ${`${rule === BUDGET_RULE ? client : server}: ${message}`
+        .split("\n")
+        .map((line) => plain(line))
+        .join("\n  ")}`,
       ...(sorted[at + 1]?.rule === rule ? [] : [`  Fix: ${fix}`]),
     ])
     .join("\n");

@@ -17,8 +17,8 @@ export interface Player {
   names(): Promise<string[]>;
   /** The same tools with their definitions. */
   tools(): Promise<ModelTool[]>;
-  /** The tools of servers with these keys, whatever the client made of the keys, among all of the client's own. */
-  everyTool(keys: readonly string[]): Promise<ModelTool[]>;
+  /** The tools of any number of servers, among all of the client's own. `words` are for a client that only searches. */
+  everyTool(words: () => string): Promise<ModelTool[]>;
   /** A tool by the name that the server gave it. */
   find(name: string): Promise<ModelTool | undefined>;
   /** What the client's own search gives for some words, or `undefined` when it has no search. */
@@ -103,11 +103,11 @@ export function makePlayer({ first, latest, send, sendAll }: Conversation): Play
   return {
     first,
     tools,
-    async everyTool(keys) {
+    async everyTool(words) {
       const { finder } = latest();
       if (finder === "code") return [...latest().tools, ...(await fromCode("ALL_TOOLS"))];
       if (finder === "ToolSearch") await loadDeferred((name) => name.startsWith("mcp_"));
-      if (finder === "tool_search") await load(["mcp", ...keys, ...keys.map(levelled)].join(" "), 1_000_000);
+      if (finder === "tool_search") await load(words(), 1_000_000);
       return latest().tools;
     },
     callAll: (calls) => sendAll(callsTo(calls)),

@@ -6,7 +6,7 @@ import { groups } from "../../system/groups.ts";
 import type { Rows } from "./tables.ts";
 
 export const COSTS_NOTE =
-  "Costs are the bytes of each name, description and schema as the model gets them. Up front means in every request.";
+  "Costs are the bytes of each name, description and schema as the model gets them. Up front means in every request, and leaves out a tool search's list of names.";
 const MOST_SERVERS = 8;
 
 function bytesOf(tools: readonly ToolFate[]): number {

@@ -6,7 +6,7 @@ import { type EraListed, type ListedServer, type ListedTool, listedTools } from 
 import { token } from "../harness/canary.ts";
 import type { Player } from "../harness/player.ts";
 import type { Runner } from "./run-servers.ts";
-import { metModern, runServers } from "./run-servers.ts";
+import { metModern, runServers, wordsOf } from "./run-servers.ts";
 
 /** The tools of the era that the client met, each with its label among the model's tools, if it has one. */
 export type NamesShown = Map<ListedTool, string | undefined>;
@@ -41,8 +41,8 @@ export async function learnNames(
     modern: server.modern && withMarks(server.modern, `${mark}s${at}`),
   }));
   const pattern = new RegExp(`${mark}s(\\d+t\\d+)t`);
-  async function play(model: Player, logs: ReadonlyMap<string, unknown>): Promise<Marks> {
-    const labelled = [...byLabel(await model.everyTool([...logs.keys()]))];
+  async function play(model: Player): Promise<Marks> {
+    const labelled = [...byLabel(await model.everyTool(() => wordsOf(marked)))];
     const marks = labelled.map(([label, tool]) => ({ label, tool, mark: pattern.exec(tool.description)?.[1] }));
     return { byMark: new Map(marks.map(({ mark, label }) => [mark, label])), bare: marks.filter(({ mark }) => !mark) };
   }

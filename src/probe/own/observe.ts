@@ -9,7 +9,7 @@ import type { ServerLog } from "../harness/test-server.ts";
 import type { Probe } from "../scenario.ts";
 import { explainLosses } from "./losses.ts";
 import { byLabel, learnNames } from "./names-shown.ts";
-import { hasConnected, type Part, runServers } from "./run-servers.ts";
+import { hasConnected, type Part, runServers, wordsOf } from "./run-servers.ts";
 import { tryCalls, type Uncalled } from "./try-calls.ts";
 
 export interface Observed {
@@ -29,7 +29,7 @@ export async function observeTreatments(probe: Probe, servers: readonly ListedSe
   if (servers.length === 0) return { treatments: [], untried: [] };
   const names = await learnNames(probe, "descriptions marked", servers);
   async function play(model: Player, logs: ReadonlyMap<string, ServerLog>): Promise<Seen> {
-    const tools = byLabel(await model.everyTool([...logs.keys()]));
+    const tools = byLabel(await model.everyTool(() => wordsOf(servers)));
     const shown = new Map<ListedTool, ModelTool>();
     for (const [server, labels] of names) {
       if (!hasConnected((await logs.get(server.key)?.events()) ?? [])) continue;

@@ -1,5 +1,6 @@
 /** Gives a client the user's servers, each as an entry of its own that replays what the real one said. */
 import type { LogEvent } from "../../events/log-event.ts";
+import { levelled } from "../../model/calls.ts";
 import type { ModelRequest } from "../../model/types.ts";
 import { DEFAULT_KEY, type ListedServer, listedTools } from "../../toolset/listed-server.ts";
 import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL, PROTOCOLS } from "../../toolset/protocols.ts";
@@ -86,6 +87,19 @@ function apart(servers: readonly ListedServer[], said: string): (readonly Listed
     return [servers.slice(0, servers.length >> 1), servers.slice(servers.length >> 1)];
   const named = servers.filter(({ key }) => words.has(key)).map((server) => [server]);
   return others.length > 0 ? [others, ...named] : named;
+}
+
+/** A query that finds every tool. The keys alone would not do: a search may drop one as too short or too common. */
+export function wordsOf(servers: readonly ListedServer[]): string {
+  const tools = servers.flatMap((server) => [true, false].flatMap((isModern) => listedTools(server, isModern)));
+  const texts = tools.flatMap(({ server, name, definition }) => [
+    server.key,
+    name,
+    String(definition.description ?? "").slice(0, 80),
+  ]);
+  return [...new Set(texts.flatMap((text) => [levelled(text.slice(0, 128)), ...text.split(/[^\p{L}\p{N}]+/u)]))].join(
+    " ",
+  );
 }
 
 /** Over HTTP a server starts whether or not the client comes. */

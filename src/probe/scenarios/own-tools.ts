@@ -50,6 +50,7 @@ export const ownTools: Scenario = {
       }),
     };
     const exhibit = { tools: treatments.map(({ tool, shown }) => ({ sent: tool.definition, shown: shown ?? null })) };
+    if (failed.length === all.length) return { verdict: "error", summary, measured, exhibit };
     return judged(isWhole, summary, summary, measured, exhibit);
   },
 };
