@@ -1,5 +1,5 @@
 import type { JsonObject } from "../system/json.ts";
-import type { ListedServer } from "../toolset/listed-server.ts";
+import type { Capability, ListedServer } from "../toolset/listed-server.ts";
 import type { ApiName, Treatment } from "../toolset/treatment.ts";
 import type { Invocation, Task } from "./launch/task.ts";
 
@@ -26,6 +26,8 @@ export interface ToolRules {
   speaksModern: boolean;
   /** How many tools of its own it puts in a request, which count against the API's limit. */
   ownTools: number;
+  /** What it declares to a server, where that is known. */
+  declares?: readonly Capability[];
   /** How many characters of a server's instructions are in its first request, where that is known. */
   instructionsKept?: number;
   /** One treatment for each of `listedTools(server, speaksModern)`, in the order of the servers. */

@@ -1,6 +1,7 @@
 import type { JsonObject } from "../system/json.ts";
 import { VERSION } from "../system/self.ts";
 import { RpcError } from "../toolset/errors.ts";
+import type { Capability } from "../toolset/listed-server.ts";
 import type { ServerEntry } from "./entry.ts";
 import { ConnectError, errorInHttpBody, explainFailure, isSessionLost } from "./errors.ts";
 import { openTransport } from "./open-transport.ts";
@@ -19,8 +20,8 @@ export interface ConnectOptions extends TransportOptions {
   signal?: AbortSignal;
   /** Fails a request whose result this SDK's own schema refuses, as an application built on it would. */
   strict?: boolean;
-  /** With `v2`: declares roots and elicitation as the real clients do, since a server may list more tools then. */
-  actsAsApp?: boolean;
+  /** With `v2`: what to declare, since a server may list more tools then. It has no roots, and declines each question. */
+  declares?: readonly Capability[];
   clientInfo?: { name: string; version: string };
   /** Hears every notification but progress and cancellation, in either era. */
   onNotification?(method: string, params: JsonObject): void;
@@ -66,7 +67,7 @@ export async function connect(entry: ServerEntry, options: ConnectOptions): Prom
   const settings: SdkSettings = {
     clientInfo: options.clientInfo ?? { name: "mcp-rig", version: VERSION },
     strict,
-    actsAsApp: options.actsAsApp,
+    declares: options.declares,
     onNotification,
   };
   if (sdk === "v1") return attempt(entry, (await import("./sdk-v1.ts")).v1Client(settings), options, timeoutMs);

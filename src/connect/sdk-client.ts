@@ -1,5 +1,6 @@
 import type { JsonObject } from "../system/json.ts";
 import type { RpcError } from "../toolset/errors.ts";
+import type { Capability } from "../toolset/listed-server.ts";
 import type { SdkTransport } from "./sdk-transport.ts";
 
 export interface Progress {
@@ -20,7 +21,7 @@ export interface ServerFacts {
 export interface SdkSettings {
   clientInfo: { name: string; version: string };
   strict: boolean;
-  actsAsApp?: boolean;
+  declares?: readonly Capability[];
   onNotification?(method: string, params: JsonObject): void;
 }
 

@@ -19,15 +19,14 @@ const RESULT_SCHEMAS: Record<string, StandardSchemaV1Sync> = {
 
 /** The current SDK. With `probeMs` it first asks for 2026-07-28, and a child silent for that long gets the handshake. */
 export function v2Client(settings: SdkSettings, probeMs?: number): SdkClient {
-  const { clientInfo, strict, actsAsApp, onNotification } = settings;
+  const { clientInfo, strict, declares = [], onNotification } = settings;
+  const [hasRoots, elicits] = [declares.includes("roots"), declares.includes("elicitation")];
   const client = new Client(clientInfo, {
-    ...(actsAsApp && { capabilities: { roots: {}, elicitation: { form: {}, url: {} } } }),
+    capabilities: { ...(hasRoots && { roots: {} }), ...(elicits && { elicitation: { form: {}, url: {} } }) },
     versionNegotiation: probeMs === undefined ? { mode: "legacy" } : { mode: "auto", probe: { timeoutMs: probeMs } },
   });
-  if (actsAsApp) {
-    client.setRequestHandler("roots/list", () => ({ roots: [] }));
-    client.setRequestHandler("elicitation/create", () => ({ action: "decline" }));
-  }
+  if (hasRoots) client.setRequestHandler("roots/list", () => ({ roots: [] }));
+  if (elicits) client.setRequestHandler("elicitation/create", () => ({ action: "decline" }));
   client.fallbackNotificationHandler = async ({ method, params }) => onNotification?.(method, params ?? {});
   const isModern = (): boolean => client.getProtocolEra() === "modern";
 

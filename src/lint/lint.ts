@@ -1,7 +1,7 @@
 import type { RuledClient, ToolRules } from "../clients/types.ts";
 import { judgeTreatments, type ToolFate } from "../fates/fate.ts";
 import { applyVendorRules } from "../fates/vendor.ts";
-import type { ListedServer } from "../toolset/listed-server.ts";
+import { type ListedServer, offeredTo } from "../toolset/listed-server.ts";
 import type { ApiName } from "../toolset/treatment.ts";
 import { type Baseline, type BaselineOutcome, compareWithBaseline, underKeysOf } from "./baseline.ts";
 import { type ClientCost, costsIn } from "./costs.ts";
@@ -51,7 +51,10 @@ export function lintServers(
   const listed = servers.filter(({ failure }) => failure === undefined);
   const { weights, notes } = weighListings(servers);
   const judged = clients.map((client) => {
-    const outcome = lintClient(client, listed);
+    const outcome = lintClient(
+      client,
+      listed.map((server) => offeredTo(server, client.declares)),
+    );
     const tokens = outcome.costs.up_front_tokens;
     const overBudget = tokens > maxTokens ? [budgetFinding(client, tokens, maxTokens)] : [];
     return { outcome, findings: overBudget.concat(fateFindings(client, outcome.tools)) };

@@ -8,8 +8,12 @@ import type { EraListed, Eras } from "../toolset/listed-server.ts";
 import type { MockConfig } from "./config.ts";
 
 function mapEras(eras: Eras, change: (era: EraListed) => EraListed): Eras {
-  const { handshake, modern } = eras;
-  return { ...(handshake && { handshake: change(handshake) }), ...(modern && { modern: change(modern) }) };
+  const { handshake, modern, needs } = eras;
+  return {
+    ...(handshake && { handshake: change(handshake) }),
+    ...(modern && { modern: change(modern) }),
+    ...(needs && { needs }),
+  };
 }
 
 function mapTools(era: EraListed, change: (tool: unknown) => unknown[]): EraListed {

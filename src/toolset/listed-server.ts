@@ -13,7 +13,13 @@ export interface EraListed {
 export interface Eras {
   handshake?: EraListed;
   modern?: EraListed;
+  /** The names of the tools that it lists only to a client that declares this. */
+  needs?: Partial<Record<Capability, string[]>>;
 }
+
+/** What the real clients declare that may change a listing. */
+export const CAPABILITIES = ["roots", "elicitation"] as const;
+export type Capability = (typeof CAPABILITIES)[number];
 
 /** The key of a server that has none of its own. Clients put it in front of its tools' names. */
 export const DEFAULT_KEY = "probe";
@@ -53,4 +59,21 @@ export function listedTools(server: ListedServer, speaksModern: boolean): Listed
       return { server, name, definition, page };
     }),
   );
+}
+
+/** A server as it lists to a client that declares these. A client of which that is not known gets every tool. */
+export function offeredTo(server: ListedServer, declares: readonly Capability[] = CAPABILITIES): ListedServer {
+  const withheld = new Set<unknown>(
+    CAPABILITIES.flatMap((each) => (declares.includes(each) ? [] : (server.needs?.[each] ?? []))),
+  );
+  if (withheld.size === 0) return server;
+  const isOffered = (tool: unknown): boolean => !(isObject(tool) && withheld.has(tool.name));
+  const offered = (era: EraListed | undefined): EraListed | undefined =>
+    era && {
+      ...era,
+      pages: era.pages.map((page) =>
+        Array.isArray(page.tools) ? { ...page, tools: page.tools.filter(isOffered) } : page,
+      ),
+    };
+  return { ...server, handshake: offered(server.handshake), modern: offered(server.modern) };
 }

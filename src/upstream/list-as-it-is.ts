@@ -6,7 +6,7 @@ import { hideSecrets } from "../events/redact.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { clip, count } from "../system/words.ts";
 import { METHOD_NOT_FOUND, RpcError } from "../toolset/errors.ts";
-import type { EraListed, Eras } from "../toolset/listed-server.ts";
+import { CAPABILITIES, type Capability, type EraListed, type Eras, listedTools } from "../toolset/listed-server.ts";
 import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL } from "../toolset/protocols.ts";
 import { scrubDefinition } from "./scrub.ts";
 
@@ -21,32 +21,48 @@ export interface ListingOptions {
 
 /**
  * What a server says in each era that it speaks, with nothing changed but its secrets and cursors. It calls no tool.
- * A connection keeps to one era, so a stdio server may be started twice, in turn. Throws `ConnectError`.
+ * A connection keeps to one era and one set of capabilities, so a stdio server is started twice, in turn, and more often
+ * if those two listings differ. Throws `ConnectError`.
  */
 export async function listAsItIs(entry: ServerEntry, { timeoutMs, note }: ListingOptions): Promise<Eras> {
+  const list = (
+    prefer: ConnectOptions["prefer"],
+    declares: readonly Capability[],
+    openingMs = timeoutMs,
+  ): Promise<EraListed> => listEra(entry, { prefer, declares, timeoutMs: openingMs }, timeoutMs);
   const startedAt = performance.now();
-  const first = await listEra(entry, { prefer: "handshake", timeoutMs }, timeoutMs);
-  if (first.protocol === MODERN_PROTOCOL) return { modern: first };
-  // A server that lacks the newest handshake revision is older than 2026-07-28.
-  if (first.protocol !== HANDSHAKE_PROTOCOLS[0]) return { handshake: first };
+  const handshake = await list("handshake", CAPABILITIES);
+  if (handshake.protocol === MODERN_PROTOCOL) return { modern: handshake };
 
   // An older server may never answer `server/discover`. Half of this deadline is spent on finding that out.
   const patienceMs = Math.min(timeoutMs, 6 * (performance.now() - startedAt) + 4000);
+  const lackedBy = (era: EraListed): string[] => {
+    const has = new Set(namesIn(era));
+    return namesIn(handshake).filter((name) => !has.has(name));
+  };
   try {
-    const second = await listEra(entry, { prefer: "modern", timeoutMs: patienceMs }, timeoutMs);
-    return second.protocol === MODERN_PROTOCOL ? { handshake: first, modern: second } : { handshake: first };
+    // A server that lacks the newest handshake revision is older than 2026-07-28.
+    const plain = await list(handshake.protocol === HANDSHAKE_PROTOCOLS[0] ? "modern" : "handshake", [], patienceMs);
+    const isModern = plain.protocol === MODERN_PROTOCOL;
+    if (lackedBy(plain).length === 0) return { handshake, ...(isModern && { modern: plain }) };
+    const modern = isModern && { modern: await list("modern", CAPABILITIES) };
+    const roots = lackedBy(await list("handshake", ["elicitation"]));
+    const elicitation = lackedBy(await list("handshake", ["roots"]));
+    return { handshake, ...modern, needs: { roots, elicitation } };
   } catch (error) {
     if (!(error instanceof ConnectError)) throw error;
-    note(
-      `Only its handshake listing is known, since it failed a client that tries ${MODERN_PROTOCOL}. ${error.reason}`,
-    );
-    return { handshake: first };
+    note(`Only its listing for a handshake client with roots and elicitation is known. For another: ${error.reason}`);
+    return { handshake };
   }
+}
+
+function namesIn(handshake: EraListed): string[] {
+  return listedTools({ key: "", handshake }, false).map(({ name }) => name);
 }
 
 async function listEra(
   entry: ServerEntry,
-  opening: Pick<ConnectOptions, "prefer" | "timeoutMs">,
+  opening: Pick<ConnectOptions, "prefer" | "declares" | "timeoutMs">,
   timeoutMs: number,
 ): Promise<EraListed> {
   let latest: JsonObject = {};
@@ -65,7 +81,7 @@ async function listEra(
   };
 
   try {
-    const server = await connect(entry, { sdk: "v2", actsAsApp: true, ...opening, signal, onStrayLine, onResult });
+    const server = await connect(entry, { sdk: "v2", ...opening, signal, onStrayLine, onResult });
     const era = { protocol: server.protocol, opening: hideSecrets(latest), pages: [] as JsonObject[] };
     const endsAt = performance.now() + 2 * timeoutMs;
     async function request(method: string, params?: JsonObject): Promise<JsonObject> {

@@ -156,3 +156,16 @@ test("a probe that could list no server exits 1", async () => {
     "no-such-program",
   ]);
 });
+
+test("a tool that is listed only to a client with roots is judged for those clients alone, in a snapshot too", async () => {
+  const { command, args } = server({ pages: [{ tools: [tool("a")] }], withRoots: [tool("b")] });
+  const out = join(scratch(), "snapshot.json");
+  await rig(["record", "--out", out, "--", command, ...args]);
+  for (const source of [
+    ["--", command, ...args],
+    ["--config", out],
+  ]) {
+    const { clients } = JSON.parse((await rig(["lint", "--json", "--client", "codex,gemini", ...source])).stdout);
+    expect(clients.map(({ tools }) => tools.map(({ name }) => name))).toEqual([["a"], ["a", "b"]]);
+  }
+});

@@ -1,10 +1,11 @@
 /** A stdio server with no SDK that lists the pages in its argument as they are, without end, or as broken JSON. */
 import { createInterface } from "node:readline";
 
-const { pages = [], endless, garbled } = JSON.parse(process.argv[2]);
+const { pages = [], endless, garbled, withRoots = [] } = JSON.parse(process.argv[2]);
 const serverInfo = { name: "@scope/verbatim", version: "1" };
 
 function resultOf({ method, params }) {
+  if (method === "initialize" && params.capabilities.roots) pages[0]?.tools.push(...withRoots);
   if (method === "initialize") return { protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo };
   if (method !== "tools/list") return {};
   const next = String(Number(params?.cursor ?? 0) + 1);

@@ -27,6 +27,7 @@ export const geminiRules: ToolRules = {
   api: "gemini",
   speaksModern: false,
   ownTools: 8,
+  declares: ["roots"],
   instructionsKept: Number.POSITIVE_INFINITY,
   treat: (servers) =>
     settleCollisions(

@@ -17,6 +17,7 @@ export const opencodeRules: ToolRules = {
   api: "chat",
   speaksModern: false,
   ownTools: 10,
+  declares: ["roots"],
   instructionsKept: Number.POSITIVE_INFINITY,
   treat: (servers) =>
     settleCollisions(

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { keepingDigits } from "../../data/issues.ts";
 import { isObject } from "../../system/json.ts";
+import { CAPABILITIES } from "../../toolset/listed-server.ts";
 import { entrySchemas, unmatched, validate } from "./entries.ts";
 import { faultSchema } from "./fault.ts";
 import { anyObject, type ConfigScope, optionals, prepared, text, tidy } from "./fields.ts";
@@ -39,6 +40,7 @@ export function configSchema(scope: ConfigScope) {
           .strictObject({
             handshake: era().optional(),
             modern: era().optional(),
+            needs: z.partialRecord(z.enum(CAPABILITIES), z.array(z.string())).optional(),
             serve: z
               .boolean()
               .optional()

@@ -10,6 +10,7 @@ import { gapsText, OWN_TOOLS, type OwnTools, ownToolsOf, probedText, subjectOf, 
 import { clientTitle, footprintRows, type Rows } from "./tables.ts";
 
 const STYLES: Record<Verdict, Style> = { pass: "green", fail: "red", info: "cyan", skipped: "dim", error: "yellow" };
+const MODES_NOTE = "If mcp-rig stood in front of these tools, in each of its modes (no fault of the server):";
 const HEAVIEST = 5;
 const MOST_DIFFERENCES = 20;
 
@@ -22,7 +23,9 @@ export function resultsText({ clients }: Baseline, file: string | undefined): st
   const gaps = own && gapsText(own);
   return [
     gaps ? `${probed}\n${paint("red", plain(gaps))}` : probed,
-    ...(own ? [...ownToolsText(own), footprint, ...scenarios] : [...scenarios, footprint]),
+    ...(own
+      ? [...ownToolsText(own), footprint && `${MODES_NOTE}\n${footprint}`, ...scenarios]
+      : [...scenarios, footprint]),
   ]
     .filter(Boolean)
     .join("\n\n");

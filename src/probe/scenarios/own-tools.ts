@@ -1,5 +1,6 @@
 import { CHANGE_NAMES, judgeTreatments } from "../../fates/fate.ts";
 import { count, plural, series } from "../../system/words.ts";
+import { offeredTo } from "../../toolset/listed-server.ts";
 import { CHANGES } from "../../toolset/treatment.ts";
 import { observeTreatments } from "../own/observe.ts";
 import { judged, type Scenario } from "../scenario.ts";
@@ -10,7 +11,7 @@ export const ownTools: Scenario = {
   group: "own",
   needsNoCall: true,
   async run(probe) {
-    const all = probe.toolsUnderTest.servers;
+    const all = probe.toolsUnderTest.servers.map((server) => offeredTo(server, probe.rules?.declares));
     const failed = all.filter(({ failure }) => failure !== undefined);
     const { treatments, untried } = await observeTreatments(
       probe,

@@ -11,14 +11,6 @@ import { oddServers } from "./odd-tools.ts";
 import { catalogServers, realServers } from "./real-servers.ts";
 import { liveSet, plainSet } from "./sets.ts";
 
-/**
- * A gap in the product: it lists a server once, declaring no capabilities, so it does not see the tools that a server
- * lists only to a client with roots or elicitation.
- */
-const ROOTS = ["everything get-roots-list"];
-const ELICITATION = ["everything trigger-elicitation-request", "everything trigger-url-elicitation"];
-const UNREPORTED = { "claude-code": [...ROOTS, ...ELICITATION], codex: ELICITATION, gemini: ROOTS, opencode: ROOTS };
-
 /** Claude Code drops these for the name of a parameter or, for t279, of the tool. No repair renames anything. */
 const BADLY_NAMED = { "claude-code": ["t121", "t153", "t224", "t275", "t279", "t290"] };
 
@@ -26,11 +18,7 @@ const catalogs = catalogServers();
 
 checkAgreement("300 odd tools", () => plainSet(scratch(), oddServers()));
 checkRepairs("300 odd tools", () => plainSet(scratch(), oddServers()), BADLY_NAMED);
-checkAgreement(
-  "real servers",
-  () => liveSet(scratch(), realServers(join(clientsPath(), "node"), scratch())),
-  UNREPORTED,
-);
+checkAgreement("real servers", () => liveSet(scratch(), realServers(join(clientsPath(), "node"), scratch())));
 describe.skipIf(Object.keys(catalogs).length === 0)("catalogs", () => {
   checkAgreement("real tools", () => plainSet(scratch(), catalogs));
 });

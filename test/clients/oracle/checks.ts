@@ -15,8 +15,7 @@ function keep(name, figures) {
   return Bun.write(join(ROOT, "logs", "fates", `${name.replaceAll(" ", "-")}.json`), JSON.stringify(figures, null, 2));
 }
 
-/** `unreported` names, by client, the tools that the product is known not to report. They must be exactly those. */
-export function checkAgreement(label, makeSet, unreported = {}) {
+export function checkAgreement(label, makeSet) {
   describe.each(CLIENTS)(`${label}, in %s`, (client) => {
     let [set, captured] = [];
     async function compared(command, fatesOf) {
@@ -27,8 +26,8 @@ export function checkAgreement(label, makeSet, unreported = {}) {
       const differing = disagreements({ tools }, await fatesOf(client, set));
       await keep(`${label}.${client}.${command}`, { tools: tools.length, differing });
       const missing = differing.filter(({ product }) => product === "not reported");
-      expect(missing.map(({ tool }) => tool)).toEqual(unreported[client] ?? []);
-      return { differing: differing.filter((row) => !missing.includes(row)), total: tools.length };
+      expect(missing.map(({ tool }) => tool)).toEqual([]);
+      return { differing, total: tools.length };
     }
 
     test(

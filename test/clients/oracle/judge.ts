@@ -21,6 +21,10 @@ const SILENT = {
   propertyNames: { type: "string" },
 };
 
+/** Generators write these for every integer. They limit nothing that a model would send. */
+const isStorageBound = (keyword, value) =>
+  /^m(in|ax)imum$/.test(keyword) && [2 ** 53 - 1, 2 ** 63, 2 ** 64].includes(Math.abs(value));
+
 /** `{fate, losses}`. A fate is `lost`, `hidden`, `whole`, or any of `exposed`, `uncallable`, `cut` and `rewritten`. */
 export function judge({ sent, shown, reached }) {
   const isForApps = sent._meta?.ui?.visibility?.includes("model") === false;
@@ -80,7 +84,11 @@ function flatten(root) {
     if (schema.nullable === true) types.add("null");
     if (schema.description) texts.push(words(schema.description));
     for (const keyword of TELLING) {
-      if (keyword in schema && !Bun.deepEquals(schema[keyword], SILENT[keyword]))
+      if (
+        keyword in schema &&
+        !isStorageBound(keyword, schema[keyword]) &&
+        !Bun.deepEquals(schema[keyword], SILENT[keyword])
+      )
         facts.add(`${keyword} ${JSON.stringify(schema[keyword])}`);
     }
     const [named, required] = [

@@ -18,6 +18,7 @@ export const claudeCodeRules: ToolRules = {
   api: "anthropic",
   speaksModern: true,
   ownTools: 12,
+  declares: ["roots", "elicitation"],
   instructionsKept: 4096,
   treat(servers) {
     const treatments = servers.flatMap((server) =>

@@ -18,6 +18,7 @@ export const codexRules: ToolRules = {
   api: "responses",
   speaksModern: true,
   ownTools: 12,
+  declares: ["elicitation"],
   instructionsKept: 250,
   treat(servers) {
     const listed = servers.flatMap(afterListing);
