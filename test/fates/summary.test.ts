@@ -56,7 +56,9 @@ test("tools that share a name keep their own rows, and a client need not have ev
     { client: "codex", tools: [fate("a"), fate("a", [cut]), fate("a", [cut], { server: "web" })] },
     { client: "gemini", tools: [fate("a")] },
   ]);
-  expect(text).toMatch(/a \(db\) #2 +truncated +-\na \(web\) +truncated +-\n- the server does not list it/);
+  expect(text).toMatch(
+    /a \(db\) #2 +truncated +-\na \(web\) +truncated +-\ntruncated: .*\n- the server does not list it/,
+  );
 });
 
 test("a victim whose culprit has no finding is still told of, with the culprit's name", () => {

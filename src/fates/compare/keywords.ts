@@ -1,4 +1,5 @@
 /** What each keyword of JSON Schema is to a comparison. */
+import { isNumber } from "../../system/exact-number.ts";
 
 export const KINDS = ["null", "boolean", "number", "string", "array", "object"] as const;
 export type Kind = (typeof KINDS)[number];
@@ -47,7 +48,11 @@ const MACHINE_LIMITS = new Set([Number.MAX_SAFE_INTEGER, 2 ** 63, 2 ** 64]);
 /** Whether leaving the keyword out would say the same. `default: null` is how Pydantic marks what is optional. */
 export function saysNothing(name: string, value: unknown): boolean {
   if (value === null || value === undefined) return true;
-  if ((name === "minimum" || name === "maximum") && MACHINE_LIMITS.has(Number(value) * (name === "minimum" ? -1 : 1)))
+  if (
+    (name === "minimum" || name === "maximum") &&
+    isNumber(value) &&
+    MACHINE_LIMITS.has(Number(value) * (name === "minimum" ? -1 : 1))
+  )
     return true;
   if (value === 0) return name === "minLength" || name === "minItems" || name === "minProperties";
   return value === false && OFF_BY_DEFAULT.test(name);

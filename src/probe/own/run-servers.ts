@@ -95,7 +95,7 @@ export function wordsOf(servers: readonly ListedServer[]): string {
   const texts = tools.flatMap(({ server, name, definition }) => [
     server.key,
     name,
-    String(definition.description ?? "").slice(0, 80),
+    typeof definition.description === "string" ? definition.description.slice(0, 80) : "",
   ]);
   return [...new Set(texts.flatMap((text) => [levelled(text.slice(0, 128)), ...text.split(/[^\p{L}\p{N}]+/u)]))].join(
     " ",
