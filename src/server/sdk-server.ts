@@ -43,7 +43,7 @@ export function sdkResponder(client: ClientState, options: SdkResponderOptions):
       { name: service.name, version: service.source.version ?? VERSION },
       {
         capabilities: capabilitiesFor(client.toolset),
-        instructions: service.source.instructions,
+        instructions: client.toolset.instructions?.() ?? service.source.instructions,
         supportedProtocolVersions: [...service.handshakeProtocols],
         jsonSchemaValidator,
         requestState: { verify: (state, context) => stateCodec(service).verify(state, context) },

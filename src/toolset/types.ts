@@ -91,6 +91,8 @@ export interface Prompts {
 export interface Toolset {
   /** The server waits for this before each request but the handshake. */
   ready?(): Promise<void>;
+  /** What the client is told when it connects, in place of the source's instructions. */
+  instructions?(): string | undefined;
   /**
    * The tools to list. Return the same array until the listing changes, and share it among connections where you can:
    * name lookups, footprints and the search index are kept for each array.
