@@ -45,6 +45,7 @@ export interface Connected extends ServerFacts {
   request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject>;
   /** The last 16 KiB of the child's stderr. */
   stderrTail(): string;
+  readonly heldWithin: EntryTransport["heldWithin"];
   /** Settles when the connection has ended, with why: `exited with code 1`. */
   readonly ended: Promise<string>;
   /** Closes the child's input, then ends whatever is left of its process tree; or ends the HTTP session. */
@@ -137,6 +138,7 @@ async function attempt(
     pid: transport.pid,
     ended,
     stderrTail: transport.stderrTail,
+    heldWithin: transport.heldWithin,
     close,
     async request(method, params, { signal, onProgress, timeoutMs: ownMs } = {}) {
       try {
@@ -149,7 +151,7 @@ async function attempt(
         if (closed && !leftFirst) throw new ConnectError("ended", `The connection was closed during ${method}.`);
         const failure = explain(error, method);
         // Some servers give their errors an HTTP status. A lost session is no answer to the request, though.
-        const own = transport.sessionId && isSessionLost(failure) ? undefined : errorInHttpBody(error);
+        const own = isSessionLost(failure) ? undefined : errorInHttpBody(error);
         throw own ? new RpcError(own.code, own.message, own.data) : failure;
       }
     },
@@ -168,6 +170,7 @@ async function beforeDeadline<T>(
   const controller = new AbortController();
   const abort = (): void => controller.abort(outer?.reason);
   const expire = (): void => {
+    if (transport.heldWithin(timeoutMs)) return void timer?.refresh();
     const reason = `The server did not answer ${what} within ${timeoutMs / 1000} s.`;
     controller.abort(new ConnectError("timeout", reason, transport.stderrTail()));
   };

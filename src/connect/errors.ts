@@ -81,12 +81,14 @@ function causeChain(error: unknown): Error[] {
   return causes;
 }
 
-/**
- * Whether an HTTP server no longer knows our session, and so refused a request unread.
- * The spec has it answer 404; many answer 400.
- */
+/** An HTTP server refused a request unread, since it no longer knows our session. The cause is its response. */
+export class SessionLost extends Error {
+  constructor(cause: unknown) {
+    super("it no longer knows our session", { cause });
+  }
+}
+
+/** Whether a request failed in the one way after which it may be sent again. */
 export function isSessionLost(error: unknown): boolean {
-  return (
-    error instanceof ConnectError && (error.status === 404 || (error.status === 400 && /session/i.test(error.reason)))
-  );
+  return causeChain(error).some((cause) => cause instanceof SessionLost);
 }

@@ -1,5 +1,6 @@
 import { SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
 import { createParser, type ParserCallbacks } from "eventsource-parser";
+import type { Throttle } from "./throttle.ts";
 
 const MOST_REDIRECTS = 5;
 
@@ -35,7 +36,7 @@ export function mediaType(response: Response): string {
 }
 
 /** Reads server-sent events until the stream ends or breaks. */
-export async function readEvents({ body }: Response, callbacks: ParserCallbacks): Promise<void> {
+export async function readEvents({ body }: Response, callbacks: ParserCallbacks, reading: Throttle): Promise<void> {
   const parser = createParser(callbacks);
   const decoder = new TextDecoder();
   const reader = body?.getReader();
@@ -43,5 +44,6 @@ export async function readEvents({ body }: Response, callbacks: ParserCallbacks)
     const chunk = await reader?.read().catch(() => undefined);
     if (!chunk?.value) return;
     parser.feed(decoder.decode(chunk.value, { stream: true }));
+    await reading.wait();
   }
 }

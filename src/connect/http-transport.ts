@@ -8,15 +8,18 @@ import { MODERN_PROTOCOL } from "../toolset/protocols.ts";
 import { addressOf } from "./address.ts";
 import { awaitedReplies } from "./awaited-replies.ts";
 import type { HttpEntry } from "./entry.ts";
-import { httpFailureIn } from "./errors.ts";
+import { httpFailureIn, SessionLost } from "./errors.ts";
 import { fetchOk, mediaType, readEvents } from "./http-fetch.ts";
 import { cancelledId, claimedProtocol, idKey, isRequest, type RpcMessage, type RpcRequest } from "./message.ts";
 import { mirroredHeaders } from "./mirrored-headers.ts";
+import { throttle } from "./throttle.ts";
 import { type EntryTransport, readMessages, type SendOptions, type TransportOptions } from "./transport.ts";
 
 /** What a server that has only the older HTTP+SSE transport answers to a POST of `initialize`. */
 const NOT_STREAMABLE = [400, 404, 405];
 const EVENTS = "text/event-stream";
+const POST_HEADERS = { accept: `application/json, ${EVENTS}`, "content-type": "application/json" };
+const SESSION_CHECK_MS = 10_000;
 const RETRY_MS = 1000;
 const MOST_RETRIES = 2;
 
@@ -25,7 +28,7 @@ const MOST_RETRIES = 2;
  * rounds numbers and loses a reply that holds a `null`.
  * https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#streamable-http
  */
-export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOptions): EntryTransport {
+export function httpTransport(entry: HttpEntry, { onStrayLine, backlog }: TransportOptions): EntryTransport {
   const { url, headers: given } = addressOf(entry);
   const replies = awaitedReplies();
   /**
@@ -33,6 +36,7 @@ export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOption
    * and with a server that has no session by which to find the request that a notification names.
    */
   const reading = new Map<unknown, AbortController>();
+  const pace = throttle(backlog);
   const inputSchemas = new Map<unknown, unknown>();
   let sessionId: string | undefined;
   let protocol: string | undefined;
@@ -98,15 +102,19 @@ export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOption
       if (response && mediaType(response) !== EVENTS) return response.body?.cancel();
       if (response) {
         misses = 0;
-        await readEvents(response, {
-          onRetry: (ms) => {
-            retryMs = ms;
+        await readEvents(
+          response,
+          {
+            onRetry: (ms) => {
+              retryMs = ms;
+            },
+            onEvent({ id, event = "message", data }) {
+              if (id) from["last-event-id"] = id;
+              if (event === "message" && data) receive(data, request);
+            },
           },
-          onEvent({ id, event = "message", data }) {
-            if (id) from["last-event-id"] = id;
-            if (event === "message" && data) receive(data, request);
-          },
-        });
+          pace,
+        );
       }
       if (misses >= MOST_RETRIES || (request && !(from["last-event-id"] && replies.has(request.id)))) return;
       await sleep(retryMs, signal);
@@ -117,20 +125,43 @@ export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOption
   function openLegacyStream(): Promise<void> {
     const named = pending();
     const read = whileReading(Symbol(), async (signal) => {
-      await readEvents(await call("GET", { accept: EVENTS }, signal), {
-        onEvent({ event = "message", data }) {
-          if (event === "message") receive(data);
-          if (event !== "endpoint") return;
-          if (new URL(data, url).origin !== url.origin) throw new Error("its endpoint is on another origin");
-          endpoint = new URL(data, url);
-          named.resolve();
+      await readEvents(
+        await call("GET", { accept: EVENTS }, signal),
+        {
+          onEvent({ event = "message", data }) {
+            if (event === "message") receive(data);
+            if (event !== "endpoint") return;
+            if (new URL(data, url).origin !== url.origin) throw new Error("its endpoint is on another origin");
+            endpoint = new URL(data, url);
+            named.resolve();
+          },
         },
-      });
+        pace,
+      );
       if (!endpoint) throw new Error("its event stream named no endpoint");
       endedBecause ??= closing ? undefined : "closed its event stream";
       void transport.close();
     });
     return Promise.race([named.promise, read]);
+  }
+
+  /**
+   * Whether the server refused a request unread, since it no longer knows our session. The spec has it answer 404, and
+   * many answer 400; but a tool that ran can end in either. So it counts only if a ping is refused in the same way.
+   * https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#session-management
+   */
+  async function hasLostSession(error: unknown, signal: AbortSignal): Promise<boolean> {
+    const refusal = httpFailureIn(error);
+    const seemsSo = refusal?.status === 404 || (refusal?.status === 400 && /session|initiali[sz]/i.test(refusal.body));
+    if (!seemsSo || !(sessionId || endpoint)) return false;
+    const ping = stringifyJson({ jsonrpc: "2.0", id: `session-check-${crypto.randomUUID()}`, method: "ping" });
+    return call("POST", POST_HEADERS, AbortSignal.any([signal, AbortSignal.timeout(SESSION_CHECK_MS)]), ping).then(
+      (response) => {
+        response.body?.cancel().catch(() => {});
+        return false;
+      },
+      (second: unknown) => httpFailureIn(second)?.status === refusal.status,
+    );
   }
 
   async function post(
@@ -143,12 +174,12 @@ export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOption
     const opens = request?.method === "initialize";
     const headers = {
       ...(opens && { "mcp-session-id": null }),
-      accept: `application/json, ${EVENTS}`,
-      "content-type": "application/json",
+      ...POST_HEADERS,
       ...(request && claimedProtocol(request) && mirroredHeaders(request, inputSchemas.get(request.params?.name))),
     };
     const send = (): Promise<Response> => call("POST", headers, signal, text ?? stringifyJson(message));
     const response = await send().catch(async (error: unknown) => {
+      if (request && !opens && (await hasLostSession(error, signal))) throw new SessionLost(error);
       const mayBeSse = opens && !entry.type && !endpoint && NOT_STREAMABLE.includes(httpFailureIn(error)?.status ?? 0);
       if (!mayBeSse || closing) throw error;
       await openLegacyStream().catch(() => Promise.reject(error));
@@ -179,6 +210,7 @@ export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOption
 
   async function close(): Promise<void> {
     const ending = new AbortController();
+    pace.lift();
     if (sessionId)
       await within(
         700,
@@ -197,6 +229,7 @@ export function httpTransport(entry: HttpEntry, { onStrayLine }: TransportOption
     get endedBecause() {
       return endedBecause;
     },
+    heldWithin: pace.heldWithin,
     stderrTail: () => "",
     setProtocolVersion(version) {
       protocol = version;

@@ -3,10 +3,11 @@ import { parseJson } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
 import { splitLines } from "../system/lines.ts";
 import { type Child, describeExit, startChild } from "../system/process/child-process.ts";
-import { minimalEnvironment } from "../system/process/environment.ts";
+import { minimalEnvironment, networkEnvironment } from "../system/process/environment.ts";
 import { within } from "../system/time.ts";
 import { awaitedReplies } from "./awaited-replies.ts";
 import type { StdioEntry } from "./entry.ts";
+import { throttle } from "./throttle.ts";
 import { type EntryTransport, readMessages, type TransportOptions } from "./transport.ts";
 
 /** How long a child has to leave by itself once its input is closed, and again after SIGTERM. */
@@ -15,11 +16,17 @@ const ID = String.raw`"id"\s*:\s*(-?(?:0|[1-9]\d*)|"[^"\\\p{Cc}]*")`;
 const VERSION = String.raw`"jsonrpc"\s*:\s*"2\.0"`;
 const LEADING_ID = new RegExp(String.raw`^\s*\{\s*(?:${VERSION}\s*,\s*)?${ID}`, "u");
 const LEADING_METHOD = new RegExp(String.raw`^\s*\{\s*(?:${VERSION}\s*,\s*)?(?:${ID}\s*,\s*)?"(method|params)"`, "u");
+const TRAILING_ID = new RegExp(String.raw`${ID}\s*(?:,\s*${VERSION}\s*)?\}\s*$`, "u");
+
+function spoiltId(line: string): string | undefined {
+  return (LEADING_ID.exec(line.slice(line.indexOf("{"))) ?? TRAILING_ID.exec(line.slice(-300)))?.[1];
+}
 
 /** Unlike the SDK's, it outlives stray output and oversized lines, and ends the child's whole process tree. */
 export function stdioTransport(entry: StdioEntry, options: TransportOptions): EntryTransport {
   const { maxMessageBytes = LIMITS.messageBytes } = options;
   const replies = awaitedReplies();
+  const reading = throttle(options.backlog);
   let child: Child | undefined;
   let starting: Promise<unknown> | undefined;
   let endedBecause: string | undefined;
@@ -27,7 +34,7 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
   function receive(line: string): void {
     if (line.trim() === "") return;
     const messages = readMessages(line);
-    if (messages === "stray") options.onStrayLine?.(line);
+    if (messages === "stray") takeStray(line);
     else if (messages === "too deep") refuse(line, `nests deeper than the limit of ${LIMITS.nesting} levels`);
     else {
       for (const [message, text] of messages) {
@@ -35,6 +42,14 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
         transport.onmessage?.(message, text);
       }
     }
+  }
+
+  /** A reply that is spoilt, as by a `NaN` in it or a print before it, will not come again, so its request fails now. */
+  function takeStray(line: string): void {
+    options.onStrayLine?.(line);
+    const isReply = line.includes('"jsonrpc"') && /"(result|error)"\s*:/.test(line) && !LEADING_METHOD.test(line);
+    const id = isReply && options.failsOnSpoiltReply ? spoiltId(line) : undefined;
+    if (id !== undefined) replies.lose(parseJson(id), new Error(`its reply is not valid JSON: ${line}`));
   }
 
   /** Fails the request that the message answers. When its start does not show which, it may have been any. */
@@ -47,13 +62,21 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
   }
 
   async function start(): Promise<void> {
-    const started = await startChild({ ...entry, env: { ...minimalEnvironment(options.env), ...entry.env } });
+    const env = { ...minimalEnvironment(options.env), ...networkEnvironment(options.env, entry.env), ...entry.env };
+    const started = await startChild({ ...entry, env });
     child = started;
     const lines = splitLines(maxMessageBytes, {
       line: receive,
       tooLong: (start) => refuse(start, `is over the limit of ${limitText(maxMessageBytes)}`),
     });
-    started.stdout.on("data", lines.push).on("end", lines.end);
+    started.stdout.on("end", lines.end).on("data", (chunk: Buffer) => {
+      lines.push(chunk);
+      const held = reading.wait();
+      if (!held) return;
+      started.stdout.pause();
+      void held.then(() => started.stdout.resume());
+    });
+    void started.gone.then(reading.lift);
     if (options.onStderr) started.stderr.on("data", options.onStderr);
     void started.exited.then((exit) => {
       endedBecause = describeExit(exit);
@@ -70,6 +93,7 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
     get endedBecause() {
       return endedBecause;
     },
+    heldWithin: reading.heldWithin,
     stderrTail: () => child?.stderrTail() ?? "",
     async start() {
       starting = start();

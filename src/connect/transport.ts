@@ -1,6 +1,7 @@
 import { stringifyJson } from "../system/exact-number.ts";
 import { isObject, nestsTooDeep, parseJson } from "../system/json.ts";
 import type { RpcMessage } from "./message.ts";
+import type { Backlog, Throttle } from "./throttle.ts";
 
 /**
  * A connection to a real server, which hands messages over as they came. What `send` returns for a request stays
@@ -18,6 +19,7 @@ export interface EntryTransport {
   readonly pid?: number;
   /** The last 16 KiB of the child's stderr. */
   stderrTail(): string;
+  readonly heldWithin: Throttle["heldWithin"];
   /** Why the server went away, such as `exited with code 1`. Set before `onclose` is called. */
   readonly endedBecause?: string;
 }
@@ -31,14 +33,18 @@ export interface SendOptions {
 }
 
 export interface TransportOptions {
-  /** Where the minimal environment is taken from; ours unless given. */
+  /** Where the minimal environment and the proxy and CA variables of a child are taken from; ours unless given. */
   env?: NodeJS.ProcessEnv;
   /** The child's stderr as it comes. */
   onStderr?(chunk: Buffer): void;
   /** A line on the child's stdout, or an event from the server, that is not JSON-RPC. */
   onStrayLine?(line: string): void;
+  /** Fails a request at once when such a line looks like its reply. Otherwise it waits, as the SDKs' clients do. */
+  failsOnSpoiltReply?: boolean;
   /** The longest line taken from a child; 16 MiB unless given. */
   maxMessageBytes?: number;
+  /** Nothing is read from the server while this says that its reader is behind. */
+  backlog?: Backlog;
 }
 
 /** The message or batch in a text, each with its own text. The test is loose: judging a message is its receiver's job. */

@@ -50,7 +50,7 @@ export async function fetchListings(
     const isDeclared = Boolean(server.capabilities[kind === "resourceTemplates" ? "resources" : kind]);
     if (!isDeclared && kind !== "tools") return [kind, []];
     try {
-      return [kind, usable(kind, (await listAll(server, kind)).items, note, onRepair)];
+      return [kind, usable(kind, (await listAll(server, kind, { followsEmptyCursor: true })).items, note, onRepair)];
     } catch (error) {
       const hasNone = error instanceof RpcError && (error.code === METHOD_NOT_FOUND || !isDeclared);
       if (!hasNone && kind === "tools") throw asConnectError(error);

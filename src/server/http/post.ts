@@ -82,6 +82,7 @@ export function servePost(link: Link, { request, body, trace }: Inbound, options
 
     const channel: Channel = {
       write: via === "json" ? undefined : (text) => openStream().send(text),
+      backlog: () => stream?.backlog(),
       end,
       ...shared,
       http: {

@@ -16,6 +16,7 @@ export function openSse(site: Site, { request, user }: Inbound): Response {
   const channel: Channel = {
     isShared: true,
     write: stream.send,
+    backlog: stream.backlog,
     end(frames) {
       for (const { text } of frames) stream.send(text);
     },

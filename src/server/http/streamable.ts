@@ -19,7 +19,7 @@ export async function openStreamable(site: Site, first: Inbound): Promise<Respon
   let isKnownToClient = false;
   const link = session.link({
     protocols: service.handshakeProtocols,
-    stream: () => stream && { write: stream.send },
+    stream: () => stream && { write: stream.send, backlog: stream.backlog },
   });
   const expireSession = (): void => void sessions.end(id, "a fault expired the session");
   const onVanished = (): void => sessions.suspect(id);

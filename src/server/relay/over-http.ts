@@ -1,4 +1,4 @@
-import { explainFailure, isSessionLost } from "../../connect/errors.ts";
+import { isSessionLost } from "../../connect/errors.ts";
 import { claimedProtocol, idKey, isReply, isRequest, type RpcMessage, type RpcRequest } from "../../connect/message.ts";
 import type { EntryTransport, SendOptions } from "../../connect/transport.ts";
 import { isObject } from "../../system/json.ts";
@@ -31,8 +31,7 @@ export function overHttp(server: EntryTransport, onNewSession: () => void): Rela
     try {
       await server.send(message, options);
     } catch (error) {
-      if (!handshake || !server.sessionId || !isRequest(message) || !isSessionLost(explainFailure(error, "", "")))
-        throw error;
+      if (!handshake || !server.sessionId || !isRequest(message) || !isSessionLost(error)) throw error;
       if (settled === before) settled = renewSession(handshake).catch(() => {});
       await settled;
       await server.send(message, options);

@@ -42,6 +42,7 @@ export async function relay(pipe: Pipe, { key, entry, log, redact }: RelayOption
   const traffic = openTrafficLog({ emit, debug, protocols: PROTOCOLS, served: { toolset: { redact } } });
   const complain = (reason: string): void => emit("protocol_error", { reason: clip(hideSecrets(reason), 1000) });
   const raw = await openTransport(entry, {
+    backlog: lines.channel.backlog,
     onStrayLine: (line) => complain(`The upstream server wrote a line that is not JSON-RPC: ${line}`),
   });
   const onNewSession = (): void => {

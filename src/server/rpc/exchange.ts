@@ -19,6 +19,8 @@ export interface Frame {
 export interface Channel {
   /** Sends a message ahead of the reply. A plain JSON response cannot. */
   write?(text: string): void;
+  /** While the client has much of it unread: settles when it has caught up or gone. */
+  backlog?(): Promise<void> | undefined;
   /** Ends an exchange with these frames, which may be none. */
   end(frames: readonly Frame[], exchange: Exchange): void;
   /** All requests share it, so a client that got no reply goes on waiting. */

@@ -3,6 +3,7 @@ import { stringifyJson } from "../../system/exact-number.ts";
 import { LIMITS } from "../../system/limits.ts";
 import { splitLines } from "../../system/lines.ts";
 import { pending } from "../../system/pending.ts";
+import { BACKLOG_BYTES, watchBacklog } from "../rpc/backlog.ts";
 import { checkEnvelope, parseInbound, Refusal, tooLarge } from "../rpc/envelope.ts";
 import type { Channel } from "../rpc/exchange.ts";
 import type { Link } from "../rpc/link.ts";
@@ -37,6 +38,7 @@ export function openLines(pipe: Pipe, log: Pick<EventLog, "emit" | "debug">): Li
   let inputEnded = false;
   let closed = false;
   let deadline: ReturnType<typeof setTimeout> | undefined;
+  const reader = watchBacklog(() => unread > BACKLOG_BYTES && !closed);
 
   const splitter = splitLines(LIMITS.messageBytes, {
     line(text) {
@@ -95,12 +97,14 @@ export function openLines(pipe: Pipe, log: Pick<EventLog, "emit" | "debug">): Li
 
   const channel: Lines["channel"] = {
     isShared: true,
+    backlog: reader.backlog,
     write(text) {
       if (closed) return;
       const { length } = text;
       unread += length;
       pipe.write(`${text}\n`, () => {
         unread -= length;
+        reader.changed();
         if (!pumping && next < queue.length && unread <= MOST_UNREAD) {
           pumping = true;
           setImmediate(pump);
@@ -134,6 +138,7 @@ export function openLines(pipe: Pipe, log: Pick<EventLog, "emit" | "debug">): Li
     },
     close() {
       closed = true;
+      reader.changed();
       clearTimeout(deadline);
       pipe.pause();
       end("the connection was closed");

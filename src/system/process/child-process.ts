@@ -28,6 +28,8 @@ export interface Child {
   readonly stdout: Readable;
   /** Already being read, for `stderrTail`; add a `data` listener to see all of it. */
   readonly stderr: Readable;
+  /** Settles as soon as the process has ended. Whoever has paused its output must then read the rest. */
+  readonly gone: Promise<void>;
   /** Settles when the process has ended and its output has been read. */
   readonly exited: Promise<Exit>;
   /** The last 16 KiB of stderr. */
@@ -64,6 +66,7 @@ export async function startChild(launch: Launch): Promise<Child> {
   stdin.on("error", () => {}); // A child may close its input early. Its exit status says why.
 
   const closed = new Promise<void>((resolve) => child.once("close", () => resolve()));
+  const gone = new Promise<void>((resolve) => child.once("exit", () => resolve()));
   const exited = new Promise<Exit>((resolve) => {
     // A grandchild can hold the pipes open long after the child has gone.
     child.once("exit", (code, signal) => void within(500, closed).then(() => resolve({ code, signal })));
@@ -74,7 +77,7 @@ export async function startChild(launch: Launch): Promise<Child> {
     if (pid !== undefined && running.delete(pid) && running.size === 0) process.off("exit", killAll);
     return { ...(await exited), forced };
   }
-  return { pid, stdin, stdout, stderr, exited, stderrTail: () => tail, stop };
+  return { pid, stdin, stdout, stderr, gone, exited, stderrTail: () => tail, stop };
 }
 
 export interface Finished extends Exit {
