@@ -30,7 +30,7 @@ interface Flags extends ClientFlags, ModeFlags, AgentFlags {
 export function defineInstall(command: Command): void {
   addClientOptions(command)
     .addOption(modesOption("full (default), gateway, search, dynamic or dispatch; one entry for each [MCP_MODE]"))
-    .option("--force", "replace an entry of the same name that is not ours, until uninstall")
+    .option("--force", "edit a read-only config; replace another's entry of the same name, until uninstall")
     .option("--dry-run", "show the diff, and write nothing")
     .option("--json", "print the result as JSON")
     .optionsGroup("Serving options, carried over into the entry:");

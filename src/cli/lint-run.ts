@@ -8,7 +8,7 @@ import { lintSarif } from "../lint/output/sarif.ts";
 import { locatorFor } from "../lint/output/source-places.ts";
 import { fixedText, lintText } from "../lint/output/terminal.ts";
 import { stringifyJson } from "../system/exact-number.ts";
-import { writeFileSafely } from "../system/fs/write-file.ts";
+import { refuseReadOnly, writeFileSafely } from "../system/fs/write-file.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { refuseOverwrite } from "./options/log-files.ts";
@@ -23,10 +23,11 @@ export interface LintFlags extends OwnServerFlags {
   junit?: string;
   sarif?: string;
   fix?: string;
+  force?: boolean;
 }
 
 export async function runLint(commandLine: string[], flags: LintFlags): Promise<void> {
-  const { maxTokens } = flags;
+  const { maxTokens, force } = flags;
   const source = ownSource(commandLine, flags);
   const config = source && "config" in source ? source.config : undefined;
   const upstream = source && "upstream" in source ? source.upstream : undefined;
@@ -37,13 +38,15 @@ export async function runLint(commandLine: string[], flags: LintFlags): Promise<
   const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
   const listed = await loadOwnServers(commandLine, flags);
   const fixed =
-    flags.fix === undefined ? undefined : (await import("../lint/fix/write-fixed.ts")).writeFixed(listed, flags.fix);
+    flags.fix === undefined
+      ? undefined
+      : (await import("../lint/fix/write-fixed.ts")).writeFixed(listed, flags.fix, force);
   const result = lintServers(fixed?.servers ?? listed, flags.client ?? RULED_CLIENTS, { baseline, maxTokens });
 
-  if (flags.junit !== undefined) writeFileSafely(flags.junit, lintJunit(result, maxTokens));
+  if (flags.junit !== undefined) writeFileSafely(flags.junit, lintJunit(result, maxTokens), { force });
   if (flags.sarif !== undefined) {
     const log = await lintSarif(result.findings, locatorFor({ config, upstream, commandLine }));
-    writeFileSafely(flags.sarif, `${stringifyJson(log, 2)}\n`);
+    writeFileSafely(flags.sarif, `${stringifyJson(log, 2)}\n`, { force });
   }
   if (flags.json) printJson({ ...result, fix: fixed?.json });
   else print(fixed ? fixedText(fixed.text, result) : lintText(result));
@@ -58,6 +61,7 @@ function checkOutputs(flags: LintFlags, inputs: readonly string[]): void {
     if (path === "" || path.startsWith("--"))
       throw new UserError(`${flag} is ${JSON.stringify(path)}. Give it the path of a file to write.`);
     refuseOverwrite(flag, path, inputs);
+    if (!flags.force) refuseReadOnly(path, "Name another file, or pass --force.");
     const other = taken.get(resolve(path));
     if (other) throw new UserError(`${other} and ${flag} both name ${path}. Give each a file of its own.`);
     taken.set(resolve(path), flag);

@@ -26,6 +26,7 @@ export function defineLint(command: Command): void {
     .option("--junit <file>", "also write a test case for each tool in each client, as JUnit XML")
     .option("--sarif <file>", "also write the findings as SARIF, for code scanning")
     .option("--fix <out>", "write the repaired definitions to this file, print the diff, and judge those")
+    .option("--force", "write these files even if they are read-only")
     .action(async (commandLine: string[], flags: LintFlags) =>
       (await import("./lint-run.ts")).runLint(commandLine, flags),
     );

@@ -34,7 +34,7 @@ export function defineRecord(command: Command): void {
     )
     .option("--timeout <seconds>", "how long to wait for each answer", "60")
     .option("--no-contents", "list resources and prompts without reading them")
-    .option("--force", "replace the file, even if it has recorded calls or is no recording")
+    .option("--force", "replace the file, even if it is read-only, has recorded calls or is no recording")
     .option("--json", "print what was saved as JSON")
     .addHelpText("after", "\nIt calls no tool. To record calls too, serve with --upstream FILE --record FILE.")
     .action(record);
@@ -56,7 +56,7 @@ async function record(commandLine: string[], flags: Flags): Promise<void> {
   await whileLocked(out, async () => {
     const recording = await read();
     addTo(recording);
-    await writeRecording(out, recording);
+    await writeRecording(out, recording, flags.force);
   });
 
   if (flags.json) return printJson({ file: out, ...saved, warnings });

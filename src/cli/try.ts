@@ -38,7 +38,7 @@ export function defineTry(command: Command): void {
   addClientOptions(command)
     .addOption(modesOption("full (default), gateway, search, dynamic or dispatch; best one at a time [MCP_MODE]"))
     .option("--only", "set your other servers aside for the run")
-    .option("--force", "replace an entry of the same name that is not ours, for the run")
+    .option("--force", "edit a read-only config; replace another's entry of the same name, for the run")
     .optionsGroup("Serving options:");
   addServingOptions(
     command,

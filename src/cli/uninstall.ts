@@ -12,6 +12,7 @@ import { addClientOptions, type ClientFlags, modesOption } from "./options/clien
 interface Flags extends ClientFlags {
   mode?: string[];
   agent?: boolean;
+  force?: boolean;
   dryRun?: boolean;
   json?: boolean;
 }
@@ -20,6 +21,7 @@ export function defineUninstall(command: Command): void {
   addClientOptions(command)
     .addOption(modesOption("remove only these modes (default: all that mcp-rig installed)"))
     .option("--agent", "remove only the agent")
+    .option("--force", "edit the config even if it is read-only")
     .option("--dry-run", "show the diff, and write nothing")
     .option("--json", "print the result as JSON")
     .action(run);
@@ -30,14 +32,14 @@ async function run(flags: Flags): Promise<void> {
   const named = [...modesNamed(flags.mode ?? []).map(entryName), ...(flags.agent ? [AGENT_ENTRY] : [])];
   const names = named.length > 0 ? named : undefined;
   if (flags.dryRun) {
-    const plan = planUninstall(target, names);
+    const plan = planUninstall(target, names, flags.force);
     return flags.json ? printJson(changeJson(plan, true)) : printDryRun(plan);
   }
 
   const mended = await mendAbandonedTrials();
   if (mended.failed) process.exitCode = 2;
   if (mended.failed && readReceipt("temporary", target.path)) return;
-  const done = await uninstall(target, names);
+  const done = await uninstall(target, names, flags.force);
   const change = { ...done, notes: [...done.notes, ...lookalikeNotes(done, names)] };
   if (flags.json) return printJson(changeJson(change, false));
   printChange(change, { updatedAs: "Brought back" });

@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import type { ConfigTarget } from "../clients/known.ts";
 import { decodeText, detectEncoding, readBytes } from "../system/fs/read-file.ts";
 import { isMissing, realPath } from "../system/fs/real-path.ts";
+import { whileHeldOpen } from "../system/fs/replace-file.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { stateFolder } from "../system/self.ts";
 import { reasonOf, UserError } from "../system/user-error.ts";
@@ -45,14 +46,15 @@ export function refuseIfStale({ bytes, config: { target } }: ConfigFile): void {
 
 /** A new file is private, since configs come to hold keys. */
 export function writeConfigFile(path: string, text: string): void {
-  writeFileSafely(path, encodeLosslessly(text), existsSync(path) ? {} : { mode: 0o600 });
+  // Whether a read-only config may be edited is settled when the edit is planned.
+  writeFileSafely(path, encodeLosslessly(text), existsSync(path) ? { force: true } : { mode: 0o600 });
 }
 
 /** Removes the file, not a link to it, and then the empty folders up to and including `madeFolder`. */
 export function removeConfigFile(path: string, madeFolder: string | undefined): void {
   const file = realPath(path);
   try {
-    rmSync(file, { force: true });
+    whileHeldOpen(() => rmSync(file, { force: true }));
   } catch (error) {
     throw new UserError(`Cannot remove ${file}: ${reasonOf(error)}.`, { cause: error });
   }

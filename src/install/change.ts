@@ -7,6 +7,7 @@ import {
   writeConfigFile,
 } from "../client-config/config-file.ts";
 import type { ConfigText } from "../client-config/config-text.ts";
+import { refuseReadOnly } from "../system/fs/write-file.ts";
 import { dropReceipt, type Receipt, type ReceiptKind, saveReceipt } from "./receipts.ts";
 
 /** A planned edit of one config file. It may or may not have been written yet. */
@@ -37,6 +38,13 @@ export function changedServers({ file, next }: Change): { added: string[]; updat
     updated: names.filter((name) => old.has(name) && !isDeepStrictEqual(old.get(name), next.servers.get(name))),
     removed: [...old.keys()].filter((name) => !next.servers.has(name)),
   };
+}
+
+/** Throws if the change would touch a read-only file without `--force`. */
+export function permitted(change: Change, force = false): Change {
+  if (force || !changesAnything(change)) return change;
+  refuseReadOnly(change.next.target.path, "Pass --force to edit it all the same; it stays read-only.");
+  return change;
 }
 
 export function withBackup(change: Change): Change {

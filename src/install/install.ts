@@ -1,6 +1,7 @@
 import { firstMissingFolder, readConfigFile } from "../client-config/config-file.ts";
 import type { ConfigTarget } from "../clients/known.ts";
-import { type Change, changesAnything, withBackup, writeChange, writeWithReceipt } from "./change.ts";
+import { clearAfterKill } from "../system/fs/write-file.ts";
+import { type Change, changesAnything, permitted, withBackup, writeChange, writeWithReceipt } from "./change.ts";
 import { planAdding, planRemoving, planUninstalled, type Wiring, writtenServers } from "./plan.ts";
 import { dropReceipt, exclusively, type Receipt, readReceipt } from "./receipts.ts";
 import { refuseDuringTrial } from "./temporary.ts";
@@ -10,8 +11,8 @@ export function planInstall(target: ConfigTarget, wiring: Wiring): Change {
   return planAdding(readConfigFile(target), wiring, readReceipt("install", target.path));
 }
 
-export function planUninstall(target: ConfigTarget, names?: readonly string[]): Change {
-  return planRemoving(readConfigFile(target), readReceipt("install", target.path), names);
+export function planUninstall(target: ConfigTarget, names?: readonly string[], force = false): Change {
+  return permitted(planRemoving(readConfigFile(target), readReceipt("install", target.path), names), force);
 }
 
 /** Adds entries to a client's config until `uninstall`. */
@@ -20,16 +21,22 @@ export function install(target: ConfigTarget, wiring: Wiring): Promise<Change> {
 }
 
 /** Takes our entries, or those named, out of a client's config. */
-export function uninstall(target: ConfigTarget, names?: readonly string[]): Promise<Change> {
-  return commit(target, () => planUninstall(target, names));
+export function uninstall(target: ConfigTarget, names?: readonly string[], force = false): Promise<Change> {
+  return commit(target, () => planUninstall(target, names, force));
 }
 
 function commit(target: ConfigTarget, plan: () => Change): Promise<Change> {
   return exclusively(() => {
+    clearAfterKill(target.path);
     refuseDuringTrial(target);
     const change = withBackup(plan());
-    if (!changesAnything(change)) return change;
     const earlier = readReceipt("install", target.path);
+    if (!changesAnything(change)) {
+      // A kill came between the receipt and the edit, or between the undo and the receipt's removal.
+      if (earlier && earlier.before === (change.file.bytes ? change.next.text : null))
+        dropReceipt("install", target.path);
+      return change;
+    }
     const receipt = receiptFor(change, earlier);
     if (writtenServers(change.next, receipt).length > 0) writeWithReceipt(change, "install", receipt, earlier);
     else {

@@ -5,14 +5,14 @@ import { revert, startsTheSame } from "../client-config/revert.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
-import type { Change } from "./change.ts";
+import { type Change, permitted } from "./change.ts";
 import { isOurName, isOurVariable, looksInstalled, rigCommandIn } from "./ours.ts";
 import type { Receipt } from "./receipts.ts";
 
 export interface Wiring {
   /** By the name that each gets in the config. */
   entries: Readonly<Record<string, StdioEntry>>;
-  /** Replaces an entry of the same name that is not ours. */
+  /** Replaces an entry of the same name that is not ours, and edits a read-only file. */
   force?: boolean;
   /** Removes every other server until the undo. */
   only?: boolean;
@@ -38,7 +38,7 @@ export function planAdding(file: ConfigFile, { entries, force, only }: Wiring, i
     next = next.with(name, written(entry, { ...(isObject(old) && old), ...client.stdioFields }));
   }
   const notes = savedAs ? [`The file was saved as ${savedAs}. It becomes plain UTF-8, with no byte-order mark.`] : [];
-  return { file, next, notes, recodes: savedAs !== undefined };
+  return permitted({ file, next, notes, recodes: savedAs !== undefined }, force);
 }
 
 /** Removes our servers, or those of them that are named, and brings back any that they replaced. */

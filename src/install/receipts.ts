@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from
 import { join } from "node:path";
 import * as z from "zod";
 import { StaleConfigError } from "../client-config/config-file.ts";
+import { clearTemporaryFiles } from "../system/fs/leftovers.ts";
 import { lock, type Unlock } from "../system/fs/lock.ts";
 import { readText } from "../system/fs/read-file.ts";
 import { realPath } from "../system/fs/real-path.ts";
@@ -81,6 +82,7 @@ export async function exclusively<T>(edit: () => T): Promise<T> {
     throw new UserError(`Cannot keep the record that an undo needs in ${folder()}: ${reasonOf(error)}.`);
   }
   try {
+    for (const each of [folder(), join(stateFolder(), "backups")]) clearTemporaryFiles(each);
     return retried(edit, 3);
   } finally {
     unlock();

@@ -1,5 +1,7 @@
 import { firstMissingFolder, readConfigFile } from "../client-config/config-file.ts";
 import { type ConfigTarget, clientConfigNamed } from "../clients/known.ts";
+import { finishInterruptedWrites } from "../system/fs/overwrite-file.ts";
+import { clearAfterKill } from "../system/fs/write-file.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { warn } from "../system/terminal/print.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
@@ -59,6 +61,7 @@ export async function installTemporarily(target: ConfigTarget, wiring: Wiring): 
 
   try {
     const change = await exclusively(() => {
+      clearAfterKill(path);
       refuseDuringTrial(target);
       const planned = withBackup(planAdding(readConfigFile(target), wiring, readReceipt("install", path)));
       const { file, next, backup } = planned;
@@ -83,6 +86,7 @@ export async function installTemporarily(target: ConfigTarget, wiring: Wiring): 
 
 /** Undoes every temporary edit whose process was killed, in whichever client's config. One that fails is kept for later. */
 export async function finishAbandonedTrials(): Promise<(Change | UserError)[]> {
+  finishInterruptedWrites();
   if (temporaryReceipts().length === 0) return [];
   return exclusively(() =>
     temporaryReceipts()
@@ -112,6 +116,7 @@ export function refuseDuringTrial({ path }: ConfigTarget): void {
 
 function undoTrial(receipt: Receipt): Change {
   try {
+    clearAfterKill(receipt.path);
     const file = readConfigFile({ client: clientConfigNamed(receipt.client), path: receipt.path });
     const planned = planUndoing(file, receipt);
     const change = file.config.text === receipt.after ? planned : withBackup(planned);

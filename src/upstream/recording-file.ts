@@ -3,7 +3,7 @@ import { parseDataText } from "../data/data-file.ts";
 import { stringifyJson } from "../system/exact-number.ts";
 import { lock, type Unlock } from "../system/fs/lock.ts";
 import { readText } from "../system/fs/read-file.ts";
-import { writeFileSafely } from "../system/fs/write-file.ts";
+import { clearAfterKill, refuseReadOnly, writeFileSafely } from "../system/fs/write-file.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
 import { reasonOf, UserError } from "../system/user-error.ts";
@@ -16,6 +16,8 @@ const isYaml = (path: string): boolean => /\.ya?ml$/i.test(path);
  * with `advice` on what to do instead.
  */
 export async function readRecording(path: string, advice: string): Promise<JsonObject> {
+  clearAfterKill(path);
+  refuseReadOnly(path, advice);
   const text = isFile(path) ? readText(path, WHAT) : "";
   if (text.trim() === "") return { configVersion: 1 };
   const parsed = await parseDataText(text, path, WHAT).catch((error: unknown) => {
@@ -32,7 +34,7 @@ export async function readRecording(path: string, advice: string): Promise<JsonO
 }
 
 /** Replaces the file in one step: YAML if its name says so, else JSON. Gives its size. */
-export async function writeRecording(path: string, recording: JsonObject): Promise<number> {
+export async function writeRecording(path: string, recording: JsonObject, force = false): Promise<number> {
   const text = isYaml(path)
     ? (await import("../data/yaml-writer.ts")).stringifyYaml(recording)
     : `${stringifyJson(recording, 2)}\n`;
@@ -40,7 +42,7 @@ export async function writeRecording(path: string, recording: JsonObject): Promi
   if (bytes > LIMITS.configBytes) {
     throw new UserError(`Cannot write ${path}: it would be over the limit of ${limitText(LIMITS.configBytes)}.`);
   }
-  writeFileSafely(path, text);
+  writeFileSafely(path, text, { force });
   return bytes;
 }
 

@@ -1,10 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { readDataFile } from "../../data/data-file.ts";
 import { tryLock, type Unlock } from "../../system/fs/lock.ts";
-import { writeFileSafely } from "../../system/fs/write-file.ts";
-import { isAlive } from "../../system/process/process-tree.ts";
+import { clearAfterKill, writeFileSafely } from "../../system/fs/write-file.ts";
 import { hashOf } from "../../system/random.ts";
 import { messageOf, reasonOf, UserError } from "../../system/user-error.ts";
 import type { Given } from "../registry/inputs.ts";
@@ -49,6 +48,7 @@ export function agentFolder(settings: AgentSettings, nth: number): AgentFolder {
     runPath: join(privatePath, "run"),
     stopPath: join(privatePath, "stop"),
     async readState() {
+      clearAfterKill(statePath);
       if (!existsSync(statePath)) return undefined;
       return readDataFile(statePath, "the agent's state", stateSchema).catch((error: unknown) => {
         if (!existsSync(statePath)) return undefined;
@@ -108,38 +108,9 @@ function folderPrefix({ projectFolder, trustedPath }: AgentSettings): string {
 
 function tryLockFolder(folder: string): Unlock | undefined {
   makePrivateFolder(folder);
-  const lockPath = join(folder, "lock");
-  const holderPath = join(folder, "lock-holder");
-  // A client restarts a killed server long before its lock goes stale, so the lock of a dead holder is removed at once.
-  if (hasDied(holderPath) && removedByUs(holderPath)) rmSync(lockPath, { recursive: true, force: true });
   try {
-    const unlock = tryLock(lockPath, 30_000);
-    if (!unlock) return undefined;
-    writeFileSync(holderPath, String(process.pid));
-    return () => {
-      rmSync(holderPath, { force: true });
-      unlock();
-    };
+    return tryLock(join(folder, "lock"), 30_000);
   } catch (error) {
     throw new UserError(`Cannot lock ${folder}: ${reasonOf(error)}.`);
-  }
-}
-
-function hasDied(holderPath: string): boolean {
-  try {
-    const pid = Number(readFileSync(holderPath, "utf8"));
-    return pid > 0 && !isAlive(pid);
-  } catch {
-    return false;
-  }
-}
-
-/** Removes a file. If several processes try at once, only one of them gets `true`. */
-function removedByUs(path: string): boolean {
-  try {
-    rmSync(path);
-    return true;
-  } catch {
-    return false;
   }
 }

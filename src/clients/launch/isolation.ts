@@ -1,6 +1,6 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { makeTemporaryFolder } from "../../system/fs/leftovers.ts";
 import type { Launch } from "../../system/process/child-process.ts";
 import { type Environment, findProgram, minimalEnvironment } from "../../system/process/environment.ts";
 import { onInterrupt } from "../../system/process/exit.ts";
@@ -14,7 +14,7 @@ onInterrupt(async () => void process.off("exit", removeAll).on("exit", removeAll
 
 /** A new, private home folder. It is removed when we exit, unless `removeHome` has done so. */
 export function makeHome(): string {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), "mcp-rig-")));
+  const home = makeTemporaryFolder();
   if (homes.size === 0) process.on("exit", removeAll);
   homes.add(home);
   return home;

@@ -19,7 +19,7 @@ export interface Fixed {
 }
 
 /** Writes every server's definitions to `out` as one config, with each repair that keeps their meaning. */
-export function writeFixed(servers: readonly ListedServer[], out: string): Fixed {
+export function writeFixed(servers: readonly ListedServer[], out: string, force = false): Fixed {
   const done = new Map<JsonObject, Repaired>();
   const repair = (sent: JsonObject): Repaired => {
     const repaired = done.get(sent) ?? repairTool(sent);
@@ -47,7 +47,7 @@ export function writeFixed(servers: readonly ListedServer[], out: string): Fixed
   }
   // With no server's answer there is nothing to write, and an earlier file is worth more than an empty one.
   const isWritten = servers.some(({ failure }) => !failure);
-  if (isWritten) writeTools(out, [...written.values()]);
+  if (isWritten) writeTools(out, [...written.values()], force);
 
   const summary = isWritten
     ? `Wrote ${plural(written.size, "tool")} to ${out}, ${count(changed.length)} of them repaired.`

@@ -1,22 +1,31 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import lockfile from "proper-lockfile";
 import { poll } from "../time.ts";
 import { codeOf } from "../user-error.ts";
+import { hasEnded, processTag } from "./leftovers.ts";
 
 export type Unlock = () => void;
 
 /**
  * Takes a lock between processes by creating the folder `path`. Gives nothing if another process holds it.
- * A lock that its holder has not refreshed for `staleMs` is taken over.
+ * A lock is taken over at once if its holder has died, and else once it has not been refreshed for `staleMs`.
  */
 export function tryLock(path: string, staleMs: number): Unlock | undefined {
   mkdirSync(dirname(path), { recursive: true });
+  const holderPath = `${path}-holder`;
+  if (hasDied(holderPath) && removedByUs(holderPath)) rmSync(path, { recursive: true, force: true });
   try {
     const options = { lockfilePath: path, realpath: false, stale: staleMs, update: 5000, onCompromised() {} };
     const release = lockfile.lockSync(path, options);
+    try {
+      writeFileSync(holderPath, processTag());
+    } catch {
+      // Without it, the lock of a killed process is only waited out.
+    }
     return () => {
       try {
+        rmSync(holderPath, { force: true });
         release();
       } catch {
         // Another process took the lock over, perhaps while this machine slept.
@@ -33,4 +42,22 @@ export async function lock(path: string, staleMs: number): Promise<Unlock> {
   const unlock = await poll(() => tryLock(path, staleMs), { everyMs: 20, forMs: 3 * staleMs });
   if (!unlock) throw new Error("Lock file is already being held");
   return unlock;
+}
+
+function hasDied(holderPath: string): boolean {
+  try {
+    return hasEnded(readFileSync(holderPath, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
+/** Removes a file. If several processes try at once, only one of them gets `true`. */
+function removedByUs(path: string): boolean {
+  try {
+    rmSync(path);
+    return true;
+  } catch {
+    return false;
+  }
 }

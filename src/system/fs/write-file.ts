@@ -1,14 +1,29 @@
 import * as fs from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { reasonOf, UserError } from "../user-error.ts";
+import { dirname, resolve } from "node:path";
+import { codeOf, reasonOf, UserError } from "../user-error.ts";
+import { clearTemporaryFiles } from "./leftovers.ts";
+import { finishInterruptedWrites, overwriteFile } from "./overwrite-file.ts";
 import { realPath } from "./real-path.ts";
+import { replaceFile } from "./replace-file.ts";
+
+/** The folder takes no new file, the owner cannot be given, or the file is mounted or held open. */
+const CANNOT_REPLACE = new Set<unknown>(["EACCES", "EPERM", "EBUSY", "EROFS", "EINVAL", "EXDEV"]);
+
+const tidied = new Set<string>();
+
+export interface WriteOptions {
+  /** In place of the mode that the file has. */
+  mode?: number;
+  /** Writes a read-only file too. It stays read-only. */
+  force?: boolean;
+}
 
 /**
- * Replaces a file in one step, so that a reader or a crash never meets half of it. Its folder is created.
- * A symbolic link keeps pointing at the file, and the file keeps its owner and, unless `mode` is given, its mode.
+ * Writes a file so that a kill never leaves half of it for good. Its folder is created.
+ * The file keeps its symbolic and hard links, its owner and its mode. One that is read-only is refused.
  */
-export function writeFileSafely(path: string, content: string | Uint8Array, options: { mode?: number } = {}): void {
-  let temporary: string | undefined;
+export function writeFileSafely(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  if (!options.force) refuseReadOnly(path, "Make it writable, or name another file.");
   try {
     const before = fs.statSync(path, { throwIfNoEntry: false });
     if (before && !before.isFile()) {
@@ -16,22 +31,62 @@ export function writeFileSafely(path: string, content: string | Uint8Array, opti
       return;
     }
     const target = realPath(resolve(path));
-    fs.mkdirSync(dirname(target), { recursive: true });
-    const mode = options.mode ?? (before && before.mode & 0o7777);
-    const name = join(dirname(target), `.${basename(target)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
-    const file = fs.openSync(name, "wx", mode);
-    temporary = name;
-    try {
-      fs.writeFileSync(file, content);
-      if (mode !== undefined) fs.fchmodSync(file, mode);
-      if (before && process.getuid?.() === 0) fs.fchownSync(file, before.uid, before.gid);
-      fs.fsyncSync(file);
-    } finally {
-      fs.closeSync(file);
+    if (!tidied.has(dirname(target))) clearAfterKill(target);
+    const bytes = typeof content === "string" ? Buffer.from(content) : content;
+    if (before) rewrite(target, bytes, before, options.mode ?? before.mode & 0o7777);
+    else {
+      fs.mkdirSync(dirname(target), { recursive: true });
+      replaceFile(target, bytes, { mode: options.mode });
     }
-    fs.renameSync(temporary, target);
   } catch (error) {
-    if (temporary) fs.rmSync(temporary, { force: true });
-    throw new UserError(`Cannot write ${path}: ${reasonOf(error)}.`, { cause: error });
+    throw new UserError(`Cannot write ${path}: ${writeFailure(error)}.`, { cause: error });
   }
+}
+
+/** Throws, with `advice`, if the file is marked read-only or this user may not write to it. Root is held to the mark too. */
+export function refuseReadOnly(path: string, advice: string): void {
+  if (isReadOnly(path)) throw new UserError(`${path} is read-only, so it was left as it is. ${advice}`);
+}
+
+/** Finishes or removes what a killed write left of a file. Call it before reading a file in order to change it. */
+export function clearAfterKill(path: string): void {
+  const folder = dirname(realPath(resolve(path)));
+  finishInterruptedWrites();
+  clearTemporaryFiles(folder);
+  tidied.add(folder);
+}
+
+function rewrite(path: string, content: Uint8Array, before: fs.Stats, mode: number): void {
+  try {
+    if (before.nlink <= 1) {
+      replaceFile(path, content, { mode, owner: before });
+      return;
+    }
+  } catch (error) {
+    if (!CANNOT_REPLACE.has(codeOf(error))) throw error;
+  }
+  overwriteFile(path, content, mode);
+}
+
+function isReadOnly(path: string): boolean {
+  try {
+    const stats = fs.statSync(path);
+    if (!stats.isFile()) return false;
+    if ((stats.mode & 0o222) === 0) return true;
+  } catch {
+    return false; // Writing will say what is wrong with the path.
+  }
+  try {
+    fs.accessSync(path, fs.constants.W_OK);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+function writeFailure(error: unknown): string {
+  const code = codeOf(error);
+  if (code === "EBUSY") return "another program holds it open";
+  const mayBeOpen = process.platform === "win32" && (code === "EPERM" || code === "EACCES");
+  return reasonOf(error) + (mayBeOpen ? ", or another program holds it open" : "");
 }

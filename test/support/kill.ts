@@ -1,0 +1,15 @@
+import { join } from "node:path";
+import { cleanEnv, ROOT } from "./binary.ts";
+
+/** Runs Bun with these arguments in the project, and kills it at its nth change to a file. Says whether it got that far. */
+export async function killedAt(step, args, env = {}) {
+  const child = Bun.spawn([process.execPath, "--preload", join(import.meta.dir, "kill-at.cjs"), ...args], {
+    env: cleanEnv({ ...env, KILL_AT: String(step), BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0" }),
+    cwd: ROOT,
+    stdout: "ignore",
+    stderr: "pipe",
+  });
+  const [stderr, code] = await Promise.all([child.stderr.text(), child.exited]);
+  if (code !== 0 && child.signalCode !== "SIGKILL") throw new Error(`It failed by itself: ${stderr}`);
+  return code !== 0;
+}
