@@ -28,10 +28,11 @@ const MINUTE_MS = 60_000;
 export function agentcore({ searchQuota, searchedAt, isDenied, lambdaTargets }: AgentCoreOptions): Mode {
   return (options) => {
     const { searchToolName, searchToolDescription = SEARCH_DESCRIPTION, defaultTarget } = options;
-    const asGateway = gateway({ ...options, searchToolDescription, searchToolSchema: SEARCH_SCHEMA });
+    const asGateway = gateway({ ...options, searchToolDescription, searchToolSchema: SEARCH_SCHEMA, bareSearch: true });
     const allowed = perListing((tools) => (isDenied ? tools.filter((tool) => !isDenied(tool)) : tools));
     const denied = perListing(
-      (tools) => new Set(tools.filter((tool) => isDenied?.(tool)).map((tool) => gatewayName(tool, defaultTarget))),
+      (tools) =>
+        new Set(tools.flatMap((tool) => (isDenied?.(tool) ? [gatewayName(tool, defaultTarget), tool.longName] : []))),
     );
 
     function countSearch(quota: number): void {

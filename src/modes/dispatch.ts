@@ -1,22 +1,43 @@
-import { isObject } from "../system/json.ts";
+import { isForModel } from "../clients/rules/visibility.ts";
 import { nearMisses } from "../system/suggest.ts";
 import { clip } from "../system/words.ts";
-import { MissedToolError } from "../toolset/errors.ts";
+import { InvalidArgumentsError, MissedToolError } from "../toolset/errors.ts";
 import { findTool, perListing, positionsOf } from "../toolset/listing.ts";
+import { CALL_READ_TOOL, CALL_TOOL } from "../toolset/names.ts";
 import type { Tool } from "../toolset/types.ts";
 import { checkArguments } from "../toolset/validate.ts";
-import type { Mode } from "./mode.ts";
+import { FORWARDING_SCHEMA, forwardedArguments } from "./forwarded-arguments.ts";
+import { forModel, isReadOnly } from "./marks.ts";
+import type { Mode, ModeOptions } from "./mode.ts";
 import { inFront, searchTool } from "./search-tool.ts";
 import { searchTools } from "./tool-index.ts";
 
-const NAME = "call_tool";
 const SUGGESTIONS = 3;
 
-/** Lists the search tool and `call_tool`, which runs any tool by name. It works with any client. */
+/** Lists the search tool and `call_tool`, which runs a tool by name. It works with any client. */
 export const dispatch: Mode = (options) => {
-  const search = searchTool(options, `Then run one with ${NAME}.`);
-  const forwarder = forwardingTool(options.searchToolName);
-  const listing = perListing((tools) => inFront([search.over(tools), forwarder], options.pinned(tools)));
+  const { searchToolName, splitCalls, isDirect } = options;
+  const forwarders = forwardingTools(options);
+  const isForwarder = (name: string): boolean => name === CALL_TOOL || (splitCalls && name === CALL_READ_TOOL);
+
+  /** The listed tool to call for this one, where that is not simply `call_tool`. */
+  function callWith(tool: Tool): string | undefined {
+    if (isDirect(tool)) return tool.definition.name;
+    if (splitCalls) return isReadOnly(tool) ? CALL_READ_TOOL : CALL_TOOL;
+    return undefined;
+  }
+
+  /** Why a forwarder must not run a tool. The client's rules see only the forwarder's name. */
+  function refusal(forwarder: string, tool: Tool): string | undefined {
+    const { name } = tool.definition;
+    if (isDirect(tool)) return `${name} is a tool of its own, and ${forwarder} does not run it. Call it directly.`;
+    if (forwarder === CALL_TOOL || isReadOnly(tool)) return undefined;
+    return `${name} is not marked read-only, so ${forwarder} does not run it. Use ${CALL_TOOL}.`;
+  }
+
+  const howToCall = `Then run one with ${splitCalls ? "the tool in its callWith" : CALL_TOOL}.`;
+  const search = searchTool(options, howToCall, callWith);
+  const listing = perListing((tools) => inFront([search.over(tools), ...forwarders], options.pinned(tools)));
 
   return (toolset) => {
     const searchable = search.addTo(toolset);
@@ -24,31 +45,33 @@ export const dispatch: Mode = (options) => {
       ...toolset,
       list: () => listing(toolset.list()),
       unwrap: (name, args) =>
-        name === NAME && typeof args.name === "string" ? { name: args.name, args: args.arguments } : undefined,
+        isForwarder(name) && typeof args.name === "string" ? { name: args.name, args: args.arguments } : undefined,
       async call(name, args, context) {
-        if (name !== NAME) return searchable.call(name, args, context);
-        checkArguments(forwarder.definition, args);
-        const realName = String(args.name);
-        const realArgs = isObject(args.arguments) ? args.arguments : {};
-        const tool = findTool(toolset.list(), realName);
-        if (!tool && realName === options.searchToolName) return searchable.call(realName, realArgs, context);
-        if (!tool) throw await missed(toolset.list(), realName, options.searchToolName);
+        if (!isForwarder(name)) return searchable.call(name, args, context);
+        const tools = toolset.list();
+        const named = typeof args.name === "string" ? findTool(tools, args.name) : undefined;
+        const tool = named && isForModel(named.definition) ? named : undefined;
+        const isSearch = !tool && args.name === searchToolName;
+        const message = tool && refusal(name, tool);
+        if (message) throw new InvalidArgumentsError(name, [{ kind: "other", path: ["name"], message }]);
+        const realArgs = forwardedArguments(name, args, (isSearch ? search.over(tools) : tool)?.definition);
+        if (isSearch) return searchable.call(searchToolName, realArgs, context);
+        if (!tool) throw await missed(forModel(tools), String(args.name), searchToolName);
         // The client never saw this schema, so it cannot have checked the arguments.
         checkArguments(tool.definition, realArgs);
-        return toolset.call(realName, realArgs, context);
+        return toolset.call(tool.definition.name, realArgs, context);
       },
     };
   };
 };
 
-function forwardingTool(searchToolName: string): Tool {
-  const properties = {
-    name: { type: "string", description: "The tool's exact name." },
-    // Some clients add `additionalProperties: false` where it is unset, and then no argument would get through.
-    arguments: { type: "object", description: "Arguments that fit its inputSchema.", additionalProperties: true },
-  };
-  const description = `Runs a tool that ${searchToolName} found.`;
-  return { definition: { name: NAME, description, inputSchema: { type: "object", properties, required: ["name"] } } };
+function forwardingTools({ searchToolName, splitCalls }: ModeOptions): Tool[] {
+  const inputSchema = FORWARDING_SCHEMA;
+  const anyTool = { name: CALL_TOOL, description: `Runs a tool that ${searchToolName} found.`, inputSchema };
+  if (!splitCalls) return [{ definition: anyTool }];
+  const description = `Runs a read-only tool that ${searchToolName} found. Prefer it to ${CALL_TOOL} for those.`;
+  const readTool = { name: CALL_READ_TOOL, description, inputSchema, annotations: { readOnlyHint: true } };
+  return [{ definition: anyTool }, { definition: readTool }];
 }
 
 async function missed(tools: readonly Tool[], name: string, searchToolName: string): Promise<MissedToolError> {

@@ -1,5 +1,5 @@
 import { InvalidArgumentsError, UnknownToolError } from "../toolset/errors.ts";
-import { perListing, positionsOf } from "../toolset/listing.ts";
+import { perListing, positionOf, positionsOf } from "../toolset/listing.ts";
 import { gatewayName } from "../toolset/names.ts";
 import type { Tool, Toolset } from "../toolset/types.ts";
 import type { Mode } from "./mode.ts";
@@ -14,7 +14,7 @@ export const gateway: Mode = (options) => {
   return (toolset) => {
     function sourceName(name: string): string | undefined {
       const tools = toolset.list();
-      return tools[positionsOf(renamed(tools)).get(name) ?? -1]?.definition.name;
+      return tools[positionOf(renamed(tools), name) ?? -1]?.definition.name;
     }
     const prefixed: Toolset = {
       ...toolset,

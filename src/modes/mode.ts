@@ -9,11 +9,17 @@ export interface ModeOptions {
   searchToolDescription?: string;
   /** In place of the search tool's own `inputSchema`. */
   searchToolSchema?: Record<string, unknown>;
+  /** The search tool and its hits go without annotations. */
+  bareSearch?: boolean;
   topK: number;
   /** The target of a tool that has none. */
   defaultTarget: string;
   /** The tools that stay listed in the modes that hide the rest. */
   pinned: Selection;
+  /** Whether a tool must be called by its own name, so that the client's rules see it. Such a tool is also pinned. */
+  isDirect(tool: Tool): boolean;
+  /** Whether `dispatch` has a second forwarding tool, for read-only tools alone. */
+  splitCalls: boolean;
   /** How many found tools `dynamic` keeps listed. */
   maxFound: number;
 }

@@ -1,10 +1,11 @@
-import type { JsonObject } from "../system/json.ts";
+import { isObject, type JsonObject } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
 import { InvalidArgumentsError } from "../toolset/errors.ts";
 import { perListing } from "../toolset/listing.ts";
 import { jsonResult } from "../toolset/results.ts";
-import type { CallContext, Tool, ToolResult, Toolset } from "../toolset/types.ts";
+import type { CallContext, Tool, Toolset } from "../toolset/types.ts";
 import { checkArguments } from "../toolset/validate.ts";
+import { forModel } from "./marks.ts";
 import type { ModeOptions } from "./mode.ts";
 import { describeReach } from "./reach.ts";
 import { searchTools } from "./tool-index.ts";
@@ -22,9 +23,31 @@ const SCHEMA = {
   required: ["query"],
 };
 
-/** `howToCall` ends the description, and tells the model what to do with a tool that it has found. */
-export function searchTool(options: ModeOptions, howToCall = "Then call one by its name."): SearchTool {
-  const { searchToolName: name, searchToolSchema: inputSchema = SCHEMA } = options;
+/** Without it `codex exec` cancels every search, and other clients ask each time. */
+const READ_ONLY = { readOnlyHint: true };
+
+/**
+ * `howToCall` ends the description, and tells the model what to do with a tool that it has found.
+ * `callWith` names the tool to call for one hit.
+ */
+export function searchTool(
+  options: ModeOptions,
+  howToCall = "Then call one by its name.",
+  callWith?: (tool: Tool) => string | undefined,
+): SearchTool {
+  const { searchToolName: name, searchToolSchema: inputSchema = SCHEMA, bareSearch } = options;
+
+  function asHit(tool: Tool): JsonObject {
+    const { name, description = "", inputSchema, annotations } = tool.definition;
+    const caller = callWith?.(tool);
+    return {
+      name,
+      description,
+      inputSchema,
+      ...(!bareSearch && isObject(annotations) && { annotations }),
+      ...(caller && { callWith: caller }),
+    };
+  }
 
   async function search(tools: readonly Tool[], args: JsonObject, { emit }: CallContext): Promise<Tool[]> {
     checkArguments({ name, inputSchema }, args);
@@ -33,7 +56,7 @@ export function searchTool(options: ModeOptions, howToCall = "Then call one by i
       const message = `is longer than the limit of ${limitText(LIMITS.queryBytes)}`;
       throw new InvalidArgumentsError(name, [{ kind: "other", path: ["query"], message }]);
     }
-    const hits = await searchTools(tools, query, options.topK);
+    const hits = await searchTools(forModel(tools), query, options.topK);
     const results = hits.map(({ tool, score }) => ({ name: tool.definition.name, score: Number(score.toFixed(4)) }));
     emit("search", { query, results });
     return hits.map(({ tool }) => tool);
@@ -43,9 +66,9 @@ export function searchTool(options: ModeOptions, howToCall = "Then call one by i
     over: perListing((tools) => {
       const description =
         options.searchToolDescription ??
-        `Searches ${describeReach(tools)}. Use it before deciding that no tool fits a task. ` +
+        `Searches ${describeReach(forModel(tools))}. Use it before deciding that no tool fits a task. ` +
           `Returns the best matches with their input schemas. ${howToCall}`;
-      return { definition: { name, description, inputSchema } };
+      return { definition: { name, description, inputSchema, ...(!bareSearch && { annotations: READ_ONLY }) } };
     }),
     addTo: (toolset, onHits) => ({
       ...toolset,
@@ -53,7 +76,7 @@ export function searchTool(options: ModeOptions, howToCall = "Then call one by i
         if (called !== name) return toolset.call(called, args, context);
         const hits = await search(toolset.list(), args, context);
         await onHits?.(hits);
-        return searchResult(hits);
+        return jsonResult({ tools: hits.map(asHit) });
       },
     }),
   };
@@ -63,13 +86,4 @@ export function searchTool(options: ModeOptions, howToCall = "Then call one by i
 export function inFront(ours: readonly Tool[], others: readonly Tool[]): readonly Tool[] {
   const taken = ours.map(({ definition }) => definition.name);
   return ours.concat(others.filter(({ definition }) => !taken.includes(definition.name)));
-}
-
-function searchResult(hits: readonly Tool[]): ToolResult {
-  const tools = hits.map(({ definition: { name, description = "", inputSchema } }) => ({
-    name,
-    description,
-    inputSchema,
-  }));
-  return jsonResult({ tools });
 }

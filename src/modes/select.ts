@@ -1,26 +1,67 @@
 import { UnknownToolError } from "../toolset/errors.ts";
 import { findTool, perListing } from "../toolset/listing.ts";
-import { gatewayName, globMatcher, withoutTarget } from "../toolset/names.ts";
+import { gatewayName, globMatcher, SEPARATOR, withoutTarget } from "../toolset/names.ts";
 import type { Tool, Toolset } from "../toolset/types.ts";
 
-/** Whether one of the globs fits a tool's own name, its name in `gateway` mode, or the name that its real server gave it. */
-export function toolMatcher(globs: readonly string[], defaultTarget: string): (tool: Tool) => boolean {
+export type ToolTest = (tool: Tool) => boolean;
+
+const HAS_NEGATION = /!\(|\[[!^]/;
+const IS_NEGATION = /^!\(.*\)$/s;
+
+/** Whether one of the globs fits any name of a tool: the one that its server gave it, or one of ours. */
+export function toolMatcher(globs: readonly string[], defaultTarget: string): ToolTest {
   const fits = globMatcher(globs);
-  return (tool) => {
-    const { name } = tool.definition;
-    return [name, gatewayName(tool, defaultTarget), withoutTarget(name) ?? name].some(fits);
-  };
+  return (tool) => realNames(tool, defaultTarget).some(fits) || shortenedNames(tool).some(fits);
 }
 
-/** Middleware under which a tool that is not permitted can be neither listed, found nor called. */
-export function permitOnly(isPermitted: (tool: Tool) => boolean): (toolset: Toolset) => Toolset {
-  const permitted = perListing((tools): readonly Tool[] => tools.filter(isPermitted));
+/**
+ * The same for globs that let a tool in. A name does not get past `!(*delete*)` because we cut that word out of it, nor
+ * past `!(delete_*)` because we put a prefix before it.
+ */
+export function admissionMatcher(globs: readonly string[], defaultTarget: string): ToolTest {
+  const plainly = toolMatcher(
+    globs.filter((glob) => !HAS_NEGATION.test(glob)),
+    defaultTarget,
+  );
+  const negated = globs
+    .filter((glob) => HAS_NEGATION.test(glob))
+    .map((glob): ToolTest => {
+      const fits = globMatcher([glob]);
+      const quantifier = IS_NEGATION.test(glob) ? "every" : "some";
+      return (tool) => realNames(tool, defaultTarget)[quantifier](fits);
+    });
+  return (tool) => plainly(tool) || negated.some((fits) => fits(tool));
+}
+
+/** A tool's whole name, with and without its server or target. */
+function realNames(tool: Tool, defaultTarget: string): string[] {
+  const { definition, target, origin } = tool;
+  if (origin) return [origin.name, ...[origin.server, target].map((key) => key + SEPARATOR + origin.name)];
+  return [definition.name, gatewayName(tool, defaultTarget), withoutTarget(definition.name) ?? definition.name];
+}
+
+function shortenedNames({ definition, longName }: Tool): string[] {
+  return longName === undefined
+    ? []
+    : [definition.name, longName].flatMap((name) => [name, withoutTarget(name) ?? name]);
+}
+
+/**
+ * Middleware that gives the source each call under the tool's listed name. With `isPermitted`, any other tool can be
+ * neither listed, found nor called.
+ */
+export function permitOnly(isPermitted?: ToolTest): (toolset: Toolset) => Toolset {
+  const permitted = perListing((tools) => (isPermitted ? tools.filter(isPermitted) : tools));
   return (toolset) => ({
     ...toolset,
     list: () => permitted(toolset.list()),
-    async call(name, args, context) {
-      if (!findTool(permitted(toolset.list()), name)) throw new UnknownToolError(name);
-      return toolset.call(name, args, context);
+    call(name, args, context) {
+      // Looked up among all tools, as the source will: a permitted tool may share its name with one that is not.
+      const tool = findTool(toolset.list(), name);
+      if (isPermitted && (!tool || findTool(permitted(toolset.list()), name) !== tool)) {
+        return Promise.reject(new UnknownToolError(name));
+      }
+      return toolset.call(tool?.definition.name ?? name, args, context);
     },
   });
 }

@@ -1,7 +1,7 @@
 import type { FieldWeights, SearchDocument } from "../search/document.ts";
 import { isObject } from "../system/json.ts";
 import { perListing } from "../toolset/listing.ts";
-import { withoutTarget } from "../toolset/names.ts";
+import { SEPARATOR, withoutTarget } from "../toolset/names.ts";
 import type { Tool } from "../toolset/types.ts";
 
 export interface ToolHit {
@@ -31,12 +31,14 @@ function* searchDocuments(tools: readonly Tool[]): Generator<SearchDocument> {
   for (const tool of tools) yield toSearchDocument(tool);
 }
 
-function toSearchDocument({ definition, shortName, tags = [] }: Tool): SearchDocument {
-  const { name, description, title, annotations, inputSchema } = definition;
+function toSearchDocument({ definition, shortName, target, origin, longName, tags = [] }: Tool): SearchDocument {
+  const { description, title, annotations, inputSchema } = definition;
+  // A shortened name has lost words.
+  const name = origin && longName ? target + SEPARATOR + origin.name : definition.name;
   const titles = [title, isObject(annotations) ? annotations.title : undefined].filter(isText);
   return {
     name,
-    aliases: [shortName, withoutTarget(name)].filter(isText),
+    aliases: [shortName, withoutTarget(name), ...(longName ? [definition.name, longName] : [])].filter(isText),
     description: isText(description) ? description : "",
     details: [[...new Set(titles), ...tags], ...parameterTexts(inputSchema)],
   };

@@ -1,8 +1,11 @@
+import { forModel, requiresUser } from "../modes/marks.ts";
 import type { ModeOptions } from "../modes/mode.ts";
 import { MODES } from "../modes/modes.ts";
-import { permitOnly, toolMatcher } from "../modes/select.ts";
+import { admissionMatcher, permitOnly, toolMatcher } from "../modes/select.ts";
+import { warn } from "../system/terminal/print.ts";
 import { perListing } from "../toolset/listing.ts";
-import type { Source, Toolset } from "../toolset/types.ts";
+import type { Source, Tool, Toolset } from "../toolset/types.ts";
+import { idlePatterns } from "./idle-patterns.ts";
 import type { Settings } from "./settings.ts";
 
 const DEFAULT_MAX_FOUND = 30;
@@ -11,17 +14,18 @@ const DEFAULT_MAX_FOUND = 30;
 export async function applyMode(source: Source, settings: Settings, serverName: string): Promise<Source> {
   const defaultTarget = source.name ?? serverName;
   const matcher = (globs?: readonly string[]) => globs && toolMatcher(globs, defaultTarget);
-  const [allowed, denied, pinned] = [settings.allow, settings.deny, settings.pin].map(matcher);
-  const permit =
-    allowed || denied
-      ? permitOnly((tool) => (allowed?.(tool) ?? true) && !denied?.(tool))
-      : (toolset: Toolset): Toolset => toolset;
+  const allowed = settings.allow && admissionMatcher(settings.allow, defaultTarget);
+  const [denied, pinned, direct] = [settings.deny, settings.pin, settings.direct].map(matcher);
+  const permit = permitOnly((allowed ?? denied) && ((tool) => (allowed?.(tool) ?? true) && !denied?.(tool)));
+  const isDirect = (tool: Tool): boolean => requiresUser(tool) || direct?.(tool) === true;
   const options: ModeOptions = {
     searchToolName: settings.searchToolName,
     searchToolDescription: settings.searchToolDescription,
     topK: settings.topK,
     defaultTarget,
-    pinned: perListing((tools) => (pinned ? tools.filter(pinned) : [])),
+    pinned: perListing((tools) => forModel(tools).filter((tool) => isDirect(tool) || pinned?.(tool))),
+    isDirect,
+    splitCalls: settings.splitCalls ?? false,
     maxFound: settings.maxFound ?? Math.max(DEFAULT_MAX_FOUND, settings.topK),
   };
   const { profile, searchQuota, policyDeny, upstream } = settings;
@@ -35,9 +39,26 @@ export async function applyMode(source: Source, settings: Settings, serverName: 
       lambdaTargets: !upstream,
     });
   const mode = (profiled ?? MODES[settings.mode])(options);
+  const watch = onFirstListing((tools) => idlePatterns(settings, tools, defaultTarget).forEach(warn));
   return {
     ...source,
     reset: () => void searchedAt.splice(0),
-    open: (connection) => mode(permit(source.open(connection)), connection),
+    open: (connection) => mode(permit(watch(source.open(connection))), connection),
+  };
+}
+
+/** Middleware that shows `see` the first whole listing of any client, once. */
+function onFirstListing(see: (tools: readonly Tool[]) => void): (toolset: Toolset) => Toolset {
+  let isSeen = false;
+  function look(toolset: Toolset): void {
+    if (isSeen) return;
+    isSeen = true;
+    see(toolset.list());
+  }
+  return (toolset) => {
+    const { ready } = toolset;
+    if (!ready) look(toolset);
+    if (!ready || isSeen) return toolset;
+    return { ...toolset, ready: () => (isSeen ? ready() : ready().then(() => look(toolset))) };
   };
 }

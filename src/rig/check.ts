@@ -11,6 +11,7 @@ import { selfCommand } from "../system/self.ts";
 import { messageOf } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
 import { estimatedTokens, footprintOf } from "../toolset/footprint.ts";
+import { CALL_READ_TOOL, CALL_TOOL } from "../toolset/names.ts";
 import { handshakeProtocols } from "../toolset/protocols.ts";
 import type { Chosen } from "./setting-table.ts";
 import { resolveSettings, type Settings, servingArguments } from "./settings.ts";
@@ -129,7 +130,7 @@ async function searchAndCall(
   if (config || upstream || allow || deny || policyDeny || tools === 0) {
     // In full mode a tool of the user's may have the search tool's name.
     if (mode === "full" && listed.some(({ name }) => name === searchToolName)) return {};
-    const own = listed.findLast(({ name }) => name !== searchToolName && name !== "call_tool");
+    const own = listed.findLast(({ name }) => ![searchToolName, CALL_TOOL, CALL_READ_TOOL].includes(String(name)));
     const [found] = await search(clip(String(own?.name ?? listed[0]?.description ?? "tool"), 1000));
     return { found };
   }
@@ -139,8 +140,8 @@ async function searchAndCall(
   const args = { limit: 1 };
   // The gateway's targets answer in text alone.
   const expected = settings.profile ? z.object({ isError: z.literal(false) }) : cannedResult;
-  await (mode === "dispatch"
-    ? call<unknown>("call_tool", { name, arguments: args }, expected)
+  await (mode === "dispatch" && !listed.some((tool) => tool.name === name)
+    ? call<unknown>(CALL_TOOL, { name, arguments: args }, expected)
     : call<unknown>(name, args, expected));
   return { found, called: name };
 }

@@ -1,4 +1,5 @@
 import { UserError } from "../system/user-error.ts";
+import { CALL_READ_TOOL, CALL_TOOL } from "../toolset/names.ts";
 import { handshakeProtocols } from "../toolset/protocols.ts";
 import { type Chosen, HTTP_SETTINGS, SETTING_NAMES, type SettingName } from "./setting-table.ts";
 
@@ -8,6 +9,8 @@ const RESHAPING: readonly SettingName[] = [
   "allow",
   "deny",
   "pin",
+  "direct",
+  "splitCalls",
   "profile",
   "protocol",
   "serverName",
@@ -59,8 +62,9 @@ function findConflict(chosen: Chosen, label: (name: SettingName) => string): str
   if (mode === "dynamic" && chosen.stateless) {
     return `${inMode} keeps a listing for each client, so it cannot go with ${label("stateless")}. Use dispatch.`;
   }
-  if (mode === "dispatch" && chosen.searchToolName === "call_tool") {
-    return `${label("searchToolName")} cannot be "call_tool" in ${inMode}, which has a tool of that name.`;
+  const { searchToolName, splitCalls } = chosen;
+  if (mode === "dispatch" && (searchToolName === CALL_TOOL || (splitCalls && searchToolName === CALL_READ_TOOL))) {
+    return `${label("searchToolName")} cannot be "${searchToolName}" in ${inMode}, which has a tool of that name.`;
   }
   return undefined;
 }

@@ -88,6 +88,18 @@ export const SERVING_SETTINGS = {
     ...globs,
     help: "keep these listed in search, dynamic and dispatch",
   },
+  direct: {
+    flag: "--direct <globs>",
+    variable: "MCP_DIRECT",
+    ...globs,
+    help: "keep these listed and out of call_tool, so the client can ask about each",
+  },
+  splitCalls: {
+    flag: "--split-calls",
+    variable: "MCP_SPLIT_CALLS",
+    kind: onOff,
+    help: "in dispatch: add call_read_tool, which runs only read-only tools",
+  },
   maxFound: {
     flag: "--max-found <n>",
     variable: "MCP_MAX_FOUND",

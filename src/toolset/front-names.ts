@@ -1,11 +1,20 @@
 import { createHash } from "node:crypto";
 import { SEPARATOR } from "./names.ts";
 
-/** Claude Desktop and the model APIs refuse longer tool names. */
+/** Claude Desktop and the model APIs refuse longer names. */
 const LONGEST = 64;
 const HASH_LENGTH = 8;
 /** A name that must be shortened keeps at least this many characters of its server's key. */
 const KEY_SHARE = 20;
+
+/**
+ * Clients put our entry's key before a listed name, and the whole must still be within 64 characters, or 59 in Cursor.
+ * This leaves room for `mcp__`, `__` and a key of 17 characters.
+ */
+const LONGEST_LISTED = 40;
+const LISTABLE = new RegExp(`^[\\w-]{1,${LONGEST_LISTED}}$`);
+const LISTED_HASH_LENGTH = 6;
+const LISTED_KEY_SHARE = 10;
 
 /**
  * The tool-name prefix for each server key: the key itself, if it is safe. No prefix holds `___` or ends in `_`,
@@ -48,6 +57,41 @@ export function byFrontName<Item extends { prefix: string; name: string }>(items
     named.set(name, item);
   }
   return named;
+}
+
+/**
+ * Maps the name under which the front lists each tool to its item, in order. That is its `byFrontName` name, if every
+ * client takes that. Otherwise it is a shorter and plainer one, and the first is kept as `longName`. The hash at its end
+ * keeps it from passing to another tool when a list changes, with the approvals that a user gave it.
+ */
+export function byListedName<Item extends { prefix: string; name: string }>(
+  items: readonly Item[],
+): Map<string, Item & { longName?: string }> {
+  const long = byFrontName(items);
+  const listed = new Map<string, Item & { longName?: string }>();
+  for (const [longName, item] of long) {
+    let name = longName;
+    for (let salt = 0; !LISTABLE.test(name) || (name !== longName && (long.has(name) || listed.has(name))); salt++) {
+      name = `${listedStart(item)}_${hash(`${longName} ${salt}`).slice(0, LISTED_HASH_LENGTH)}`;
+    }
+    listed.set(name, name === longName ? item : { ...item, longName });
+  }
+  return listed;
+}
+
+function listedStart({ prefix, name }: { prefix: string; name: string }): string {
+  const room = LONGEST_LISTED - LISTED_HASH_LENGTH - 1 - SEPARATOR.length;
+  const plain = name.replace(/[^\w-]+/g, "_").replace(/^_+|_+$/g, "") || "tool";
+  const key = prefix.slice(0, Math.max(LISTED_KEY_SHARE, room - plain.length)).replace(/[_-]+$/, "");
+  return key + SEPARATOR + withoutMiddle(plain, room - key.length);
+}
+
+/** Takes words out of the middle until a name fits. The verb, which a user approves by, is its first word or its last. */
+function withoutMiddle(name: string, room: number): string {
+  const words = name.split(/(?=[_-])|(?<=[a-z\d])(?=[A-Z])/);
+  if (words.length > 2 * room) words.splice(room, words.length - 2 * room);
+  while (words.length > 2 && words.join("").length > room) words.splice(Math.floor((words.length - 1) / 2), 1);
+  return words.join("").slice(0, room);
 }
 
 function shortenedStart({ prefix, name }: { prefix: string; name: string }): string {

@@ -27,7 +27,16 @@ export const positionsOf: (tools: readonly Tool[]) => ReadonlyMap<string, number
   return positions;
 });
 
+const longNamePositions = perListing(
+  (tools) => new Map(tools.flatMap(({ longName }, at) => (longName === undefined ? [] : [[longName, at] as const]))),
+);
+
+/** Where the tool stands that answers to a name, listed or long. */
+export function positionOf(tools: readonly Tool[], name: string): number | undefined {
+  return positionsOf(tools).get(name) ?? longNamePositions(tools).get(name);
+}
+
 export function findTool(tools: readonly Tool[], name: string): Tool | undefined {
-  const at = positionsOf(tools).get(name);
+  const at = positionOf(tools, name);
   return at === undefined ? undefined : tools[at];
 }

@@ -7,6 +7,10 @@ export const SEPARATOR = "___";
 
 export const DEFAULT_SEARCH_TOOL = "x_amz_bedrock_agentcore_search";
 
+/** The tools of `dispatch` mode that run another one. */
+export const CALL_TOOL = "call_tool";
+export const CALL_READ_TOOL = "call_read_tool";
+
 /** A tool's `target___tool` name. One that has the separator already stays as it is. */
 export function gatewayName({ definition: { name }, target, shortName }: Tool, defaultTarget: string): string {
   if (name.includes(SEPARATOR)) return name;

@@ -31,6 +31,10 @@ export interface Tool {
   readonly target?: string;
   /** The part after `target___` in `gateway` mode, when that is not the whole name. */
   readonly shortName?: string;
+  /** Behind the front: the key of its real server, and the name that it has there. */
+  readonly origin?: { readonly server: string; readonly name: string };
+  /** Another name that it answers to, when the listed one was changed to suit the clients. */
+  readonly longName?: string;
   /** More words to find it by. */
   readonly tags?: readonly string[];
 }

@@ -1,5 +1,5 @@
 import { type Prompt, type Resource, type ResourceTemplateType, UriTemplate } from "@modelcontextprotocol/client";
-import { byFrontName } from "../toolset/front-names.ts";
+import { byFrontName, byListedName } from "../toolset/front-names.ts";
 import type { Tool, ToolDefinition } from "../toolset/types.ts";
 import type { Forward } from "./forward.ts";
 import type { Supervised } from "./supervisor.ts";
@@ -30,24 +30,25 @@ export interface Routes {
 }
 
 export function routesOf(upstreams: readonly Upstream[]): Routes {
-  const named = <Definition extends { name: string }>(listOf: (server: Supervised) => readonly Definition[]) =>
-    byFrontName(
-      upstreams.flatMap((upstream) =>
-        listOf(upstream.server).map((definition): Route<Definition> => {
-          return { upstream, prefix: upstream.prefix, name: definition.name, definition };
-        }),
-      ),
+  const routed = <Definition extends { name: string }>(listOf: (server: Supervised) => readonly Definition[]) =>
+    upstreams.flatMap((upstream) =>
+      listOf(upstream.server).map((definition): Route<Definition> => {
+        return { upstream, prefix: upstream.prefix, name: definition.name, definition };
+      }),
     );
   const isUp = ([, { upstream }]: [string, Route<unknown>]): boolean => upstream.server.client() !== undefined;
-  const toolRoutes = named((server) => server.listings().tools);
-  const promptRoutes = named((server) => server.listings().prompts);
+  const toolRoutes = byListedName(routed((server) => server.listings().tools));
+  const promptRoutes = byFrontName(routed((server) => server.listings().prompts));
   const allListings = upstreams.flatMap(({ server }) => (server.client() ? server.listings() : []));
   return {
     toolRoutes,
     promptRoutes,
-    tools: [...toolRoutes]
-      .filter(isUp)
-      .map(([name, { definition, prefix }]) => ({ definition: { ...definition, name }, target: prefix })),
+    tools: [...toolRoutes].filter(isUp).map(([name, { definition, prefix, upstream, longName }]) => ({
+      definition: { ...definition, name },
+      target: prefix,
+      origin: { server: upstream.server.key, name: definition.name },
+      ...(longName !== undefined && { longName }),
+    })),
     prompts: [...promptRoutes].filter(isUp).map(([name, { definition }]) => ({ ...definition, name })),
     resources: firstOfEach(
       allListings.flatMap((listings) => listings.resources),

@@ -58,7 +58,7 @@ describe("the search tool's description", () => {
   ])("it gives %s in about 120 tokens", async (_, args, expected) => {
     await using server = rawServer(["--mode", "search", ...args]);
     expect(await listing(server)).toMatchObject([{ name: SEARCH, description: expect.stringMatching(expected) }]);
-    expect(server.events("list_tools")[0].est_tokens).toBeWithin(80, 140);
+    expect(server.events("list_tools")[0].est_tokens).toBeWithin(80, 150);
   });
 });
 

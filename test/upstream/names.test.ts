@@ -1,6 +1,10 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { byFrontName, prefixesOf } from "../../src/toolset/front-names.ts";
+import { claudeCodeNameIssue } from "../../src/clients/rules/claude-code/rules.ts";
+import { cursorNameIssue } from "../../src/clients/rules/cursor.ts";
+import { desktopNameIssue } from "../../src/clients/rules/desktop.ts";
+import { geminiName } from "../../src/clients/rules/gemini.ts";
+import { byFrontName, byListedName, prefixesOf } from "../../src/toolset/front-names.ts";
 
 const namesFor = (...pairs) => [...byFrontName(pairs.map(([prefix, name]) => ({ prefix, name }))).keys()];
 
@@ -47,4 +51,49 @@ test("every tool of every server gets a legal name of its own, whatever else is 
     expect(pairs.flatMap((pair) => namesFor(pair))).toEqual(names);
   });
   await fc.assert(property, { seed: 8, numRuns: 200 });
+});
+
+const listedFor = (...pairs) => [...byListedName(pairs.map(([prefix, name]) => ({ prefix, name }))).keys()];
+
+test("a listed name is changed only where a client would refuse it, keeps its verb, and is the same in every release", () => {
+  expect(
+    listedFor(
+      ["filesystem", "list_directory_with_sizes"],
+      ["s", "docs:get.page"],
+      ["s", "天気"],
+      ["github-enterprise", "admin_organization_repository_branch_protection_rule_delete"],
+      ["awslabs-elasticache-mcp-server-prod", "deleteServerlessCacheSnapshot"],
+    ),
+  ).toMatchInlineSnapshot(`
+    [
+      "filesystem___list_directory_with_sizes",
+      "s___docs_get_page_6964b4",
+      "s___tool_e95d6c",
+      "github-ent___admin_rule_delete_2ce78c",
+      "awslabs-el___deleteCacheSnapshot_31e61d",
+    ]
+  `);
+});
+
+test("every listed name fits every client behind its prefix, and no name means two tools", async () => {
+  const word = (...units) => fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength: 6 });
+  const keys = fc.uniqueArray(word("a", "_", "-", " ", "k".repeat(30)), { minLength: 1, maxLength: 4 });
+  const tools = fc.uniqueArray(word("a", "B", "_", ".", "/", "😀", "t".repeat(20)), { minLength: 1, maxLength: 8 });
+  const entry = "fake-mcp-dispatch";
+  const property = fc.property(keys, tools, (keys, tools) => {
+    const items = [...prefixesOf(keys).values()].flatMap((prefix) => tools.map((name) => ({ prefix, name })));
+    const listed = [...byListedName(items)];
+    expect(listed.map(([name, { longName = name }]) => longName)).toEqual([...byFrontName(items).keys()]);
+    const all = listed.flatMap(([name, { longName }]) => (longName ? [name, longName] : name));
+    expect(new Set(all).size).toBe(all.length);
+    for (const [name, item] of listed) {
+      expect([claudeCodeNameIssue, cursorNameIssue, desktopNameIssue].flatMap((of) => of(entry, name) ?? [])).toEqual(
+        [],
+      );
+      expect(geminiName(entry, name)).toEndWith(`${entry}_${name}`);
+      expect(`mcp__${entry}__${name}`).toMatch(/^(?=.*___)[\w-]{1,64}$/);
+      expect(listedFor([item.prefix, item.name])).toEqual([name]);
+    }
+  });
+  await fc.assert(property, { seed: 9, numRuns: 200 });
 });

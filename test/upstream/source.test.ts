@@ -70,7 +70,7 @@ test("a tool with a shortened name is called by its real one", async () => {
   const names = ["x", "y"].map((end) => "long_".repeat(14) + end);
   await using server = await front({ one: listing(...names.map((name) => tool(name))) });
   const listed = await namesOf(server);
-  expect(listed.map(({ length }) => length)).toEqual([64, 64]);
+  expect(listed.map(({ length }) => length)).toEqual([39, 39]);
   for (const [at, name] of listed.entries()) expect(dataOf(await server.call(name))).toEqual({ called: names[at] });
 });
 

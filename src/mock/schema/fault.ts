@@ -3,7 +3,7 @@ import { isObject } from "../../system/json.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { series } from "../../system/words.ts";
 import { type Fault, type FaultKind, HTTP_FAULTS, WIRE_FAULTS } from "../../toolset/fault.ts";
-import { SEPARATOR } from "../../toolset/names.ts";
+import { CALL_READ_TOOL, CALL_TOOL, SEPARATOR } from "../../toolset/names.ts";
 import { type ConfigScope, hint, keysCheck, milliseconds, optionals, prepared, text, tidy } from "./fields.ts";
 
 /** Each fault's own settings, and the other names that people give it. */
@@ -88,7 +88,9 @@ function unlessMisspelt(isKnown: (name: string) => boolean, nearTo: (name: strin
 export function faultSchema(scope: ConfigScope) {
   const position = () => z.int().min(1);
   const isKnown = (tool: string): boolean =>
-    (tool.includes(SEPARATOR) && !tool.includes("*")) || tool === "call_tool" || scope.declared("tools").has(tool);
+    (tool.includes(SEPARATOR) && !tool.includes("*")) ||
+    [CALL_TOOL, CALL_READ_TOOL].includes(tool) ||
+    scope.declared("tools").has(tool);
   const fields = optionals({
     method: () =>
       unlessMisspelt(
