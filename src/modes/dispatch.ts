@@ -35,14 +35,14 @@ export const dispatch: Mode = (options) => {
     return `${name} is not marked read-only, so ${forwarder} does not run it. Use ${CALL_TOOL}.`;
   }
 
-  const howToCall = `Then run one with ${splitCalls ? "the tool in its callWith" : CALL_TOOL}.`;
-  const search = searchTool(options, howToCall, callWith);
+  const howToCall = `Then run one with ${splitCalls ? `${CALL_READ_TOOL} or ${CALL_TOOL}, as its callWith says` : CALL_TOOL}.`;
+  const search = searchTool(options, { hidesTools: true, howToCall, callWith });
   const listing = perListing((tools) => inFront([search.over(tools), ...forwarders], options.pinned(tools)));
 
   return (toolset) => {
     const searchable = search.addTo(toolset);
     return {
-      ...toolset,
+      ...searchable,
       list: () => listing(toolset.list()),
       unwrap: (name, args) =>
         isForwarder(name) && typeof args.name === "string" ? { name: args.name, args: args.arguments } : undefined,

@@ -12,7 +12,7 @@ const SETTLE_MS = 50;
 
 /** Lists the search tool, and adds what each search finds. It needs a client that follows `list_changed`. */
 export const dynamic: Mode = (options) => {
-  const search = searchTool(options, "Matches become tools that you can call.");
+  const search = searchTool(options, { hidesTools: true, howToCall: "Matches become tools that you can call." });
   const fixed = perListing((tools) => inFront([search.over(tools)], options.pinned(tools)));
 
   return (toolset, connection) => {

@@ -11,6 +11,8 @@ export interface ModeOptions {
   searchToolSchema?: Record<string, unknown>;
   /** The search tool and its hits go without annotations. */
   bareSearch?: boolean;
+  /** The source's, for a toolset that has none of its own. */
+  instructions?: string;
   topK: number;
   /** The target of a tool that has none. */
   defaultTarget: string;

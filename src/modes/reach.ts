@@ -1,5 +1,6 @@
 import { plural } from "../system/words.ts";
 import type { Tool } from "../toolset/types.ts";
+import { wordsOf } from "./keywords.ts";
 
 const BUDGET = 170;
 const LONGEST_TOPIC = 48;
@@ -16,13 +17,10 @@ export function describeReach(tools: readonly Tool[]): string {
   if (targets.length > 1) return `${total} for ${fit(targets)}`;
   const names = tools.slice(0, SAMPLE).map(({ definition }) => definition.name);
   if (names.join(", ").length <= BUDGET) return names.length === 0 ? total : `${total}: ${names.join(", ")}`;
-  const words = names.flatMap((name) =>
-    name
-      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-      .toLowerCase()
-      .split(/[^\p{L}]+/u),
-  );
-  const topics = byFrequency(words.filter((word) => word.length > 2 && !COMMON_VERBS.has(word)));
+  const words = tools.slice(0, SAMPLE).flatMap(({ definition, origin }) => wordsOf(origin?.name ?? definition.name));
+  const topics = [
+    ...new Set([...targets, ...byFrequency(words.filter((word) => word.length > 2 && !COMMON_VERBS.has(word)))]),
+  ];
   return topics.length === 0 ? total : `${total} about ${fit(topics)}`;
 }
 

@@ -5,6 +5,7 @@ import { perListing } from "../toolset/listing.ts";
 import { jsonResult } from "../toolset/results.ts";
 import type { CallContext, Tool, Toolset } from "../toolset/types.ts";
 import { checkArguments } from "../toolset/validate.ts";
+import { keywordsOf } from "./keywords.ts";
 import { forModel } from "./marks.ts";
 import type { ModeOptions } from "./mode.ts";
 import { describeReach } from "./reach.ts";
@@ -26,15 +27,17 @@ const SCHEMA = {
 /** Without it `codex exec` cancels every search, and other clients ask each time. */
 const READ_ONLY = { readOnlyHint: true };
 
-/**
- * `howToCall` ends the description, and tells the model what to do with a tool that it has found.
- * `callWith` names the tool to call for one hit.
- */
-export function searchTool(
-  options: ModeOptions,
-  howToCall = "Then call one by its name.",
-  callWith?: (tool: Tool) => string | undefined,
-): SearchTool {
+export interface SearchUse {
+  /** Whether the mode leaves tools out of its listing. */
+  hidesTools?: boolean;
+  /** Tells the model what to do with a tool that it has found. */
+  howToCall?: string;
+  /** Names the tool to call for one hit. */
+  callWith?(tool: Tool): string | undefined;
+}
+
+export function searchTool(options: ModeOptions, use: SearchUse = {}): SearchTool {
+  const { hidesTools, howToCall = "Then call one by its name.", callWith } = use;
   const { searchToolName: name, searchToolSchema: inputSchema = SCHEMA, bareSearch } = options;
 
   function asHit(tool: Tool): JsonObject {
@@ -62,16 +65,35 @@ export function searchTool(
     return hits.map(({ tool }) => tool);
   }
 
+  const summary = perListing((all) => {
+    const tools = forModel(all);
+    const reach = describeReach(tools);
+    return { reach, keywords: hidesTools && tools.length > 0 ? ` Keywords: ${keywordsOf(tools, reach)}` : "" };
+  });
+
+  /** Codex's own search finds each of a server's tools by the words of its instructions, and so `call_tool` too. */
+  function instructionsFor(toolset: Toolset): string | undefined {
+    const theirs = toolset.instructions?.() ?? options.instructions;
+    if (options.searchToolDescription !== undefined) return theirs;
+    const tools = toolset.list();
+    const { reach, keywords } = summary(tools);
+    // An empty listing may only be waiting for its servers, and instructions are sent once.
+    const ours = `${name} searches ${tools.length > 0 ? reach : "this server's tools"}. ${howToCall}${keywords}`;
+    // Ours come first, since clients cut long instructions.
+    return theirs ? `${ours}\n\n${theirs}` : ours;
+  }
+
   return {
     over: perListing((tools) => {
       const description =
         options.searchToolDescription ??
-        `Searches ${describeReach(forModel(tools))}. Use it before deciding that no tool fits a task. ` +
-          `Returns the best matches with their input schemas. ${howToCall}`;
+        `Searches ${summary(tools).reach}. Use it before deciding that no tool fits a task. ` +
+          `Returns the best matches with their input schemas. ${howToCall}${summary(tools).keywords}`;
       return { definition: { name, description, inputSchema, ...(!bareSearch && { annotations: READ_ONLY }) } };
     }),
     addTo: (toolset, onHits) => ({
       ...toolset,
+      ...(hidesTools && { instructions: () => instructionsFor(toolset) }),
       async call(called, args, context) {
         if (called !== name) return toolset.call(called, args, context);
         const hits = await search(toolset.list(), args, context);

@@ -21,6 +21,7 @@ export async function applyMode(source: Source, settings: Settings, serverName: 
   const options: ModeOptions = {
     searchToolName: settings.searchToolName,
     searchToolDescription: settings.searchToolDescription,
+    instructions: source.instructions,
     topK: settings.topK,
     defaultTarget,
     pinned: perListing((tools) => forModel(tools).filter((tool) => isDirect(tool) || pinned?.(tool))),

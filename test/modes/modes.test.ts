@@ -55,10 +55,47 @@ describe("the search tool's description", () => {
     ["a huge catalog's size", ["--tools", "20000"], /20,000 tools for .* and more/],
     ["a small config's names", config({ tools: [{ name: "get_forecast" }] }), /1 tool: get_forecast/],
     ["a large config's topics", config({ tools: many }), /300 tools about invoice, parcels/],
-  ])("it gives %s in about 120 tokens", async (_, args, expected) => {
+  ])("it gives %s in about 240 tokens at most", async (_, args, expected) => {
     await using server = rawServer(["--mode", "search", ...args]);
     expect(await listing(server)).toMatchObject([{ name: SEARCH, description: expect.stringMatching(expected) }]);
-    expect(server.events("list_tools")[0].est_tokens).toBeWithin(80, 150);
+    expect(server.events("list_tools")[0].est_tokens).toBeWithin(80, 260);
+  });
+});
+
+describe("the words for a client's own search", () => {
+  const instructionsOf = async (server) => (await server.initialize()).result.instructions;
+  const tools = [
+    { name: "getInvoicePdf", description: "Fetches a bill from QuickBooks. See https://example.com/docs" },
+  ];
+
+  test.each(["search", "dynamic", "dispatch"])(
+    "in %s they lead the instructions, and the server's own follow",
+    async (mode) => {
+      await using server = rawServer(["--mode", mode, ...config({ instructions: "Amounts are in cents.", tools })]);
+      const [ours, theirs] = (await instructionsOf(server)).split("\n\n");
+      const keywords = ours.split("Keywords: ")[1];
+      expect(keywords.split(" ")).toEqual(expect.arrayContaining(["create", "invoice", "pdf", "bill", "quickbooks"]));
+      expect(keywords).not.toMatch(/from|example/);
+      expect((await listing(server))[0].description).toEndWith(keywords);
+      expect(theirs).toBe("Amounts are in cents.");
+    },
+  );
+
+  test.each([
+    ["--mode", "full"],
+    ["--mode", "gateway"],
+    ["--mode", "dispatch", "--search-tool-description", "Mine."],
+  ])("%s %s adds none, as it hides nothing or the user chose the words", async (...args) => {
+    await using server = rawServer(args);
+    expect(await instructionsOf(server)).toBeUndefined();
+    expect(JSON.stringify(await listing(server))).not.toContain("Keywords: ");
+  });
+
+  test("they keep to their budget for any catalog, and give away no denied tool", async () => {
+    await using server = rawServer(["--mode", "dispatch", "--split-calls", "--tools", "20000", "--deny", "*ticket*"]);
+    const instructions = await instructionsOf(server);
+    expect(instructions.length).toBeWithin(600, 750);
+    expect(instructions).not.toContain("ticket");
   });
 });
 

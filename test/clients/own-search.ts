@@ -1,0 +1,36 @@
+/** Puts requests to the search of a client that defers definitions. */
+import { converse } from "../../src/model/conversation.ts";
+import { runClient, scriptedModel } from "../support/clients.ts";
+
+const CLIENTS = {
+  codex: {
+    model: "gpt-5.5",
+    call: (query) => ({ kind: "search", arguments: { query } }),
+    answers: ({ input }) =>
+      input
+        .filter(({ type }) => type === "tool_search_output")
+        .map(({ tools }) => tools.flatMap((found) => found.tools ?? found).map(({ name }) => name)),
+  },
+  "claude-code": {
+    call: (query) => ({ kind: "function", name: "ToolSearch", arguments: { query, max_results: 5 } }),
+    answers: ({ messages }) =>
+      messages
+        .flatMap(({ content }) => content)
+        .filter(({ type }) => type === "tool_result")
+        .map(({ content }) => [content].flat().flatMap(({ tool_name }) => tool_name?.split("__").at(-1) ?? [])),
+  },
+};
+
+/** The names of the tools that each request finds, with as many results as the client gives by default. */
+export async function foundBy(client, servers, requests) {
+  const { model: modelName, call, answers } = CLIENTS[client];
+  const played = converse(async (conversation) => {
+    await conversation.sendAll(requests.map(call));
+    return answers(conversation.latest().body);
+  });
+  await using model = scriptedModel(played.respond);
+  const { stderr } = await runClient(client, { modelUrl: model.url, model: modelName, servers });
+  const found = (await played.end())?.value;
+  if (found?.length !== requests.length) throw new Error(`${client} answered ${found?.length} searches: ${stderr}`);
+  return found;
+}
