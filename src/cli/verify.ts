@@ -8,7 +8,7 @@ import { junitXml, verdictText } from "../report/verify/output.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
-import { splitGlobs } from "../toolset/names.ts";
+import { splitGlobs } from "../toolset/glob.ts";
 import { refuseNonLogs, refuseOverwrite } from "./options/log-files.ts";
 import { repeated } from "./options/parsers.ts";
 

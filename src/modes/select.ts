@@ -1,6 +1,7 @@
 import { UnknownToolError } from "../toolset/errors.ts";
+import { globMatcher } from "../toolset/glob.ts";
 import { findTool, perListing } from "../toolset/listing.ts";
-import { gatewayName, globMatcher, SEPARATOR, withoutTarget } from "../toolset/names.ts";
+import { gatewayName, SEPARATOR, withoutTarget } from "../toolset/names.ts";
 import type { Tool, Toolset } from "../toolset/types.ts";
 
 export type ToolTest = (tool: Tool) => boolean;

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { count, series } from "../system/words.ts";
-import { splitGlobs } from "../toolset/names.ts";
+import { splitGlobs } from "../toolset/glob.ts";
 
 /** What a setting's text may be. `parse` gives `undefined` for anything else. */
 export interface Kind<Value> {

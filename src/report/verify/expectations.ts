@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { OUTCOMES } from "../../events/schema.ts";
 import { matcherSchema } from "../../match/schema.ts";
-import { globMatcher } from "../../toolset/names.ts";
+import { globMatcher } from "../../toolset/glob.ts";
 
 const name = z.string().min(1);
 const times = z.int().min(0).nullish();

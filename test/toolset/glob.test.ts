@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { UserError } from "../../src/system/user-error.ts";
-import { globMatcher, splitGlobs } from "../../src/toolset/names.ts";
+import { globMatcher, splitGlobs } from "../../src/toolset/glob.ts";
 import { FUZZ_TIMEOUT, fuzz } from "../support/fuzz.ts";
 
 test.each([
@@ -56,3 +56,18 @@ test(
   },
   FUZZ_TIMEOUT,
 );
+
+test("a glob of stars reads a name of any length", () => {
+  const name = `${"a".repeat(5_000_000)}b`;
+  expect(["a*a*b", "a*b*a", "*ab*b"].map((glob) => globMatcher([glob])(name))).toEqual([true, false, false]);
+});
+
+test.each([
+  ["groups that repeat inside each other", `${"+(".repeat(12)}a${")".repeat(12)}b`, "a".repeat(60)],
+  ["a huge name", "*?b", "a".repeat(5_000_000)],
+  ["a huge glob", "{a,b}".repeat(3000), "a"],
+])("%s: matching stops at a limit, and is no miss", (_, glob, name) => {
+  expect(() => globMatcher([glob])(name)).toThrow(
+    /the tool pattern .* stopped at the limit of [\d,]+ (steps|characters)/,
+  );
+});
