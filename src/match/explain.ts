@@ -1,11 +1,30 @@
 import { distance } from "fastest-levenshtein";
 import { pathText } from "../data/issues.ts";
+import { Budget } from "../system/budget.ts";
 import { stringifyJson } from "../system/exact-number.ts";
-import { isObject } from "../system/json.ts";
+import { isObject, own } from "../system/json.ts";
 import { clip, plural } from "../system/words.ts";
-import { isEqual, type Mismatch, mismatches } from "./match.ts";
+import { isEqual, keysOf, type Mismatch, MOST_MISMATCHES, mismatches } from "./match.ts";
 
-const shown = (value: unknown): string => clip(stringifyJson(value) ?? "absent", 200);
+const LONGEST_SHOWN = 200;
+
+/** The start of a value's JSON, without writing the rest. */
+function shown(value: unknown, budget?: Budget): string {
+  let left = LONGEST_SHOWN;
+  const start = (part: unknown): unknown => {
+    left--;
+    if (typeof part === "string") return part.slice(0, LONGEST_SHOWN);
+    if (Array.isArray(part)) return part.slice(0, LONGEST_SHOWN).flatMap((item) => (left > 0 ? [start(item)] : []));
+    if (!isObject(part)) return part;
+    const keys = keysOf(part, budget).slice(0, LONGEST_SHOWN);
+    return Object.fromEntries(
+      keys.flatMap((key) => (left > 0 ? [[key.slice(0, LONGEST_SHOWN), start(part[key])]] : [])),
+    );
+  };
+  const text = stringifyJson(start(value)) ?? "absent";
+  budget?.spend(text.length);
+  return clip(text, LONGEST_SHOWN);
+}
 
 const WANTS: Record<string, (operand: unknown) => string> = {
   $eq: shown,
@@ -24,22 +43,23 @@ const WANTS: Record<string, (operand: unknown) => string> = {
 };
 
 /**
- * A line for each place where a value departs from a matcher. None when it matches.
+ * A line for each place where a value departs from a matcher, 100 at most. None when it matches.
  *
  * @example
  * explain({ city: "Oslo" }, { city: "Olso" }); // ['city: expected "Oslo", got "Olso"']
  */
 export function explain(matcher: unknown, value: unknown): string[] {
-  return differences(matcher, value).map(({ path, operator, operand, actual }) => {
+  return differences(matcher, value, new Budget([matcher, value])).map(({ path, operator, operand, actual }) => {
     const got = actual === undefined ? "but it is absent" : `got ${shown(actual)}`;
-    return `${pathText(path) || "arguments"}: expected ${WANTS[operator]?.(operand)}, ${got}`;
+    return `${clip(pathText(path), 1000) || "arguments"}: expected ${WANTS[operator]?.(operand)}, ${got}`;
   });
 }
 
 /** How far a value is from matching: 0 for a match, and from 1 to 1.5 for each difference, more for less similar text. */
-export function distanceFrom(matcher: unknown, value: unknown): number {
-  return differences(matcher, value).reduce((sum, { operand, actual }) => {
-    const [wanted, got] = [shown(operand instanceof RegExp ? operand.source : operand), shown(actual)];
+export function distanceFrom(matcher: unknown, value: unknown, budget = new Budget([matcher, value])): number {
+  return differences(matcher, value, budget).reduce((sum, { operand, actual }) => {
+    const [wanted, got] = [shown(operand instanceof RegExp ? operand.source : operand, budget), shown(actual, budget)];
+    budget.spend((wanted.length * got.length) >> 5);
     return sum + 1 + (actual === undefined ? 1 : distance(wanted, got) / Math.max(wanted.length, got.length)) / 2;
   }, 0);
 }
@@ -55,22 +75,23 @@ export function nearest<T>(items: readonly T[], measure: (item: T) => number): T
 }
 
 /** The mismatches, with each failed `$eq` of two objects or lists narrowed to the parts that differ. */
-function differences(matcher: unknown, value: unknown): Mismatch[] {
-  return mismatches(matcher, value).flatMap(narrowed);
-}
-
-function narrowed(mismatch: Mismatch): Mismatch[] {
-  const { path, operator, operand, actual } = mismatch;
-  if (operator !== "$eq") return [mismatch];
-  const below = (step: string | number, wanted: unknown, got: unknown): Mismatch[] => {
-    if (isEqual(wanted, got)) return [];
-    const test = wanted === undefined ? { operator: "$exists", operand: false } : { operator, operand: wanted };
-    return narrowed({ path: [...path, step], ...test, actual: got });
-  };
-  if (Array.isArray(operand) && Array.isArray(actual) && operand.length === actual.length) {
-    return operand.flatMap((item, at) => below(at, item, actual[at]));
+function differences(matcher: unknown, value: unknown, budget: Budget): Mismatch[] {
+  const found: Mismatch[] = [];
+  function narrow(path: Mismatch["path"], wanted: unknown, actual: unknown): void {
+    if (found.length >= MOST_MISMATCHES) return;
+    budget.spend(4 + (path.length >> 2));
+    if (Array.isArray(wanted) && Array.isArray(actual) && wanted.length === actual.length) {
+      for (const [at, item] of wanted.entries()) narrow([...path, at], item, actual[at]);
+    } else if (isObject(wanted) && isObject(actual)) {
+      for (const key of new Set([...keysOf(wanted, budget), ...keysOf(actual, budget)])) {
+        if (found.length < MOST_MISMATCHES) narrow([...path, key], own(wanted, key), own(actual, key));
+      }
+    } else if (wanted === undefined) found.push({ path, operator: "$exists", operand: false, actual });
+    else if (!isEqual(wanted, actual, budget)) found.push({ path, operator: "$eq", operand: wanted, actual });
   }
-  if (!isObject(operand) || !isObject(actual)) return [mismatch];
-  const [wanted, got] = [new Map(Object.entries(operand)), new Map(Object.entries(actual))];
-  return [...new Set([...wanted.keys(), ...got.keys()])].flatMap((key) => below(key, wanted.get(key), got.get(key)));
+  for (const mismatch of mismatches(matcher, value, budget)) {
+    if (mismatch.operator === "$eq") narrow(mismatch.path, mismatch.operand, mismatch.actual);
+    else found.push(mismatch);
+  }
+  return found.slice(0, MOST_MISMATCHES);
 }

@@ -76,7 +76,7 @@ export function compareNumbers(a: JsonNumber, b: JsonNumber): number {
 }
 
 /** A number's size as 0.`digits` times ten to the `point`, with no zero at either end of the digits. */
-function decimal(number: JsonNumber | string): { digits: string; point: number } {
+export function decimal(number: JsonNumber | string): { digits: string; point: number } {
   const [, whole = "", fraction = "", exponent = "0"] = /(\d+)(?:\.(\d+))?(?:e(.+))?/i.exec(String(number)) ?? [];
   const digits = (whole + fraction).replace(/^0+/, "");
   let end = digits.length;

@@ -1,100 +1,53 @@
-import { type OutputUnit, validate } from "@cfworker/json-schema";
-import { type JsonObject, withDoubles } from "../system/json.ts";
-import { keysOfPointer } from "../system/pointer.ts";
-import { clip } from "../system/words.ts";
-import { type Enforceable, enforceable } from "./enforceable.ts";
+import { Budget, LimitError, limited } from "../system/budget.ts";
+import { isObject, type JsonObject } from "../system/json.ts";
 import { type ArgumentIssue, InvalidArgumentsError } from "./errors.ts";
-import { standInsFor } from "./stand-ins.ts";
 import type { ToolDefinition } from "./types.ts";
+import { compileSchema } from "./validator/compile.ts";
+import { MOST_ISSUES, type Node, Run, type Visit } from "./validator/visit.ts";
 
-const prepared = new WeakMap<JsonObject, Enforceable>();
-const exactness = new WeakMap<JsonObject, boolean>();
+const ANY_VALUE = {};
+const compiled = new WeakMap<JsonObject, Node>();
 
-/** Errors that only say that something inside them failed. */
-const WRAPPERS = new Set([
-  ...["$ref", "$recursiveRef", "additionalItems", "additionalProperties", "allOf", "dependentSchemas", "if", "items"],
-  ...["patternProperties", "prefixItems", "properties", "unevaluatedItems", "unevaluatedProperties"],
-]);
-
-/** Throws `InvalidArgumentsError`, naming every faulty field, unless the arguments fit the tool's schema. */
+/** Throws `InvalidArgumentsError`, naming the faulty fields, unless the arguments fit the tool's schema. */
 export function checkArguments(definition: ToolDefinition, args: unknown): void {
   const issues = schemaIssues(definition.inputSchema, args);
   if (issues.length > 0) throw new InvalidArgumentsError(definition.name, issues);
 }
 
-/** Every way in which a value breaks a JSON Schema. The schema is prepared on first use, and never changed. */
-export function schemaIssues(schema: JsonObject, value: unknown): ArgumentIssue[] {
-  const isRounded = withDoubles(value) !== value;
-  const standIns = isRounded || hasExactNumbers(schema) ? standInsFor([schema, value]) : undefined;
-  if (!standIns) return issuesOf(schema, value, isRounded);
-  const issues = issuesOf(standIns.replace(schema), standIns.replace(value), isRounded);
-  return issues.map((issue) => ({ ...issue, message: standIns.restore(issue.message) }));
-}
-
-function hasExactNumbers(schema: JsonObject): boolean {
-  if (!exactness.has(schema)) exactness.set(schema, withDoubles(schema) !== schema);
-  return exactness.get(schema) === true;
-}
-
-function issuesOf(schema: JsonObject, value: unknown, isRounded: boolean): ArgumentIssue[] {
-  const errors =
-    errorsOf(schema, value, isRounded, false) ??
-    // Gathering very many errors overflows the validator's stack, while finding the first does not.
-    errorsOf(schema, value, isRounded, true) ??
-    // The schema cannot be run at all, as when it refers only to itself.
-    errorsOf({ required: schema.required }, value, isRounded, false);
-  return errors?.length ? explain(errors) : [];
-}
-
-function errorsOf(
-  schema: JsonObject,
-  value: unknown,
-  isRounded: boolean,
-  firstOnly: boolean,
-): OutputUnit[] | undefined {
+/**
+ * The ways in which a value breaks a JSON Schema. A check that stops at a limit gives one issue, which says so.
+ * The schema is prepared on first use, and never changed.
+ */
+export function schemaIssues(schema: JsonObject, value: unknown, budget = new Budget(value)): ArgumentIssue[] {
+  const issue = (message: string): ArgumentIssue => ({ kind: "other", path: [], message });
+  let outcome = "could not be checked: the check";
   try {
-    const ready = isRounded ? enforceable(schema, true) : (prepared.get(schema) ?? enforceable(schema));
-    if (!isRounded) prepared.set(schema, ready);
-    return validate(isRounded ? withDoubles(value) : value, ready.schema, ready.draft, ready.lookup, firstOnly).errors;
-  } catch {
-    return undefined;
+    if (fitsSchema(schema, value, budget)) return [];
+    outcome = "do not fit the schema: the search for the faults";
+    const { issues = [] } = check(schema, value, budget, true);
+    if (issues.length <= MOST_ISSUES) return issues;
+    return [
+      ...issues.slice(0, MOST_ISSUES),
+      issue(`have more faults than the limit of ${MOST_ISSUES} that are listed`),
+    ];
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    return [issue(`${outcome} stopped at the limit of ${error.limit}`)];
   }
 }
 
-function explain(errors: readonly OutputUnit[]): ArgumentIssue[] {
-  const issues: ArgumentIssue[] = [];
-  for (let at = 0; at < errors.length; at++) {
-    const error = errors[at];
-    if (!error || WRAPPERS.has(error.keyword)) continue;
-    const issue = describeError(error);
-    if (error.keyword === "anyOf" || error.keyword === "oneOf") {
-      const from = at + 1;
-      while (isInside(errors[at + 1], error)) at++;
-      const reasons = explain(errors.slice(from, at + 1)).map(({ path, message }) =>
-        `${path.slice(issue.path.length).join(".")} ${message}`.trim(),
-      );
-      if (reasons.length > 0) issue.message = clip(`fits none of its alternatives (${reasons.join("; ")})`, 1000);
-    }
-    issues.push(issue);
-  }
-  return issues;
+/** Throws `LimitError` if it cannot tell. */
+export function fitsSchema(schema: JsonObject, value: unknown, budget: Budget): boolean {
+  return check(schema, value, budget, false).fits;
 }
 
-function isInside(error: OutputUnit | undefined, parent: OutputUnit): boolean {
-  if (!error || !`${error.instanceLocation}/`.startsWith(`${parent.instanceLocation}/`)) return false;
-  return error.keyword === "false" || error.keywordLocation.startsWith(`${parent.keywordLocation}/`);
-}
-
-function describeError({ keyword, instanceLocation, error }: OutputUnit): ArgumentIssue {
-  const path = keysOfPointer(decodeURI(instanceLocation));
-  const missing = keyword === "required" && /property "(.*)"\.$/s.exec(error);
-  if (missing) return { kind: "missing", path: [...path, missing[1] ?? ""], message: "is required but missing" };
-  const types = keyword === "type" && /^Instance type "(\w+)" is invalid\. Expected "(.*)"\.$/.exec(error);
-  if (types) {
-    const [actual, expected] = [types[1], types[2]?.replaceAll('", "', " or ")];
-    return { kind: "type", path, message: `must be ${expected}, not ${actual}`, expected, actual };
-  }
-  if (keyword === "false") return { kind: "extra", path, message: "is not allowed" };
-  const message = error.replace(/^Instance does not match any of /, "must be one of ").replace(/^Instance |\.$/g, "");
-  return { kind: "other", path, message };
+function check(schema: JsonObject, value: unknown, budget: Budget, explains: boolean): Visit {
+  // A mock's `definition` and a real server's tool may hold anything in place of a schema.
+  if (!isObject(schema)) return check(ANY_VALUE, value, budget, explains);
+  const node = compiled.get(schema) ?? compileSchema(schema);
+  compiled.set(schema, node);
+  return limited(
+    () => "Checking a value against its schema",
+    () => new Run(budget).visit(node, value, explains),
+  );
 }

@@ -75,6 +75,43 @@ test.each([
     "-9223372036854775809",
     ["-9223372036854775809 is less than -9223372036854775808"],
   ],
+  ['{"exclusiveMinimum":9007199254740992}', "9007199254740993", []],
+  [
+    '{"exclusiveMaximum":9007199254740993}',
+    "9007199254740993",
+    ["9007199254740993 is greater than or equal to 9007199254740993"],
+  ],
+  ['{"exclusiveMinimum":0}', "1e-400", []],
+  ['{"multipleOf":3}', "9007199254740993", []],
+  ['{"multipleOf":2}', "9007199254740993", ["9007199254740993 is not a multiple of 2"]],
+  ['{"multipleOf":0.1}', "0.10000000000000001", []],
+  ['{"multipleOf":7}', "1e999999999", ["1e999999999 is not a multiple of 7"]],
+  ['{"uniqueItems":true}', "[9007199254740992,9007199254740993]", []],
+  ['{"uniqueItems":true}', "[9007199254740993,9.007199254740993e15]", ["Duplicate items at indexes 0 and 1"]],
+  ['{"items":{"multipleOf":2}}', "[9007199254740994000,3]", ["3 is not a multiple of 2"]],
 ])("a long number is checked and quoted by its digits: %s with %s", (schema, value, messages) => {
   expect(schemaIssues(parseJson(schema), parseJson(value)).map(({ message }) => message)).toEqual(messages);
+});
+
+const A = { a: { type: "string" } };
+
+test.each([
+  ["unevaluatedProperties", { anyOf: [{ properties: A }, {}], unevaluatedProperties: false }, { a: "x" }, { a: 1 }],
+  ["unevaluatedItems", { allOf: [{ prefixItems: [{}] }], unevaluatedItems: false }, [1], [1, 2]],
+  ["a draft 7 tuple", { items: [{ type: "string" }], additionalItems: false }, ["a"], ["a", "b"]],
+  ["dependencies", { dependencies: { a: ["b"], b: { required: ["c"] } } }, { a: 1, b: 1, c: 1 }, { a: 1, b: 1 }],
+  ["an $anchor", { $ref: "#x", $defs: { x: { $anchor: "x", type: "null" } } }, null, 1],
+  ["an $id", { $id: "http://a.test/b/c", $ref: "d", $defs: { x: { $id: "/b/d", type: "null" } } }, null, 1],
+  ["a pointer into OpenAPI components", { $ref: "#/components/a%20b", components: { "a b": { const: 1 } } }, 1, 2],
+  ["a $dynamicRef", { $dynamicAnchor: "n", type: "array", items: { $dynamicRef: "#n" } }, [[]], [[1]]],
+  ["a $recursiveRef", { $recursiveAnchor: true, type: "array", items: { $recursiveRef: "#" } }, [[]], [[1]]],
+  ["a decimal multiple", { multipleOf: 0.01 }, 19.99, 19.991],
+  [
+    "a draft 7 $ref, without its siblings,",
+    { $schema: "http://json-schema.org/draft-07/schema#", $ref: "#/definitions/a", const: "y", definitions: A },
+    "x",
+    1,
+  ],
+])("%s holds", (_, schema, good, bad) => {
+  expect([faults(schema, good).length, faults(schema, bad).length > 0]).toEqual([0, true]);
 });

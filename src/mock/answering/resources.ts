@@ -1,4 +1,6 @@
-import { type ReadResourceResult, UriTemplate } from "@modelcontextprotocol/server";
+import type { ReadResourceResult } from "@modelcontextprotocol/server";
+import { uriVariables } from "../../match/uri-template.ts";
+import { Budget } from "../../system/budget.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
 import type { JsonObject } from "../../system/json.ts";
 import type { Resources } from "../../toolset/types.ts";
@@ -8,9 +10,6 @@ import type { ResourceBody } from "../schema/response.ts";
 import { respond } from "./respond.ts";
 import type { MockState } from "./state.ts";
 import { AS_WRITTEN, type Filler } from "./template.ts";
-
-/** Matching a template can take time that grows faster than the URI's length. */
-const LONGEST_TEMPLATED_URI = 8192;
 
 export function mockResources(state: MockState): Resources {
   return {
@@ -39,20 +38,20 @@ function find(
 ): { entry: MockResource | MockTemplate; variables: JsonObject } | undefined {
   const resource = state.resources.find(uri);
   if (resource) return { entry: resource, variables: {} };
-  if (uri.length > LONGEST_TEMPLATED_URI) return undefined;
+  const budget = new Budget(uri);
   for (const { uriTemplate } of state.templates.list()) {
     const entry = state.templates.find(uriTemplate);
-    const variables = matchUriTemplate(uriTemplate, uri);
+    const variables = matchUriTemplate(uriTemplate, uri, budget);
     if (entry && variables) return { entry, variables };
   }
   return undefined;
 }
 
-/** The SDK's matcher wants every query variable, in order, and decodes nothing. RFC 6570 lets each be left out. */
-export function matchUriTemplate(template: string, uri: string): JsonObject | undefined {
+/** `uriVariables` wants every query variable, in order, and decodes nothing. RFC 6570 lets each be left out. */
+export function matchUriTemplate(template: string, uri: string, budget = new Budget(uri)): JsonObject | undefined {
   const [, base = template, query] = /^([^?]*)\{\?([^{}]*)\}$/.exec(template) ?? [];
   const cut = query === undefined ? -1 : uri.indexOf("?");
-  const matched = new UriTemplate(base).match(cut === -1 ? uri : uri.slice(0, cut));
+  const matched = uriVariables(base, cut === -1 ? uri : uri.slice(0, cut), budget);
   if (!matched) return undefined;
   const names = query?.split(",").map((name) => name.trim()) ?? [];
   return Object.fromEntries([

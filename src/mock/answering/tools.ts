@@ -55,10 +55,11 @@ async function defaultBody(
       outputSchema,
       `${config.seed ?? ""}/${tool.key}/${JSON.stringify(withDoubles(args))}`,
     );
-    if (sample) return dataBody(tool, sample.data);
+    if (sample.data !== undefined) return dataBody(tool, sample.data);
+    const why = sample.limit ? ` The search stopped at the limit of ${sample.limit}.` : "";
     throw new RpcError(
       INTERNAL_ERROR,
-      `Could not make up data that fits the outputSchema of ${tool.key}. Give it a response.`,
+      `Could not make up data that fits the outputSchema of ${tool.key}. Give it a response.${why}`,
     );
   }
   if (tool.builtIn && !isError) return cannedResult(tool.listed, args, calledAs);

@@ -1,0 +1,163 @@
+/**
+ * json-schema-faker under a budget. It has no limit of its own, and catches errors to try another branch. But it shows
+ * each schema to our keyword extensions before it acts, so they charge for the work ahead, and throw from then on.
+ */
+import { define, type GenerateOptions, generateSync, type JsonSchema, reset } from "json-schema-faker";
+import type { Budget } from "../../../system/budget.ts";
+import { isObject, type JsonObject } from "../../../system/json.ts";
+import { generationCost, testingCost } from "./pattern-cost.ts";
+
+const STEPS_PER_SCHEMA = 40;
+const STEPS_PER_KEY = 4;
+const STEPS_PER_RANDOM_CHARACTER = 20;
+/** A text that must be longer than this is filler, since random letters are slow to make. */
+const LONGEST_RANDOM_TEXT = 10_000;
+/** The generator tries a pattern this often to meet a length, and this many names to meet `minProperties`. */
+const PATTERN_TRIES = 50;
+const NAME_TRIES = 1000;
+const MOST_STEPS_PER_NAME = 1_000_000;
+
+/** Any schema with which the generator can loop, or make much, has one of these. */
+const KEYWORDS = [
+  ...[
+    "$ref",
+    "$defs",
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "not",
+    "if",
+    "type",
+    "const",
+    "enum",
+    "required",
+    "pattern",
+    "format",
+  ],
+  ...["properties", "patternProperties", "additionalProperties", "minProperties", "maxProperties", "dependencies"],
+  ...["dependentRequired", "dependentSchemas", "items", "prefixItems", "contains", "minItems", "maxItems"],
+  ...["uniqueItems", "minLength", "maxLength"],
+];
+
+/** The part of the generator's state that bears on cost. */
+interface Context {
+  depth: number;
+  maxDepth: number;
+  refStack: Set<string>;
+  refRegistry: Map<string, unknown>;
+}
+
+/** Throws `LimitError` when the budget runs out, or the generator's own error. It may change `schema`. */
+export function generateWithin(schema: JsonSchema, options: GenerateOptions, budget: Budget): unknown {
+  const sizes = new WeakMap<object, number>();
+  function sizeOf(value: unknown): number {
+    if (typeof value !== "object" || value === null) return typeof value === "string" ? value.length : 1;
+    let size = sizes.get(value);
+    size ??= Object.entries(value).reduce((sum, [key, inner]) => sum + 8 + key.length + sizeOf(inner), 1);
+    sizes.set(value, size);
+    return size;
+  }
+
+  for (const keyword of KEYWORDS) {
+    define(keyword, (_, part, context) => {
+      // Each keyword's extension is called, so only one of them charges.
+      if (!isObject(part) || keyword !== KEYWORDS.find((each) => Object.hasOwn(part, each))) return undefined;
+      dropCostlyPatterns(part);
+      const filler = fillerLength(part);
+      budget.spend(filler ?? costOf(part, context, sizeOf));
+      return filler === undefined ? undefined : "".padEnd(filler, "filler ");
+    });
+  }
+  try {
+    return generateSync(schema, {
+      ...options,
+      outputTransform(value, part, path) {
+        const isCopied = isObject(part) && ["const", "enum", "examples", "example"].some((key) => key in part);
+        budget.spend(STEPS_PER_SCHEMA + (path.length >> 2) + (isCopied ? sizeOf(value) : 0));
+        return options.outputTransform ? options.outputTransform(value, part, path) : value;
+      },
+    });
+  } finally {
+    for (const keyword of KEYWORDS) reset(keyword);
+  }
+}
+
+const amount = (value: unknown): number => Math.max(0, Number(typeof value === "object" ? String(value) : value) || 0);
+const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+const widthOf = (value: unknown): number =>
+  typeof value === "string" || Array.isArray(value) ? value.length : isObject(value) ? Object.keys(value).length : 0;
+
+const madeUpNames = (schema: JsonObject): number => Math.min(amount(schema.minProperties), NAME_TRIES);
+
+function fillerLength(schema: JsonObject): number | undefined {
+  const isFree = !["$ref", "allOf", "anyOf", "oneOf", "const", "enum", "pattern", "format"].some(
+    (key) => key in schema,
+  );
+  const length = amount(schema.minLength);
+  return schema.type === "string" && isFree && length > LONGEST_RANDOM_TEXT ? Math.ceil(length) : undefined;
+}
+
+/** The steps that the generator takes on one schema, less those for the schemas inside it. */
+function costOf(schema: JsonObject, context: Context, sizeOf: (value: unknown) => number): number {
+  const resolved = (part: unknown): unknown => (isObject(part) && context.refRegistry.get(String(part.$ref))) || part;
+  const breadth = (part: unknown): number =>
+    isObject(part)
+      ? Object.values(part).reduce<number>(
+          (sum, value) => sum + 1 + (typeof value === "string" ? 0 : widthOf(value)),
+          0,
+        )
+      : 0;
+  const own = breadth(schema);
+  const merged = [...listIn(schema.allOf), schema.if, schema.then, schema.else].filter((part) => part !== undefined);
+  const mergedBreadth = merged.reduce<number>((sum, part) => sum + breadth(resolved(part)), own);
+  const branches = widthOf(schema.anyOf) + widthOf(schema.oneOf);
+  const dependencies =
+    widthOf(schema.dependencies) + widthOf(schema.dependentRequired) + widthOf(schema.dependentSchemas);
+  const keys =
+    own +
+    context.refStack.size +
+    (merged.length + breadth(resolved(schema.if))) * mergedBreadth +
+    branches * (widthOf(schema.properties) + widthOf(schema.required)) +
+    dependencies ** 2 +
+    (widthOf(schema.properties) + madeUpNames(schema)) * madeUpNames(schema);
+  const contained = Math.max(amount(schema.minContains), amount(schema.maxContains));
+  const items = amount(schema.minItems) * STEPS_PER_KEY + contained ** 2 / 100;
+  // At its greatest depth, it copies defaults and the like without showing them to us.
+  const copied = context.depth >= context.maxDepth ? sizeOf(schema.properties) : 0;
+  return STEPS_PER_SCHEMA + STEPS_PER_KEY * keys + items + copied + textCost(schema) + namesCost(schema);
+}
+
+function textCost({ pattern, minLength, maxLength, format }: JsonObject): number {
+  const tries = (minLength ?? maxLength) === undefined ? 1 : PATTERN_TRIES;
+  const isRandom = !pattern && !(typeof format === "string" && amount(maxLength) <= LONGEST_RANDOM_TEXT);
+  const letters = Math.max(amount(minLength), isRandom ? amount(maxLength) / 2 : 0);
+  return STEPS_PER_RANDOM_CHARACTER * letters + (pattern ? STEPS_PER_KEY * tries * generationCost(String(pattern)) : 0);
+}
+
+function namesCost(schema: JsonObject): number {
+  if (!isObject(schema.patternProperties)) return 0;
+  const names = widthOf(schema.properties) + widthOf(schema.required) + madeUpNames(schema);
+  const longest = longestName(schema);
+  return (
+    names *
+    Object.keys(schema.patternProperties).reduce((sum, pattern) => sum + 20 + testingCost(pattern, longest) / 100, 0)
+  );
+}
+
+/** The generator tests names against `patternProperties` with `RegExp`. What it makes without one is still checked. */
+function dropCostlyPatterns(schema: JsonObject): void {
+  if (!isObject(schema.patternProperties)) return;
+  const longest = longestName(schema);
+  schema.patternProperties = Object.fromEntries(
+    Object.entries(schema.patternProperties).filter(
+      ([pattern]) => testingCost(pattern, longest) <= MOST_STEPS_PER_NAME,
+    ),
+  );
+}
+
+function longestName({ properties, required, dependencies, dependentRequired, propertyNames }: JsonObject): number {
+  if (propertyNames !== undefined) return LONGEST_RANDOM_TEXT;
+  const needed = [dependencies, dependentRequired].flatMap((map) => (isObject(map) ? Object.values(map).flat() : []));
+  const names = [...Object.keys(isObject(properties) ? properties : {}), ...listIn(required), ...needed];
+  return names.reduce<number>((longest, name) => Math.max(longest, String(name).length), 10);
+}
