@@ -13,7 +13,7 @@ import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { refuseOverwrite } from "./options/log-files.ts";
 import type { OwnServerFlags } from "./options/own-servers.ts";
-import { loadOwnServers, ownSource } from "./own-servers.ts";
+import { isPrivateSource, loadOwnServers, ownSource } from "./own-servers.ts";
 
 export interface LintFlags extends OwnServerFlags {
   client?: RuledClient[];
@@ -37,16 +37,17 @@ export async function runLint(commandLine: string[], flags: LintFlags): Promise<
   );
   const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
   const listed = await loadOwnServers(commandLine, flags);
+  const writing = { force, isPrivate: isPrivateSource(source) };
   const fixed =
     flags.fix === undefined
       ? undefined
-      : (await import("../lint/fix/write-fixed.ts")).writeFixed(listed, flags.fix, force);
+      : (await import("../lint/fix/write-fixed.ts")).writeFixed(listed, flags.fix, writing);
   const result = lintServers(fixed?.servers ?? listed, flags.client ?? RULED_CLIENTS, { baseline, maxTokens });
 
-  if (flags.junit !== undefined) writeFileSafely(flags.junit, lintJunit(result, maxTokens), { force });
+  if (flags.junit !== undefined) writeFileSafely(flags.junit, lintJunit(result, maxTokens), writing);
   if (flags.sarif !== undefined) {
     const log = await lintSarif(result.findings, locatorFor({ config, upstream, commandLine }));
-    writeFileSafely(flags.sarif, `${stringifyJson(log, 2)}\n`, { force });
+    writeFileSafely(flags.sarif, `${stringifyJson(log, 2)}\n`, writing);
   }
   if (flags.json) printJson({ ...result, fix: fixed?.json });
   else print(fixed ? fixedText(fixed.text, result) : lintText(result));

@@ -1,5 +1,6 @@
 import { loadListedServers, type OwnSource } from "../rig/listed-servers.ts";
 import { readSettings } from "../rig/settings.ts";
+import { isPrivateFile } from "../system/fs/private.ts";
 import { UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 import type { ListedServer } from "../toolset/listed-server.ts";
@@ -22,6 +23,11 @@ export function ownSource(commandLine: string[], flags: OwnServerFlags): OwnSour
     throw new UserError("--server-name cannot go with --upstream, whose servers have their own keys.");
   }
   return config !== undefined ? { config } : upstream !== undefined ? { upstream } : undefined;
+}
+
+/** Whether files made from this source are for their owner only: it is a real server, or a private recording of one. */
+export function isPrivateSource(source: OwnSource | undefined): boolean {
+  return source !== undefined && (!("config" in source) || isPrivateFile(source.config));
 }
 
 export async function loadOwnServers(commandLine: string[], flags: OwnServerFlags): Promise<ListedServer[]> {

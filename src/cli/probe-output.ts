@@ -5,6 +5,7 @@ import { probePage } from "../probe/output/page/probe-page.ts";
 import { comparisonText, resultsText } from "../probe/output/terminal.ts";
 import type { ClientResults } from "../probe/run-scenarios.ts";
 import { type Flags, readSettings } from "../rig/settings.ts";
+import { isPrivateFile } from "../system/fs/private.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import { print, printJson, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
@@ -32,14 +33,14 @@ export async function prepareOutput(
   if (flags.baseline === undefined && flags.failOn !== undefined && flags.failOn !== "fail")
     throw new UserError(`--fail-on ${flags.failOn} needs --baseline. Save one with --json, or use --fail-on fail.`);
   const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
-  if (flags.html !== undefined) checkWritable(flags.html);
+  if (flags.html !== undefined) checkWritable(flags.html, isOfRealServer(flags));
   return (clients) => present(clients, flags, baseline);
 }
 
 /** Fails at the start, not after minutes of probing, if the HTML page cannot be written. */
-function checkWritable(path: string): void {
+function checkWritable(path: string, isPrivate: boolean): void {
   if (existsSync(path) && !statSync(path).isDirectory()) return;
-  writeFileSafely(path, "");
+  writeFileSafely(path, "", { isPrivate });
   rmSync(path);
 }
 
@@ -58,7 +59,8 @@ function present(
   if (flags.json && comparison?.changes.length) warn(comparisonText(comparison));
   if (flags.html !== undefined) {
     const how = flags.guided ? "with the client's own model" : `against the scripted model, over ${flags.transport}`;
-    writeFileSafely(flags.html, probePage(clients, file, `on ${new Date().toISOString().slice(0, 10)}, ${how}`));
+    const page = probePage(clients, file, `on ${new Date().toISOString().slice(0, 10)}, ${how}`);
+    writeFileSafely(flags.html, page, { isPrivate: isOfRealServer(flags) });
   }
   if (comparison?.compared === 0)
     throw new UserError(`The baseline ${flags.baseline} has none of this run's clients and scenarios.`);
@@ -71,9 +73,21 @@ function isFailure({ clients }: Baseline, comparison: Comparison | undefined, fa
   return comparison?.changes.some(({ worse }) => failOn === "change" || worse.length > 0) ?? false;
 }
 
+function isOfRealServer(flags: RunFlags): boolean {
+  const { guided, commandLine = [], url } = flags;
+  if (commandLine.length > 0 || url !== undefined) return true;
+  const { config, upstream } = guided ? {} : namedFiles(flags);
+  return config === undefined ? upstream !== undefined : isPrivateFile(config);
+}
+
 /** The file that named the user's tools, if one did. A source on the command line overrides the variables. */
-function probedFile({ guided, commandLine = [], url, config, upstream }: RunFlags): string | undefined {
+function probedFile(flags: RunFlags): string | undefined {
+  const { guided, commandLine = [], url } = flags;
   if (guided || commandLine.length > 0 || url !== undefined) return undefined;
-  const chosen = readSettings({ config, upstream }, config === undefined && upstream === undefined ? process.env : {});
-  return chosen.config ?? chosen.upstream;
+  const { config, upstream } = namedFiles(flags);
+  return config ?? upstream;
+}
+
+function namedFiles({ config, upstream }: RunFlags): { config?: string; upstream?: string } {
+  return readSettings({ config, upstream }, config === undefined && upstream === undefined ? process.env : {});
 }

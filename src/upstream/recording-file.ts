@@ -33,7 +33,7 @@ export async function readRecording(path: string, advice: string): Promise<JsonO
   return parsed.value;
 }
 
-/** Replaces the file in one step: YAML if its name says so, else JSON. Gives its size. */
+/** Replaces the file in one step, for its owner only: YAML if its name says so, else JSON. Gives its size. */
 export async function writeRecording(path: string, recording: JsonObject, force = false): Promise<number> {
   const text = isYaml(path)
     ? (await import("../data/yaml-writer.ts")).stringifyYaml(recording)
@@ -42,7 +42,7 @@ export async function writeRecording(path: string, recording: JsonObject, force 
   if (bytes > LIMITS.configBytes) {
     throw new UserError(`Cannot write ${path}: it would be over the limit of ${limitText(LIMITS.configBytes)}.`);
   }
-  writeFileSafely(path, text, { force });
+  writeFileSafely(path, text, { force, isPrivate: true });
   return bytes;
 }
 

@@ -5,12 +5,12 @@ import { stringifyYaml } from "../../data/yaml-writer.ts";
 import { TOOL_KEYS, toolEntry } from "../../mock/tool-entry.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
 import { readText } from "../../system/fs/read-file.ts";
-import { clearAfterKill, writeFileSafely } from "../../system/fs/write-file.ts";
+import { clearAfterKill, type WriteOptions, writeFileSafely } from "../../system/fs/write-file.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { UserError } from "../../system/user-error.ts";
 
 /** Writes definitions as a config. It replaces only a file that holds nothing else, such as one that it wrote. */
-export function writeTools(path: string, definitions: readonly JsonObject[], force = false): void {
+export function writeTools(path: string, definitions: readonly JsonObject[], writing: WriteOptions): void {
   clearAfterKill(path);
   const isYaml = /\.ya?ml$/i.test(path);
   const before = isFile(path) ? readText(path, "the file for --fix") : "";
@@ -18,7 +18,7 @@ export function writeTools(path: string, definitions: readonly JsonObject[], for
     throw new UserError(`${path} holds more than tool definitions, which --fix would lose. Name another file.`);
   }
   const config = { tools: definitions.map(entryOf) };
-  writeFileSafely(path, isYaml ? stringifyYaml(config) : `${stringifyJson(config, 2)}\n`, { force });
+  writeFileSafely(path, isYaml ? stringifyYaml(config) : `${stringifyJson(config, 2)}\n`, writing);
 }
 
 /** A flaw that has no repair must not stop the file from loading, so such a definition is marked to be served as it is. */

@@ -1,4 +1,5 @@
 import { openingFlaws, pageFlaws } from "../../clients/rules/sdk-listing.ts";
+import type { WriteOptions } from "../../system/fs/write-file.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { LIMITS } from "../../system/limits.ts";
 import { paint, plain } from "../../system/terminal/print.ts";
@@ -19,7 +20,7 @@ export interface Fixed {
 }
 
 /** Writes every server's definitions to `out` as one config, with each repair that keeps their meaning. */
-export function writeFixed(servers: readonly ListedServer[], out: string, force = false): Fixed {
+export function writeFixed(servers: readonly ListedServer[], out: string, writing: WriteOptions = {}): Fixed {
   const done = new Map<JsonObject, Repaired>();
   const repair = (sent: JsonObject): Repaired => {
     const repaired = done.get(sent) ?? repairTool(sent);
@@ -47,7 +48,7 @@ export function writeFixed(servers: readonly ListedServer[], out: string, force 
   }
   // With no server's answer there is nothing to write, and an earlier file is worth more than an empty one.
   const isWritten = servers.some(({ failure }) => !failure);
-  if (isWritten) writeTools(out, [...written.values()], force);
+  if (isWritten) writeTools(out, [...written.values()], writing);
 
   const summary = isWritten
     ? `Wrote ${plural(written.size, "tool")} to ${out}, ${count(changed.length)} of them repaired.`

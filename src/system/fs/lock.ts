@@ -4,6 +4,7 @@ import lockfile from "proper-lockfile";
 import { poll } from "../time.ts";
 import { codeOf } from "../user-error.ts";
 import { hasEnded, processTag } from "./leftovers.ts";
+import { PRIVATE_FOLDER } from "./private.ts";
 
 export type Unlock = () => void;
 
@@ -12,7 +13,7 @@ export type Unlock = () => void;
  * A lock is taken over at once if its holder has died, and else once it has not been refreshed for `staleMs`.
  */
 export function tryLock(path: string, staleMs: number): Unlock | undefined {
-  mkdirSync(dirname(path), { recursive: true });
+  mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER }); // Only private files are locked.
   const holderPath = `${path}-holder`;
   if (hasDied(holderPath) && removedByUs(holderPath)) rmSync(path, { recursive: true, force: true });
   try {

@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { codeOf, reasonOf, UserError } from "../user-error.ts";
 import { clearTemporaryFiles } from "./leftovers.ts";
 import { finishInterruptedWrites, overwriteFile } from "./overwrite-file.ts";
+import { isOpenToAll, PRIVATE_FILE, PRIVATE_FOLDER } from "./private.ts";
 import { realPath } from "./real-path.ts";
 import { replaceFile } from "./replace-file.ts";
 
@@ -16,6 +17,8 @@ export interface WriteOptions {
   mode?: number;
   /** Writes a read-only file too. It stays read-only. */
   force?: boolean;
+  /** For its owner only, as are the folders made for it. A file that was shared with a group alone stays so. */
+  isPrivate?: boolean;
 }
 
 /**
@@ -33,10 +36,12 @@ export function writeFileSafely(path: string, content: string | Uint8Array, opti
     const target = realPath(resolve(path));
     if (!tidied.has(dirname(target))) clearAfterKill(target);
     const bytes = typeof content === "string" ? Buffer.from(content) : content;
-    if (before) rewrite(target, bytes, before, options.mode ?? before.mode & 0o7777);
+    const mustClose = options.isPrivate && (!before || isOpenToAll(before));
+    const mode = options.mode ?? (mustClose ? (before?.mode ?? 0o666) & PRIVATE_FILE : undefined);
+    if (before) rewrite(target, bytes, before, mode ?? before.mode & 0o7777);
     else {
-      fs.mkdirSync(dirname(target), { recursive: true });
-      replaceFile(target, bytes, { mode: options.mode });
+      fs.mkdirSync(dirname(target), { recursive: true, mode: mode === PRIVATE_FILE ? PRIVATE_FOLDER : 0o777 });
+      replaceFile(target, bytes, { mode });
     }
   } catch (error) {
     throw new UserError(`Cannot write ${path}: ${writeFailure(error)}.`, { cause: error });
