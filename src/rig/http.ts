@@ -1,5 +1,6 @@
 import type { MemorySink } from "../events/memory.ts";
-import type { HttpOptions } from "../server/http/options.ts";
+import { isLoopback } from "../server/http/guard.ts";
+import type { Control, HttpOptions } from "../server/http/options.ts";
 import { type HttpServing, serveHttp } from "../server/http/serve-http.ts";
 import type { Rig } from "./rig.ts";
 import type { Settings } from "./settings.ts";
@@ -10,18 +11,38 @@ export interface HttpHost extends Pick<HttpOptions, "crash" | "writeStderr"> {
   events: MemorySink;
 }
 
+/** The control routes show real calls and can swap real tools, so a sign-in covers them too. */
+function controlAccess(settings: Settings): Pick<Control, "token" | "isGuarded"> {
+  const { controlToken, token, upstream, auth = "none" } = settings;
+  const isGuarded = upstream !== undefined && auth !== "none";
+  return { isGuarded, token: controlToken ?? (isGuarded && isLoopback(hostOf(settings)) ? token : undefined) };
+}
+
+/** What to say at start about control routes that have no token. */
+export function controlNotice(settings: Settings): string | undefined {
+  const { token, isGuarded } = controlAccess(settings);
+  if (token !== undefined) return undefined;
+  return isGuarded || !isLoopback(hostOf(settings))
+    ? "The control routes are closed. --control-token opens them."
+    : "The control routes are open: anyone on this machine can read calls and replace tools. --control-token guards them.";
+}
+
+function hostOf({ host }: Settings): string {
+  return host?.replace(/^\[|\]$/g, "") ?? "127.0.0.1";
+}
+
 /** Serves a rig over HTTP, and logs its `startup`. */
 export async function serveRigOverHttp(
   rig: Rig,
   settings: Settings,
   { events, ...host }: HttpHost,
 ): Promise<HttpServing> {
-  const { auth = "none", token, controlToken, signingKey, sessionTtl } = settings;
+  const { auth = "none", token, signingKey, sessionTtl } = settings;
   const agentcore = settings.profile === "agentcore";
   const options: HttpOptions = {
     ...host,
     port: settings.http ?? 0,
-    host: settings.host?.replace(/^\[|\]$/g, "") ?? "127.0.0.1",
+    host: hostOf(settings),
     allowedHosts: settings.allowedHost ?? [],
     // As on the real gateway, sessions are off until they are configured.
     stateless: settings.stateless ?? (agentcore && sessionTtl === undefined),
@@ -33,7 +54,7 @@ export async function serveRigOverHttp(
         ? undefined
         : { kind: auth, token, signingKey, tokenTtlS: settings.tokenTtl ?? 3600, scopes: settings.scope ?? [] },
     control: {
-      token: controlToken,
+      ...controlAccess(settings),
       events,
       reset() {
         rig.reset();

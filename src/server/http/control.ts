@@ -49,8 +49,9 @@ const ROUTES: Record<string, Route> = {
 /** The routes under `/control`, through which a test in any language drives the server. */
 export async function serveControl(site: Site, request: Request): Promise<Response> {
   const { host, control } = site.options;
-  if (control.token === undefined && !isLoopback(host)) {
-    return problem(403, "Off loopback the control routes need a token. Start the server with --control-token.");
+  if (control.token === undefined && (control.isGuarded || !isLoopback(host))) {
+    const when = isLoopback(host) ? "With --upstream and --auth" : "Off loopback";
+    return problem(403, `${when} the control routes need a token. Start the server with --control-token.`);
   }
   if (control.token !== undefined && !sameSecret(bearerTokenOf(request) ?? "", control.token)) {
     return problem(401, "Send the control token as Authorization: Bearer.", { "www-authenticate": "Bearer" });

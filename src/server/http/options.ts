@@ -14,6 +14,8 @@ export interface AuthOptions {
 /** What the control routes act on. */
 export interface Control {
   token?: string;
+  /** Real servers stand behind a sign-in, which the routes must not be a way around. */
+  isGuarded?: boolean;
   events: MemorySink;
   reset(): void;
   /** Serves the config in this text from now on. Throws `UserError` if it is wrong. */
