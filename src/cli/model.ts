@@ -42,7 +42,7 @@ export function defineModel(command: Command): void {
 
 async function serveModel({ script, port, logFile, json, strict }: Flags): Promise<void> {
   const play = playScript(script ? (await readDataFile(script, "the script", scriptSchema)).steps : []);
-  const log = logFile ? logFileSink(logFile) : undefined;
+  const log = logFile ? logFileSink(logFile, { isPrivate: true }) : undefined; // Requests hold tools' results.
   const model = await startModel(async (request, signal) => {
     const { body, ...reduced } = request;
     const breaches = strict ? checkRequest(request) : [];

@@ -4,11 +4,11 @@ import type { EventHandler, LogFile } from "../events/log-decoder.ts";
 import { followLogs, readLogs } from "../events/reader.ts";
 import { DEFAULT_STEPS, startAnalysis } from "../report/analysis.ts";
 import { liveView } from "../report/live.ts";
+import { type OutputOfLogs, outputOfLogs } from "../report/private-output.ts";
 import { sinceTime } from "../report/since-time.ts";
 import { reportText } from "../report/terminal.ts";
 import type { Report } from "../report/types.ts";
 import { stringifyJson } from "../system/exact-number.ts";
-import { writeFileSafely } from "../system/fs/write-file.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { plain, print, printJson, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
@@ -41,7 +41,9 @@ async function report(paths: string[], flags: Flags): Promise<void> {
   const since = flags.since === undefined ? undefined : sinceTime(flags.since);
   const analysis = startAnalysis({ since, steps: flags.all ? Infinity : DEFAULT_STEPS });
   const live = flags.follow && !flags.json ? liveView() : undefined;
+  const output = outputOfLogs(paths);
   const onEvent: EventHandler = (event) => {
+    output.add(event);
     if (flags.run !== undefined && event.run !== flags.run) return;
     analysis.add(event);
     if (!flags.follow || (since !== undefined && (event.ts ?? "") < since)) return;
@@ -58,13 +60,13 @@ async function report(paths: string[], flags: Flags): Promise<void> {
       const filters = [flags.run !== undefined && `of run ${JSON.stringify(flags.run)}`, since && `since ${since}`];
       throw new UserError(`The logs hold no event ${filters.filter(Boolean).join(" ")}.`);
     }
-    await show(result, flags);
+    await show(result, flags, output);
   }
 
-  if (!flags.follow) return finish(await readLogs(paths, onEvent));
+  if (!flags.follow) return finish(await readLogs(paths, onEvent, { gaps: true }));
 
   const stop = new AbortController();
-  const done = followLogs(paths, onEvent, { signal: stop.signal }).then(finish);
+  const done = followLogs(paths, onEvent, { signal: stop.signal, gaps: true }).then(finish);
   for (const path of paths) if (path !== "-" && !existsSync(path)) warn(`Waiting for ${path} to appear.`);
   process.stdout.once("error", () => stop.abort()); // Nobody is reading any more.
   onInterrupt(() => {
@@ -77,10 +79,10 @@ async function report(paths: string[], flags: Flags): Promise<void> {
   await done;
 }
 
-async function show(result: Report, flags: Flags): Promise<void> {
+async function show(result: Report, flags: Flags, output: OutputOfLogs): Promise<void> {
   if (flags.html !== undefined) {
     const { reportPage } = await import("../report/html/report-page.ts");
-    writeFileSafely(flags.html, reportPage(result));
+    output.write(flags.html, reportPage(result));
   }
   if (flags.json) return flags.follow ? undefined : printJson(result);
   print(reportText(result, { whole: flags.all }));

@@ -1,11 +1,12 @@
 import { type Command, Option } from "commander";
 import { readDataFile } from "../data/data-file.ts";
+import type { EventHandler } from "../events/log-decoder.ts";
 import { readLogs } from "../events/reader.ts";
+import { outputOfLogs } from "../report/private-output.ts";
 import { sinceTime } from "../report/since-time.ts";
 import { type Expectation, expectationsSchema, toExpectations } from "../report/verify/expectations.ts";
 import { startJudge } from "../report/verify/judge.ts";
 import { junitXml, verdictText } from "../report/verify/output.ts";
-import { writeFileSafely } from "../system/fs/write-file.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { splitGlobs } from "../toolset/glob.ts";
@@ -45,10 +46,15 @@ async function verify(paths: string[], flags: Flags): Promise<void> {
   refuseOverwrite("--junit", flags.junit, [...paths, ...(flags.expect ?? [])]);
   const since = flags.since === undefined ? undefined : sinceTime(flags.since);
   const judge = startJudge(await expectationsFrom(flags), { run: flags.run, all: flags.all, since });
-  const logs = await readLogs(paths, judge.add);
+  const output = outputOfLogs(paths);
+  const onEvent: EventHandler = (event) => {
+    judge.add(event);
+    output.add(event);
+  };
+  const logs = await readLogs(paths, onEvent, { gaps: true });
   refuseNonLogs(logs);
   const verdict = judge.verdict(logs);
-  if (flags.junit !== undefined) writeFileSafely(flags.junit, junitXml(verdict));
+  if (flags.junit !== undefined) output.write(flags.junit, junitXml(verdict));
   if (flags.json) printJson(verdict);
   else print(verdictText(verdict));
   if (!verdict.ok) process.exitCode = 1;

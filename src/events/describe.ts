@@ -97,6 +97,8 @@ export function describeEvent(event: LogEvent): Description {
       return say(event.direction, "quiet", jsonText(event.message));
     case "disconnect":
       return say("leave", "quiet", event.reason);
+    case "gap":
+      return say("gap", "bad", `${amount(event.lost, "event") ?? "events"} missing`, event.reason);
     case "shutdown":
       return say("stop", "quiet", event.reason, !!event.abandoned && `${plural(event.abandoned, "request")} abandoned`);
   }

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { basename } from "node:path";
 import { detectEncoding } from "../system/fs/read-file.ts";
 import { type LineHandlers, type LineSplitter, splitLines } from "../system/lines.ts";
+import { type GapFinder, isCut } from "./gaps.ts";
 import type { LogEvent } from "./log-event.ts";
 import { afterTear, lineParser, type Skip } from "./parse-line.ts";
 
@@ -30,7 +31,11 @@ export interface LogDecoder {
 }
 
 /** Makes the decoders for logs that are read together. An event that stands in two of them is handed over once. */
-export function logDecoders(paths: readonly string[], onEvent: EventHandler): LogDecoder[] {
+export function logDecoders(
+  paths: readonly string[],
+  onEvent: GapFinder["add"],
+  onOddLine?: GapFinder["odd"],
+): LogDecoder[] {
   const isRepeat = paths.length > 1 ? repeatFinder() : () => false;
   const names = paths.map((path) => basename(path));
 
@@ -40,14 +45,15 @@ export function logDecoders(paths: readonly string[], onEvent: EventHandler): Lo
     const parse = lineParser(names.indexOf(name) === names.lastIndexOf(name) ? name : path);
     let lineNumber = 0;
 
-    function take(event: LogEvent | Skip): void {
+    function take(event: LogEvent | Skip, text: string): void {
       if (typeof event === "string") {
         file.skipped[event]++;
         if (event === "damaged") file.first_damaged_line ??= lineNumber;
+        onOddLine?.({ kind: event, text, path, number: lineNumber });
       } else if (isRepeat(file, event)) file.repeated++;
       else {
         file.events++;
-        onEvent(event);
+        onEvent(event, path);
       }
     }
 
@@ -55,15 +61,16 @@ export function logDecoders(paths: readonly string[], onEvent: EventHandler): Lo
       lineNumber++;
       if (text.trim() === "") return;
       const event = parse(text);
-      take(event);
+      take(event, text);
       const rest = event === "damaged" ? afterTear(text) : undefined;
       const appended = rest === undefined ? "damaged" : parse(rest);
-      if (typeof appended !== "string") take(appended);
+      if (typeof appended !== "string") take(appended, text);
+      if (typeof event !== "string" && isCut(text)) onOddLine?.({ kind: "cut", text, path, number: lineNumber });
     }
 
     function tooLong(start: string): void {
       lineNumber++;
-      take(start.includes('{"event"') ? "damaged" : "foreign");
+      take(start.includes('{"event"') ? "damaged" : "foreign", start);
     }
 
     function open(): LineSplitter {
@@ -144,14 +151,16 @@ interface Span {
  */
 function repeatFinder(): (file: LogFile, event: LogEvent) => boolean {
   const spans = new Map<string, Span>();
-  return (file, { run, ts }) => {
-    if (ts === undefined) return false;
+  return (file, { event, run, ts, seq }) => {
+    // A `seq` orders them exactly. A gap is about one log alone.
+    const at = seq === undefined ? ts : String(seq).padStart(16, "0");
+    if (at === undefined || event === "gap") return false;
     const span = spans.get(run);
-    if (!span || ts > span.last) {
-      spans.set(run, { first: span?.first ?? ts, last: ts, leader: file, atLast: new Map([[file, 1]]) });
+    if (!span || at > span.last) {
+      spans.set(run, { first: span?.first ?? at, last: at, leader: file, atLast: new Map([[file, 1]]) });
       return false;
     }
-    if (ts < span.last) return span.leader !== file && ts >= span.first;
+    if (at < span.last) return span.leader !== file && at >= span.first;
     const most = Math.max(...span.atLast.values());
     const nth = (span.atLast.get(file) ?? 0) + 1;
     span.atLast.set(file, nth);

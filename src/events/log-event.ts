@@ -23,6 +23,8 @@ export const storedEvents = {
   auth: stored(fields.auth),
   disconnect: stored(fields.disconnect.partial()),
   message: stored(fields.message),
+  /** `stray`: the reader met a damaged line that names no run, so it may be of any run that was going on. */
+  gap: stored(fields.gap.extend({ stray: z.literal(true).optional() })),
   shutdown: stored(fields.shutdown.partial()),
 } satisfies Record<EventName, z.ZodType>;
 

@@ -23,6 +23,7 @@ export function memorySink(mostBytes = Number.POSITIVE_INFINITY): MemorySink {
   let latest: string[] = [];
   let latestLength = 0;
   let dropped = 0;
+  let wasCleared = false;
 
   function pack(): void {
     const bytes = Buffer.from(latest.join("\n"));
@@ -39,7 +40,8 @@ export function memorySink(mostBytes = Number.POSITIVE_INFINITY): MemorySink {
 
   return {
     write(line) {
-      latest.push(line);
+      latest.push(wasCleared ? `${line.slice(0, -1)},"after_reset":true}` : line);
+      wasCleared = false;
       latestLength += line.length;
       if (latestLength >= blockLength) pack();
     },
@@ -52,6 +54,7 @@ export function memorySink(mostBytes = Number.POSITIVE_INFINITY): MemorySink {
       blocks = [];
       latest = [];
       size = latestLength = dropped = 0;
+      wasCleared = true;
     },
   };
 }

@@ -117,7 +117,7 @@ const CANONICAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]
 const ANY_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?$/;
 
 /** A time in the one form that sorts as text. Python writes a space, microseconds and an offset; no zone means UTC. */
-function isoTime(value: unknown): string | undefined {
+export function isoTime(value: unknown): string | undefined {
   if (typeof value !== "string") return undefined;
   if (CANONICAL_TIME.test(value)) return value;
   const [, day, time, zone = "Z"] = ANY_TIME.exec(value) ?? [];

@@ -4,12 +4,18 @@ import { resolve } from "node:path";
 import type { LineSplitter } from "../system/lines.ts";
 import { sleep } from "../system/time.ts";
 import { codeOf, reasonOf, UserError } from "../system/user-error.ts";
+import { type GapFinder, gapFinder } from "./gaps.ts";
 import { type EventHandler, type LogDecoder, type LogFile, logDecoders } from "./log-decoder.ts";
 import type { LogEvent } from "./log-event.ts";
 
 const STDIN = "-";
 const CHUNK_BYTES = 256 * 1024;
 const POLL_MS = 100;
+
+export interface ReadOptions {
+  /** Hands over a `gap` wherever a run lacks events, whatever the sign of it, in place of those that writers left. */
+  gaps?: boolean;
+}
 
 /**
  * Hands over each event of these logs without holding them in memory; `-` is stdin. It reads our own logs, those of
@@ -18,9 +24,15 @@ const POLL_MS = 100;
  * @example
  * const files = await readLogs(["logs/full.jsonl"], (event) => print(eventLine(event)));
  */
-export async function readLogs(paths: readonly string[], onEvent: EventHandler): Promise<LogFile[]> {
-  const decoders = logDecoders(distinct(paths), onEvent);
+export async function readLogs(
+  paths: readonly string[],
+  onEvent: EventHandler,
+  options: ReadOptions = {},
+): Promise<LogFile[]> {
+  const reader = readerFor(paths, onEvent, options);
+  const decoders = logDecoders(distinct(paths), reader.add, reader.odd);
   for (const decoder of await oldestFirst(decoders)) await readToEnd(decoder);
+  reader.end();
   return decoders.map(({ file }) => file);
 }
 
@@ -31,7 +43,7 @@ export async function readEvents(...paths: string[]): Promise<LogEvent[]> {
   return events;
 }
 
-export interface FollowOptions {
+export interface FollowOptions extends ReadOptions {
   /** Ends the following, after one last read. */
   signal: AbortSignal;
   /** `end` leaves out what the files hold at the moment of the call. The default is `start`. */
@@ -47,9 +59,26 @@ export async function followLogs(
   onEvent: EventHandler,
   options: FollowOptions,
 ): Promise<LogFile[]> {
-  const decoders = logDecoders(distinct(paths), onEvent);
-  await Promise.all(decoders.map((decoder) => follow(decoder, options)));
+  const reader = readerFor(paths, onEvent, options);
+  const decoders = logDecoders(distinct(paths), reader.add, reader.odd);
+  // What the files already hold is read in turn, or the newer half of a rotated log would seem to lack its start.
+  let turn = Promise.resolve();
+  const following = (options.from === "end" ? decoders : await oldestFirst(decoders)).map((decoder) => {
+    let caughtUp = (): void => {};
+    const start = turn;
+    turn = new Promise((resolve) => {
+      caughtUp = resolve;
+    });
+    return follow(decoder, options, start, caughtUp).finally(caughtUp);
+  });
+  await Promise.all(following);
+  reader.end();
   return decoders.map(({ file }) => file);
+}
+
+function readerFor(paths: readonly string[], onEvent: EventHandler, { gaps, from }: Partial<FollowOptions>): GapFinder {
+  if (gaps) return gapFinder(onEvent, { severalLogs: paths.length > 1, fromEnd: from === "end" });
+  return { add: (event) => onEvent(event), odd() {}, end() {} };
 }
 
 function distinct(paths: readonly string[]): string[] {
@@ -99,10 +128,18 @@ interface Place {
   tail: Buffer;
 }
 
-async function follow(decoder: LogDecoder, { signal, from }: FollowOptions): Promise<void> {
+async function follow(
+  decoder: LogDecoder,
+  { signal, from }: FollowOptions,
+  start: Promise<void>,
+  caughtUp: () => void,
+): Promise<void> {
   const { path } = decoder.file;
   const before = path === STDIN ? undefined : statIfThere(path);
-  if (path === STDIN || (before && !before.isFile())) return readToEnd(decoder, signal);
+  if (path === STDIN || (before && !before.isFile())) {
+    caughtUp();
+    return readToEnd(decoder, signal);
+  }
 
   const placeAt = (inode: number, position: number): Place => ({
     inode,
@@ -129,12 +166,23 @@ async function follow(decoder: LogDecoder, { signal, from }: FollowOptions): Pro
     }
   }
 
-  for (;;) {
-    const isLast = signal.aborted;
-    const file = await open(path).catch((error: unknown) => (isMissing(error) ? undefined : refuse(path, error)));
-    if (file) await catchUp(file).finally(() => file.close());
-    if (isLast) return place.lines.end();
-    await sleep(POLL_MS, signal).catch(() => {});
+  await start;
+  /** Stays open until the next look, so that what it got just before it was rotated away is read too. */
+  let latest: FileHandle | undefined;
+  try {
+    for (;;) {
+      const isLast = signal.aborted;
+      const file = await open(path).catch((error: unknown) => (isMissing(error) ? undefined : refuse(path, error)));
+      const old = latest;
+      latest = file ?? old;
+      if (old) await catchUp(old).finally(() => file && old.close());
+      if (file) await catchUp(file);
+      caughtUp();
+      if (isLast) return place.lines.end();
+      await sleep(POLL_MS, signal).catch(() => {});
+    }
+  } finally {
+    await latest?.close();
   }
 }
 

@@ -106,6 +106,14 @@ export const eventFields = {
   disconnect: z.object({ reason: z.string() }),
   /** Every raw message, at the `debug` level. */
   message: z.object({ direction: z.enum(["in", "out"]), message: z.unknown() }),
+  /** This log lacks events of the run. It has no `seq`, since another copy of the log may be whole. */
+  gap: z.object({
+    reason: z.string(),
+    /** How many came before this one and are missing, and the `seq` and `ts` of the last. Absent when those after it are. */
+    lost: amount.optional(),
+    last_seq: amount.optional(),
+    until: z.string().optional(),
+  }),
   shutdown: z.object({ reason: z.string(), abandoned: amount.optional() }),
 };
 
@@ -116,9 +124,13 @@ export const commonFields = z.object({
   run: z.string(),
   pid: amount,
   mode: z.string(),
+  /** Counts the events of the run, from 1. */
+  seq: amount.optional(),
   conn: z.string().optional(),
   /** How many events before this one were left off a stderr that nobody was reading. The log file has them. */
   stderr_dropped: amount.optional(),
+  /** In memory only: the events before this one were forgotten on request. */
+  after_reset: z.literal(true).optional(),
 });
 
 export type EventName = keyof typeof eventFields;

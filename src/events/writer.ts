@@ -41,6 +41,7 @@ export function openEventLog(options: EventLogOptions): EventLog {
   let { sinks } = options;
   const run = Date.now().toString(36) + Math.random().toString(36).slice(2, 10);
   const ofProcess = `"run":"${run}","pid":${process.pid},"mode":${JSON.stringify(options.mode)}`;
+  let seq = 0;
   let stampedAt = 0;
   let stamp = "";
   const steps: (() => void)[] = [];
@@ -49,20 +50,21 @@ export function openEventLog(options: EventLogOptions): EventLog {
     for (const step of steps.splice(0)) step();
   }
 
-  function emitter(common: string): Emit {
+  function emitter(ofClient: string): Emit {
     return (event, fields) => {
+      const number = ++seq; // First, so that an event that cannot be written leaves a gap.
       const now = Date.now();
       if (now !== stampedAt) [stampedAt, stamp] = [now, new Date(now).toISOString()];
       const own = stringifyJson(withoutSecrets(fields, secrets)).slice(1);
-      const line = `{"event":"${event}","v":1,"ts":"${stamp}",${common},${own}`;
+      const line = `{"event":"${event}","v":1,"ts":"${stamp}",${ofProcess},"seq":${number}${ofClient},${own}`;
       for (const sink of sinks) sink.write(line);
     };
   }
 
   return {
     debug: options.debug,
-    emit: emitter(ofProcess),
-    emitFor: (conn) => emitter(`${ofProcess},"conn":${JSON.stringify(conn)}`),
+    emit: emitter(""),
+    emitFor: (conn) => emitter(`,"conn":${JSON.stringify(conn)}`),
     inTurn(step) {
       if (steps.push(step) === 1) setImmediate(() => (sinks[0]?.together ?? ((work) => work()))(runSteps));
     },

@@ -39,6 +39,7 @@ export function agentCandidate(flags: AgentFlags & ModeFlags, env: NodeJS.Proces
     name: AGENT_ENTRY,
     entry: rigEntry([...args, ...servingArguments({ logFile })], variables),
     logFile,
+    hasRealTraffic: true,
     checkFiles: () => checkFiles(settings),
     check: () => checkAgent(rigEntry(args, variables)),
   };

@@ -4,6 +4,7 @@ import type { ClientConfig } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { MODE_NAMES, type ModeName } from "../modes/modes.ts";
 import { checkMode } from "../rig/check.ts";
+import { limitToInstall } from "../rig/log-file.ts";
 import { type Chosen, SERVING_SETTINGS } from "../rig/setting-table.ts";
 import { type Flags, readSettings, resolveSettings, servingArguments } from "../rig/settings.ts";
 import { checkSourceFiles } from "../rig/source.ts";
@@ -17,6 +18,8 @@ export interface Candidate {
   name: string;
   entry: StdioEntry;
   logFile: string;
+  /** Whether its calls go to real servers or to the agent. */
+  hasRealTraffic: boolean;
   /** Throws if a file that the server reads is unusable, and returns warnings for lesser issues. It starts nothing. */
   checkFiles(): Promise<string[]>;
   /** Starts it as a client would. */
@@ -61,11 +64,13 @@ export function modeCandidates(flags: ModeFlags, logFileFor: (mode: ModeName) =>
     const { mode, record } = resolveSettings({ ...flags, mode: named }, env);
     if (record && modes.length > 1) throw new UserError("--record writes one file, so it goes with one --mode.");
     const given = readSettings({ ...flags, mode: named }, env);
-    const chosen = { ...given, mode, logFile: given.logFile ?? logFileFor(mode) };
+    const logFile = given.logFile ?? logFileFor(mode);
+    const chosen = { ...given, mode, logFile, logMaxMb: given.logMaxMb ?? limitToInstall(logFile) };
     return {
       name: entryName(mode),
       entry: rigEntry(["serve", ...servingArguments(chosen)], chosen.upstream ? { PATH: process.env.PATH } : {}),
       logFile: chosen.logFile,
+      hasRealTraffic: chosen.upstream !== undefined,
       chosen,
       checkFiles: () => checkSourceFiles(resolveSettings(chosen, {})).then(() => []),
       check: (client) => checkServing(chosen, client),

@@ -1,5 +1,5 @@
 import { checkStrictSyntax } from "../client-config/strict-syntax.ts";
-import { logFileSink } from "../events/log-file.ts";
+import { openLogFile } from "../rig/log-file.ts";
 import { realPath } from "../system/fs/real-path.ts";
 import { paint, plain, print, showProgress, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
@@ -16,7 +16,7 @@ export async function preflight(
   { quiet = false } = {},
 ): Promise<string[] | undefined> {
   const notes = checkStrictSyntax(next).map(({ line, message }) => `Line ${line}: ${message}`);
-  for (const { name, checkFiles, check, logFile } of candidates) {
+  for (const { name, checkFiles, check, logFile, hasRealTraffic } of candidates) {
     if (realPath(logFile) === realPath(next.target.path)) {
       throw new UserError(`The log file ${logFile} is the client's config. Give --log-file another path.`);
     }
@@ -28,7 +28,7 @@ export async function preflight(
       process.exitCode = 1;
       return undefined;
     }
-    logFileSink(logFile).close?.(); // A server that cannot open its log does not start.
+    openLogFile(logFile, hasRealTraffic).close?.(); // A server that cannot open its log does not start.
     if (!quiet) print(`${paint("green", "OK")} ${name}: ${plain(health.summary)}`);
     notes.push(...health.notes);
   }

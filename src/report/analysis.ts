@@ -1,3 +1,5 @@
+import { STDERR_UNREAD } from "../events/gap-line.ts";
+import { UNKNOWN_RUN } from "../events/gaps.ts";
 import type { LogFile } from "../events/log-decoder.ts";
 import { clientKey, type LogEvent } from "../events/log-event.ts";
 import { stringifyJson } from "../system/exact-number.ts";
@@ -43,6 +45,7 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
   const summary = startSummary();
   const tools = new Map<string, ToolUse>();
   let events = 0;
+  let wasGap = false;
 
   const isWanted = ({ ended }: ClientActivity): boolean => since === undefined || (ended ?? "") >= since;
 
@@ -84,13 +87,21 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
 
   return {
     add(event) {
-      const isEarly = since !== undefined && (event.ts ?? "") < since;
+      const isGap = event.event === "gap";
+      const isEarly = since !== undefined && (isGap ? (event.until ?? since) : (event.ts ?? "")) < since;
       if (isEarly && !LASTING.has(event.event)) return;
-      if (!isEarly) events++;
+      // Damage that no run can be blamed for is left to the count of skipped lines.
+      if (isGap && (event.run === UNKNOWN_RUN || (event.stray && current.get(event.run)?.closed))) return;
+      if (!isEarly && !isGap) events++;
       const session = findOrStartSession(event);
       session.started ??= event.ts;
       session.ended = event.ts ?? session.ended;
-      session.droppedFromStderr += event.stderr_dropped ?? 0;
+      if (!isGap) session.gaps.trailing = 0;
+      // A reader that looks for gaps has just told of these events.
+      if (event.stderr_dropped && !wasGap) {
+        countEvent(session, { ...event, event: "gap", reason: STDERR_UNREAD, lost: event.stderr_dropped }, 0);
+      }
+      wasGap = isGap;
 
       if (event.event === "call_tool") {
         const json = stringifyJson(event.arguments) ?? "";

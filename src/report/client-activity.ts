@@ -6,6 +6,7 @@ import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
 import type { Listing, Subject } from "./types.ts";
 
 const LONGEST_NAME = 200;
+const MOST_REASONS = 3;
 const METHOD_NOT_FOUND = -32601;
 
 /** How often each name occurred, in order of first occurrence. */
@@ -64,8 +65,33 @@ export interface ClientActivity extends Subject {
   troubles?: Map<Trouble, Tally>;
   streak?: Streak;
   longestStreak?: Streak;
-  droppedFromStderr: number;
+  /** Shared by the sessions of one process. */
+  gaps: Gaps;
+  /** How many of those came before its handshake, and before its end. Only the others can hide what it did. */
+  gapsBefore: number;
+  gapsAtEnd?: number;
   steps: number;
+}
+
+/** What a run's log lacks. */
+interface Gaps {
+  count: number;
+  /** How many of them no event has followed. */
+  trailing: number;
+  lost: number;
+  /** Whether `lost` has them all. */
+  isCounted: boolean;
+  reasons: string[];
+}
+
+/** Whether the log may lack something that this client did. */
+export function hasGap({ gaps, gapsBefore, gapsAtEnd }: ClientActivity): boolean {
+  return (gapsAtEnd ?? gaps.count) > gapsBefore;
+}
+
+/** Whether its only gap is that the log breaks off, which is no worse than reading the log of a server at work. */
+export function onlyBreaksOff({ gaps, gapsBefore }: ClientActivity): boolean {
+  return gaps.count - gaps.trailing <= gapsBefore;
 }
 
 /** Calls in a row of one tool with the same arguments. */
@@ -100,7 +126,8 @@ export function startActivity(event: LogEvent, server?: ClientActivity): ClientA
     awaitingInput: 0,
     callsAfterSearch: 0,
     followedSearch: 0,
-    droppedFromStderr: 0,
+    gaps: server?.gaps ?? { count: 0, trailing: 0, lost: 0, isCounted: true, reasons: [] },
+    gapsBefore: event.event === "initialize" ? (server?.gaps.count ?? 0) : 0,
     steps: 0,
   };
 }
@@ -173,7 +200,17 @@ export function countEvent(session: ClientActivity, event: LogEvent, step: numbe
     case "disconnect":
     case "shutdown":
       session.closed = true;
+      session.gapsAtEnd = session.gaps.count;
       break;
+    case "gap": {
+      const { gaps } = session;
+      gaps.count++;
+      if (event.lost === undefined) gaps.trailing++;
+      gaps.lost += event.lost ?? 0;
+      gaps.isCounted &&= event.lost !== undefined;
+      if (gaps.reasons.length < MOST_REASONS && !gaps.reasons.includes(event.reason)) gaps.reasons.push(event.reason);
+      break;
+    }
   }
 }
 

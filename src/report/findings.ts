@@ -1,14 +1,40 @@
+import { STDERR_UNREAD } from "../events/gap-line.ts";
 import { clip, count, plural, series } from "../system/words.ts";
-import { type ClientActivity, countSearches, FAILURES, type Tally, type Trouble } from "./client-activity.ts";
+import {
+  type ClientActivity,
+  countSearches,
+  FAILURES,
+  hasGap,
+  onlyBreaksOff,
+  type Tally,
+  type Trouble,
+} from "./client-activity.ts";
 import type { Level, Listing, Observation } from "./types.ts";
 
 type Rule = (session: ClientActivity) => Observation | undefined;
 
 const say = (level: Level, id: string, text: string, hint?: string): Observation => ({ id, level, text, hint });
 
+/** Findings that rest on an event not being in the log, which a gap leaves without ground. */
+const FROM_ABSENCE = new Set([
+  "no_client",
+  "no_handshake",
+  "never_listed",
+  "stopped_paging",
+  "list_unanswered",
+  "ignored_change",
+  "never_searched",
+  "called_nothing_found",
+  "no_calls",
+  "calls_ok",
+  "unanswered",
+  "input_not_given",
+]);
+
 /** What a session shows, in plain words. Each text omits its subject, which is the client or else the server. */
 export function observe(session: ClientActivity): Observation[] {
-  const observations = RULES.flatMap((rule) => rule(session) ?? []);
+  const all = RULES.flatMap((rule) => rule(session) ?? []);
+  const observations = hasGap(session) && !onlyBreaksOff(session) ? all.filter(({ id }) => !FROM_ABSENCE.has(id)) : all;
   for (const [kind, tally] of session.troubles ?? []) {
     const [level, words] = TROUBLES[kind];
     observations.push(say(level, kind, `${words(sum(tally))}: ${names(tally)}`));
@@ -162,14 +188,22 @@ const questions: Rule = ({ awaitingInput }) =>
     ? undefined
     : say("problem", "input_not_given", `was asked for input and gave none in ${plural(awaitingInput, "call")}`);
 
-const dropped: Rule = ({ droppedFromStderr: lost }) => {
-  if (lost === 0) return undefined;
-  const hint = "The other findings rest on what is left. The log file (--log-file) has every event.";
-  return say("problem", "events_lost", `read stderr too slowly, so this log lacks ${plural(lost, "event")}`, hint);
+const dropped: Rule = (session) => {
+  if (!hasGap(session)) return undefined;
+  const { lost, isCounted, reasons } = session.gaps;
+  const events = lost === 0 ? "may lack events" : `lacks ${isCounted ? "" : "at least "}${plural(lost, "event")}`;
+  const hint = "Counts and findings rest on what is left.";
+  return reasons.every((reason) => reason === STDERR_UNREAD)
+    ? say(
+        "problem",
+        "events_lost",
+        `read stderr too slowly, so this log ${events}`,
+        `${hint} The log file (--log-file) has every event.`,
+      )
+    : say("problem", "events_lost", `has a log that ${events} of the run: ${reasons.join("; ")}`, hint);
 };
 
 const RULES: readonly Rule[] = [
-  dropped,
   connection,
   protocol,
   listing,
@@ -181,6 +215,7 @@ const RULES: readonly Rule[] = [
   repeats,
   unanswered,
   questions,
+  dropped,
 ];
 
 const TROUBLES: Record<Trouble, [Level, (total: number) => string]> = {

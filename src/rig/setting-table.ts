@@ -143,6 +143,12 @@ export const SERVING_SETTINGS = {
     kind: path,
     help: "append events to this file, as well as to stderr",
   },
+  logMaxMb: {
+    flag: "--log-max-mb <n|none>",
+    variable: "MCP_LOG_MAX_MB",
+    kind: either(whole(1, 1_000_000), keyword(["none"])),
+    help: "move the log to FILE.1 at this size (default: 20 for an installed log, else none)",
+  },
   logLevel: {
     flag: "--log-level <level>",
     variable: "MCP_LOG_LEVEL",
@@ -211,7 +217,7 @@ export const HTTP_SETTINGS = {
     variable: "MCP_CONTROL_TOKEN",
     kind: token,
     secret: true,
-    help: "for the control routes; off loopback they need one",
+    help: "for the control routes; off loopback, or with --upstream and --auth, they need one",
   },
   signingKey: {
     flag: "--signing-key <text>",

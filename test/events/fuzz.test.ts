@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { eventLine } from "../../src/events/describe.ts";
+import { gapFinder } from "../../src/events/gaps.ts";
 import { logDecoders } from "../../src/events/log-decoder.ts";
 import { startAnalysis } from "../../src/report/analysis.ts";
 import { reportPage } from "../../src/report/html/report-page.ts";
@@ -42,27 +43,34 @@ const EXPECTATIONS = toExpectations({
 
 function decode(bytes, cuts = []) {
   const events = [];
-  const [decoder] = logDecoders(["log"], (event) => events.push(event));
+  const withGaps = [];
+  const finder = gapFinder((event) => withGaps.push(event), { severalLogs: false });
+  const onEvent = (event, path) => {
+    events.push(event);
+    finder.add(event, path);
+  };
+  const [decoder] = logDecoders(["log"], onEvent, finder.odd);
   const lines = decoder.open();
   const ends = [...cuts.map((cut) => cut % (bytes.length + 1)).sort((a, b) => a - b), bytes.length];
   for (const [at, end] of ends.entries()) lines.push(bytes.subarray(ends[at - 1] ?? 0, end));
   lines.end();
-  return { events, file: decoder.file };
+  finder.end();
+  return { events, withGaps, file: decoder.file };
 }
 
 function expectSoundOutput(bytes) {
-  const { events, file } = decode(bytes);
+  const { events, withGaps, file } = decode(bytes);
   const analysis = startAnalysis({ steps: 12 });
   const judge = startJudge(EXPECTATIONS, {});
-  for (const event of events) for (const reader of [analysis, judge]) reader.add(event);
+  for (const event of withGaps) for (const reader of [analysis, judge]) reader.add(event);
   const [report, verdict] = [analysis.report([file]), judge.verdict([file])];
   const [text, markup] = [
-    [reportText(report), verdictText(verdict), ...events.map(eventLine)].join("\n"),
+    [reportText(report), verdictText(verdict), ...withGaps.map(eventLine)].join("\n"),
     reportPage(report) + junitXml(verdict),
   ];
   expect(text + markup).not.toMatch(/(?!\n|\t)[\p{Cc}\u202e]|\b(?:NaN|undefined|Infinity)\b|Invalid /u);
   expect(markup).not.toContain("<u>");
-  expect(report.totals.events).toBe(events.length);
+  expect(report.totals.events).toBe(events.filter(({ event }) => event !== "gap").length);
 }
 
 const oddValue = fc.oneof(

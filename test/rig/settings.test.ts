@@ -12,6 +12,7 @@ test("the defaults are those documented, and an empty variable is unset", async 
   expect(await startup([], empty)).toEqual({
     event: "startup",
     v: 1,
+    seq: 1,
     ts: expect.stringMatching(/^\d{4}-.*Z$/),
     run: expect.any(String),
     pid: expect.any(Number),

@@ -9,10 +9,13 @@ import { isGlob, SEPARATOR, withoutTarget } from "../../toolset/names.ts";
 import type { Tally } from "../client-activity.ts";
 import { listUnanswered, names, stoppedPaging, times } from "../findings.ts";
 import type { CallCount, CallPattern, Expectation } from "./expectations.ts";
+import type { Missing } from "./missing.ts";
 
 export interface CheckResult {
   name: string;
   ok: boolean;
+  /** It neither holds nor fails for sure: events that the log lacks could decide it. */
+  unknown?: true;
   expected: string;
   happened: string;
   details: string[];
@@ -29,8 +32,7 @@ export interface Seen {
   pages: Set<Page>;
   /** Whether those pages hold every tool that the server has. */
   listedAll: boolean;
-  /** Events that the log says it lacks. */
-  lost: number;
+  missing: Missing;
 }
 
 /** Tests one expectation against events as they come. */
@@ -83,7 +85,10 @@ function counted(wanted: CallCount): Check {
     },
     result(seen) {
       const total = outcome === undefined ? matching : (outcomes.get(OUTCOME_WORDS[outcome]) ?? 0);
-      const isUnsure = seen.lost > 0 && most < Infinity;
+      // Each event that is missing could be one more call, or one more result.
+      const utmost = total + seen.missing.most;
+      const holds = total >= least && utmost <= most;
+      const isUnsure = !holds && total <= most && utmost >= least;
       const ending = outcome === undefined ? "" : `, with the outcome ${outcome}`;
       const made = ofTool === 0 ? "never called" : `called ${times(ofTool)}`;
       const share = matcher && ofTool > 0 ? `, ${matching === 0 ? "never" : times(matching)} with such arguments` : "";
@@ -92,19 +97,21 @@ function counted(wanted: CallCount): Check {
         ...(total > most && first ? [`first: ${first}`] : []),
         ...(total < least && matching < least ? (nearest?.lines ?? []) : []),
         ...(ofTool === 0 ? absence(tools, seen, least > 0) : []),
-        ...(isUnsure
-          ? [`The log lacks ${plural(seen.lost, "event")}, so it cannot show an upper bound. Use the log file.`]
-          : []),
       ];
       return {
         name: wanted.name ?? `${most === 0 ? "never called" : "called"} ${patternText(wanted)}${boundsSuffix(wanted)}`,
-        ok: total >= least && total <= most && !isUnsure,
+        ok: holds,
         expected: `${boundsText(least, most)} of ${patternText(wanted)}${ending}`,
         happened: `${made}${share}${isNotable ? `; result: ${names(outcomes, 6) || "none in the log"}` : ""}`,
         details,
+        ...(isUnsure && unsure(seen)),
       };
     },
   };
+}
+
+function unsure({ missing }: Seen): Pick<CheckResult, "ok" | "unknown" | "details"> {
+  return { ok: false, unknown: true, details: missing.lines };
 }
 
 /** Hints for a tool that was never called: the calls that were made, and whether the tool was listed at all. */
@@ -133,7 +140,7 @@ function inOrder(wanted: readonly CallPattern[]): Check {
       if (last?.tool === event.tool) last.length++;
       else if (sequence.length <= 20) sequence.push({ tool: event.tool, length: 1 });
     },
-    result() {
+    result(seen) {
       const steps = sequence.map(({ tool, length }, at) =>
         at === 20 ? "…" : length > 1 ? `${tool} (${times(length)})` : tool,
       );
@@ -144,6 +151,7 @@ function inOrder(wanted: readonly CallPattern[]): Check {
         expected: texts.join(", then "),
         happened: steps.join(", then ") || "none of them was called",
         details: reached === wanted.length ? [] : [missing],
+        ...(seen.missing.most >= wanted.length - reached && reached < wanted.length && unsure(seen)),
       };
     },
   };
@@ -154,8 +162,12 @@ function listedAll(): Check {
   const latest = new Map<string, LogEvent<"list_tools"> | null>();
   /** The clients whose latest request for tools got no page. */
   const unanswered = new Set<string>();
+  /** The runs in which a gap may hide a later listing, or over HTTP another client. */
+  const inDoubt = new Set<string | undefined>();
   return {
     add(event) {
+      if (event.event === "gap") inDoubt.add(event.stray ? undefined : event.run);
+      if (event.event === "list_tools" && event.conn === undefined) inDoubt.delete(event.run);
       const client = clientKey(event);
       const isTroubled = troubledMethod(event) === "tools/list";
       if (isTroubled) unanswered.add(client);
@@ -164,10 +176,12 @@ function listedAll(): Check {
         unanswered.delete(client);
       } else if ((isTroubled || event.event === "call_tool") && !latest.has(client)) latest.set(client, null);
     },
-    result() {
+    result(seen) {
       const short = [...latest].filter(([, page]) => !page?.complete);
       const [client, page] = short[0] ?? [...latest][0] ?? [];
       const isUnanswered = client !== undefined && unanswered.has(client) && !page?.complete;
+      const isDoubted = ([key]: [string, unknown]): boolean => inDoubt.has(undefined) || inDoubt.has(key.split("/")[0]);
+      const isUnsure = inDoubt.size > 0 && short.every(isDoubted);
       const isOfMany = latest.size > 1 && short.length > 0;
       return {
         name: "listed every tool",
@@ -175,6 +189,7 @@ function listedAll(): Check {
         expected: "a listing that reaches the last page",
         happened: isUnanswered ? listUnanswered(page ? { ...page, pages: page.page } : undefined).text : walkText(page),
         details: isOfMany ? [`in ${client}; ${count(short.length)} of ${count(latest.size)} clients fell short`] : [],
+        ...(isUnsure && unsure(seen)),
       };
     },
   };

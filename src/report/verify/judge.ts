@@ -1,9 +1,11 @@
+import { type Gap, UNKNOWN_RUN } from "../../events/gaps.ts";
 import type { LogFile } from "../../events/log-decoder.ts";
 import { type LogEvent, troubledMethod } from "../../events/log-event.ts";
 import { plural } from "../../system/words.ts";
 import type { Subject } from "../types.ts";
 import { type Check, type CheckResult, type Page, type Seen, startCheck } from "./checks.ts";
 import type { Expectation } from "./expectations.ts";
+import { addGap, gapText } from "./missing.ts";
 
 /** Which events are judged. With none of these: the run that a client used last. */
 export interface Scope {
@@ -48,8 +50,10 @@ interface Run {
   isUsed: boolean;
   isJudged: boolean;
   checkSet?: CheckSet;
-  /** The latest page of each connection, held back until the run comes into scope. */
+  /** The latest page of each connection, and the latest gap, held back until the run comes into scope. */
   early?: Map<string | undefined, LogEvent>;
+  /** How many stray gaps there had been when it began. */
+  straysBefore: number;
 }
 
 /** The events that only a client causes. */
@@ -61,7 +65,7 @@ const MOST_RUNS_NAMED = 100;
 export function startJudge(expectations: readonly Expectation[], scope: Scope): Judge {
   const newCheckSet = (): CheckSet => ({
     checks: expectations.map(startCheck),
-    seen: { called: new Map(), pages: new Set(), listedAll: false, lost: 0 },
+    seen: { called: new Map(), pages: new Set(), listedAll: false, missing: { most: 0, lines: [] } },
   });
   // Which run is the latest is known only at the end, so until then each run is checked separately.
   const shared = scope.all || scope.run !== undefined || scope.since !== undefined ? newCheckSet() : undefined;
@@ -70,17 +74,26 @@ export function startJudge(expectations: readonly Expectation[], scope: Scope): 
   const pages = new Map<string, Page>();
   const judged: JudgedRun[] = [];
   let latest: { run: Run; at: string } | undefined;
+  /** The gaps that may hide a later use than that one, by run. */
+  const rivals = new Map<string, Gap>();
+  let strays = 0;
+  let lastStray: Gap | undefined;
   let clock = "";
   let [usedRuns, judgedRuns] = [0, 0];
 
   function findOrStartRun({ run: id, mode, pid, ts }: LogEvent): Run {
-    const run = runs.get(id) ?? { facts: { run: id, mode, pid, started: ts }, isUsed: false, isJudged: false };
+    const run = runs.get(id) ?? {
+      facts: { run: id, mode, pid, started: ts },
+      isUsed: false,
+      isJudged: false,
+      straysBefore: strays,
+    };
     runs.set(id, run);
     return run;
   }
 
   function feed({ checks, seen }: CheckSet, event: LogEvent): void {
-    seen.lost += event.stderr_dropped ?? 0;
+    if (event.event === "gap") addGap(seen.missing, event, isInTime(event));
     if (event.event === "call_tool" && !event.resumed)
       seen.called.set(event.tool, (seen.called.get(event.tool) ?? 0) + 1);
     if (event.event === "list_tools" && event.tools) {
@@ -102,8 +115,43 @@ export function startJudge(expectations: readonly Expectation[], scope: Scope): 
     run.early = undefined;
   }
 
+  function isInTime({ until }: Gap): boolean {
+    return scope.since === undefined || until === undefined || until >= scope.since;
+  }
+
+  function holdBack(run: Run, key: string | undefined, event: LogEvent): void {
+    run.early ??= new Map();
+    run.early.delete(key); // So that they keep their order.
+    run.early.set(key, event);
+  }
+
+  function addStray(gap: Gap): void {
+    strays++;
+    lastStray = gap;
+    if (shared && isInTime(gap) && (scope.run === undefined || runs.has(scope.run))) feed(shared, gap);
+  }
+
+  function addGapOfRun(gap: Gap): void {
+    const run = findOrStartRun(gap);
+    if (!shared) {
+      run.checkSet ??= newCheckSet();
+      feed(run.checkSet, gap);
+      if (gap.until === undefined || gap.until >= (latest?.at ?? "")) rivals.set(gap.run, gap);
+    } else if (scope.run === undefined || scope.run === gap.run) {
+      if (isInTime(gap) || run.isJudged) feed(shared, gap);
+      else holdBack(run, "a gap", gap);
+    }
+  }
+
+  function use(run: Run): void {
+    latest = { run, at: clock };
+    if (rivals.size === 0) return;
+    for (const [id, { until = "" }] of rivals) if (until <= clock) rivals.delete(id);
+  }
+
   return {
     add(event) {
+      if (event.event === "gap") return event.stray ? addStray(event) : addGapOfRun(event);
       const run = findOrStartRun(event);
       const isUse = USES.has(event.event) || troubledMethod(event) !== undefined;
       clock = event.ts ?? clock;
@@ -113,14 +161,14 @@ export function startJudge(expectations: readonly Expectation[], scope: Scope): 
 
       if (!shared) {
         if (isUse) run.checkSet ??= newCheckSet();
-        if (isUse && clock >= (latest?.at ?? "")) latest = { run, at: clock };
+        if (isUse && clock >= (latest?.at ?? "")) use(run);
         if (run.checkSet) feed(run.checkSet, event);
       } else if (scope.run === undefined || scope.run === event.run) {
         if (scope.since === undefined || (event.ts ?? "") >= scope.since) {
           if (isUse && !run.isJudged) enterScope(run, shared);
           feed(shared, event);
         } else if (event.event === "list_tools") {
-          run.early = (run.early ?? new Map()).set(event.conn, { ...event, tools: undefined });
+          holdBack(run, event.conn, { ...event, tools: undefined });
         }
       }
       if (event.event === "shutdown") runs.delete(event.run);
@@ -128,7 +176,11 @@ export function startJudge(expectations: readonly Expectation[], scope: Scope): 
 
     verdict(logs) {
       const checkSet = shared ? judgedRuns > 0 && shared : latest?.run.checkSet;
-      const checks = checkSet ? checkSet.checks.map((check) => check.result(checkSet.seen)) : [noRun(scope, usedRuns)];
+      if (checkSet && latest && lastStray && strays > latest.run.straysBefore) feed(checkSet, lastStray);
+      const rival = [...rivals.values()].find(({ run }) => run !== latest?.run.facts.run);
+      const checks = checkSet
+        ? [...(rival ? [laterRun(rival)] : []), ...checkSet.checks.map((check) => check.result(checkSet.seen))]
+        : [noRun(scope, usedRuns, rival ? [gapText(rival)] : (shared?.seen.missing.lines ?? []))];
       const runCount = shared ? judgedRuns : Number(latest !== undefined);
       return {
         v: 1,
@@ -150,8 +202,20 @@ function note(facts: JudgedRun, event: LogEvent): void {
   if (event.event === "initialize") [facts.client, facts.client_version] = [event.client ?? null, event.client_version];
 }
 
+/** An old run must not pass for a later one whose events are lost. */
+function laterRun(gap: Gap): CheckResult {
+  return {
+    name: "this is the run that a client used last",
+    ok: false,
+    unknown: true,
+    expected: "no later use of the server",
+    happened: `${gap.run === UNKNOWN_RUN ? "another run" : `run ${gap.run}`} may have been used later`,
+    details: [gapText(gap), "--run chooses the run to judge."],
+  };
+}
+
 /** With nothing to judge, even `--never` must not pass. */
-function noRun({ run, since }: Scope, usedRuns: number): CheckResult {
+function noRun({ run, since }: Scope, usedRuns: number, gaps: string[]): CheckResult {
   const which = run === undefined ? "a run" : `run ${run}`;
   return {
     name: "a client used the server",
@@ -159,5 +223,6 @@ function noRun({ run, since }: Scope, usedRuns: number): CheckResult {
     expected: `${which} that a client used${since === undefined ? "" : ` since ${since}`}`,
     happened: usedRuns === 0 ? "no run in the logs was used by a client" : "no such run is in the logs",
     details: usedRuns === 0 ? [] : [`The logs have ${plural(usedRuns, "other run")}; mcp-rig report names them.`],
+    ...(gaps.length > 0 && { unknown: true, happened: "what is left of the logs shows none", details: gaps }),
   };
 }

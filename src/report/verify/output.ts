@@ -7,35 +7,48 @@ import type { Verdict } from "./judge.ts";
 
 /** Each check on a line; under one that failed, what was expected beside what happened. */
 export function verdictText(verdict: Verdict): string {
-  const failed = verdict.checks.filter(({ ok }) => !ok).length;
+  const unknown = verdict.checks.filter((check) => check.unknown).length;
+  const failed = verdict.checks.filter(({ ok }) => !ok).length - unknown;
   const total = verdict.checks.length;
   const checks = verdict.checks.flatMap((check) => [
-    `${check.ok ? paint("green", "✓") : paint("red", "✗")} ${plain(check.name)}`,
+    `${check.ok ? paint("green", "✓") : check.unknown ? paint("yellow", "?") : paint("red", "✗")} ${plain(check.name)}`,
     ...(check.ok ? check.details : comparison(check)).map((line) => `    ${plain(line)}`),
   ]);
   const scope = scopeLines(verdict).map((line) => paint("dim", plain(line)));
-  const summary =
-    failed > 0 ? `${count(failed)} of ${plural(total, "check")} failed.` : `${plural(total, "check")} passed.`;
+  const shortfalls = [
+    ...(failed > 0 ? [`${count(failed)} of ${plural(total, "check")} failed.`] : []),
+    ...(unknown > 0
+      ? [`${count(unknown)} of ${plural(total, "check")} could not be judged, since events are missing.`]
+      : []),
+  ];
+  const summary = shortfalls.join(" ") || `${plural(total, "check")} passed.`;
   return [
     ...scope,
     ...(scope.length > 0 ? [""] : []),
     ...checks,
     "",
-    paint(failed > 0 ? "red" : "green", summary),
+    paint(verdict.ok ? "green" : "red", summary),
   ].join("\n");
 }
 
 /** The JUnit XML that CI systems read: a test case for each check. */
 export function junitXml(verdict: Verdict): string {
   const cases = verdict.checks.map((check): TestCase => {
-    const failure = { message: `expected ${check.expected}; ${check.happened}`, text: comparison(check).join("\n") };
+    const failure = {
+      message: `${check.unknown ? "could not be judged: " : ""}expected ${check.expected}; ${check.happened}`,
+      text: comparison(check).join("\n"),
+    };
     return { classname: "mcp-rig.verify", name: check.name, failure: check.ok ? undefined : failure };
   });
   return junitReport([{ name: "mcp-rig verify", cases, output: scopeLines(verdict).join("\n") }]);
 }
 
-function comparison({ expected, happened, details }: CheckResult): string[] {
-  return [`expected  ${expected}`, `happened  ${happened}`, ...details.map((line) => `          ${line}`)];
+function comparison({ expected, happened, details, unknown }: CheckResult): string[] {
+  return [
+    `expected  ${expected}`,
+    `${unknown ? "logged  " : "happened"}  ${happened}`,
+    ...details.map((line) => `          ${line}`),
+  ];
 }
 
 function scopeLines({ runs: [run], run_count, other_runs, logs }: Verdict): string[] {
