@@ -4,9 +4,9 @@ import { stringifyJson } from "../system/exact-number.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { pointerTo } from "../system/pointer.ts";
 import { clip, count, plural, series } from "../system/words.ts";
+import { survey, unusedDefs } from "../toolset/repair/references.ts";
+import { copyOf, DEFS, isTooDeep, SCHEMA_FIELDS } from "../toolset/repair/subschemas.ts";
 import { pathTo, type Subschema } from "../toolset/schema/subschemas.ts";
-import { survey, unusedDefs } from "./fix/references.ts";
-import { copyOf, DEFS, isTooDeep, SCHEMA_FIELDS } from "./fix/subschemas.ts";
 
 export interface DeadWeight {
   rule: string;

@@ -11,8 +11,9 @@ import { LIST_METHODS, type ListKind, listAll } from "../connect/pages.ts";
 import type { EventFields } from "../events/schema.ts";
 import { isObject, type JsonObject, withDoubles } from "../system/json.ts";
 import { messageOf } from "../system/user-error.ts";
-import { clip } from "../system/words.ts";
+import { clip, series } from "../system/words.ts";
 import { METHOD_NOT_FOUND, RpcError } from "../toolset/errors.ts";
+import type { Repaired } from "../toolset/repair/repair.ts";
 import type { ToolDefinition } from "../toolset/types.ts";
 import { dropNullsFromDefinition } from "./nulls.ts";
 
@@ -27,7 +28,11 @@ export interface Listings {
 export const NO_LISTINGS: Listings = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
 export const LIST_KINDS = ["tools", "resources", "resourceTemplates", "prompts"] as const;
 
-type OnRepair = (repair: Omit<EventFields<"repair">, "server">) => void;
+/** `log` hears of each change to a definition. `more` makes further ones to each tool, before the usual few. */
+export interface Repairing {
+  log?(repair: Omit<EventFields<"repair">, "server">): void;
+  more?(tool: JsonObject): Repaired;
+}
 
 const SCHEMAS: Record<ListKind, StandardSchemaV1Sync> = {
   tools: specTypeSchemas.Tool,
@@ -44,13 +49,13 @@ export async function fetchListings(
   server: Connected,
   kinds: readonly ListKind[],
   note: (loss: string) => void,
-  onRepair?: OnRepair,
+  repairing?: Repairing,
 ): Promise<Partial<Listings>> {
   const lists = kinds.map(async (kind) => {
     const isDeclared = Boolean(server.capabilities[kind === "resourceTemplates" ? "resources" : kind]);
     if (!isDeclared && kind !== "tools") return [kind, []];
     try {
-      return [kind, usable(kind, (await listAll(server, kind, { followsEmptyCursor: true })).items, note, onRepair)];
+      return [kind, usable(kind, (await listAll(server, kind, { followsEmptyCursor: true })).items, note, repairing)];
     } catch (error) {
       const hasNone = error instanceof RpcError && (error.code === METHOD_NOT_FOUND || !isDeclared);
       if (!hasNone && kind === "tools") throw asConnectError(error);
@@ -69,16 +74,17 @@ function usable(
   kind: ListKind,
   listed: readonly JsonObject[],
   note: (loss: string) => void,
-  onRepair?: OnRepair,
+  { log, more }: Repairing = {},
 ): JsonObject[] {
   return listed.flatMap((original) => {
-    const { value, repair } = dropNullsFromDefinition(original);
+    const mended = kind === "tools" ? more?.(original) : undefined;
+    const { value, repair } = dropNullsFromDefinition(mended?.definition ?? original);
     const schema = value.inputSchema ?? {};
     const lacksType = kind === "tools" && isObject(schema) && !schema.type;
     const definition = lacksType ? { ...value, inputSchema: { ...schema, type: "object" } } : value;
-    const repairs = [repair, lacksType && 'Added "type": "object" to inputSchema.'].filter(Boolean);
-    if (repairs.length > 0)
-      onRepair?.({ method: LIST_METHODS[kind], name: String(value.name), reason: repairs.join(" ") });
+    const applied = mended?.repairs.length && `Applied ${series(mended.repairs, "and")}, as --repair asks.`;
+    const repairs = [applied, repair, lacksType && 'Added "type": "object" to inputSchema.'].filter(Boolean);
+    if (repairs.length > 0) log?.({ method: LIST_METHODS[kind], name: String(value.name), reason: repairs.join(" ") });
 
     const [issue] = SCHEMAS[kind]["~standard"].validate(withDoubles(definition)).issues ?? [];
     if (!issue) return [definition];

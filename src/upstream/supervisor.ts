@@ -8,7 +8,7 @@ import { sleep, within } from "../system/time.ts";
 import { messageOf } from "../system/user-error.ts";
 import { RpcError } from "../toolset/errors.ts";
 import type { Deadlines } from "./deadlines.ts";
-import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS } from "./listings.ts";
+import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS, type Repairing } from "./listings.ts";
 import { SAME_FRONT, stoppedAsNested } from "./same-front.ts";
 
 /** One real server, kept running. */
@@ -37,6 +37,8 @@ export interface Supervision {
   env: NodeJS.ProcessEnv;
   deadlines: Deadlines;
   emit: Emit;
+  /** Further repairs for each tool that it lists. */
+  repairTool?: Repairing["more"];
   /** It came up, went down or changed a listing. */
   onChange(reason: string): void;
 }
@@ -59,9 +61,10 @@ export function backOffMs(failures: number): number {
 }
 
 /** Starts a server at once, and again with back-off whenever it fails, until closed. */
-export function supervise({ key, entry, env, deadlines, emit, onChange }: Supervision): Supervised {
+export function supervise({ key, entry, env, deadlines, emit, repairTool, onChange }: Supervision): Supervised {
   const closing = new AbortController();
   const repairs = new Set<string>();
+  const repairing = { log: logRepair, more: repairTool };
   const stale = new Set<ListKind>();
   const leaving = new Set<Promise<void>>();
   let listings = NO_LISTINGS;
@@ -104,7 +107,7 @@ export function supervise({ key, entry, env, deadlines, emit, onChange }: Superv
       stale.clear();
       listings = {
         ...NO_LISTINGS,
-        ...(await fetchListings(client, LIST_KINDS, (loss) => losses.push(loss), logRepair)),
+        ...(await fetchListings(client, LIST_KINDS, (loss) => losses.push(loss), repairing)),
       };
       closing.signal.throwIfAborted();
     } catch (error) {
@@ -176,7 +179,7 @@ export function supervise({ key, entry, env, deadlines, emit, onChange }: Superv
     const kinds = [...stale];
     stale.clear();
     const losses: string[] = [];
-    const fetched = await fetchListings(client, kinds, (loss) => losses.push(loss), logRepair).catch(
+    const fetched = await fetchListings(client, kinds, (loss) => losses.push(loss), repairing).catch(
       (error: unknown) => {
         losses.push(`Its changed tools cannot be listed, so the earlier ones stay: ${messageOf(error)}`);
         return {};

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { repairTool } from "../../src/lint/fix/repair.ts";
-import { EXAMPLES } from "../lint/fix/examples.ts";
+import { repairTool } from "../../src/toolset/repair/repair.ts";
 import { scratch } from "../support/scratch.ts";
+import { EXAMPLES } from "../toolset/repair/examples.ts";
 import { CLIENTS, capture } from "./oracle/capture.ts";
 import { plainSet } from "./oracle/sets.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { deadWeight, repeatedAcrossTools } from "../../src/lint/dead-weight.ts";
-import { object, text } from "./fix/examples.ts";
+import { object, text } from "../toolset/repair/examples.ts";
 
 const ref = (name) => ({ $ref: `#/$defs/${name}` });
 const size = (value) => Buffer.byteLength(JSON.stringify(value));

@@ -6,10 +6,10 @@ import { paint, plain } from "../../system/terminal/print.ts";
 import { count, plural } from "../../system/words.ts";
 import { type EraListed, type ListedServer, type ListedTool, listedTools } from "../../toolset/listed-server.ts";
 import { SEPARATOR } from "../../toolset/names.ts";
+import { type Repaired, repairTool } from "../../toolset/repair/repair.ts";
+import { isTooDeep } from "../../toolset/repair/subschemas.ts";
 import { diffLines, diffText } from "./diff.ts";
 import { writeTools } from "./out-file.ts";
-import { type Repaired, repairTool } from "./repair.ts";
-import { isTooDeep } from "./subschemas.ts";
 
 export interface Fixed {
   /** The diff by tool, safe for a terminal. */

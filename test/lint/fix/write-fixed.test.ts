@@ -8,7 +8,7 @@ import { stringifyJson } from "../../../src/system/exact-number.ts";
 import { parseJson } from "../../../src/system/json.ts";
 import { listedTools } from "../../../src/toolset/listed-server.ts";
 import { scratch, scratchFile } from "../../support/scratch.ts";
-import { object } from "./examples.ts";
+import { object } from "../../toolset/repair/examples.ts";
 
 const era = (...pages) => ({ protocol: "2025-11-25", opening: {}, pages: pages.map((tools) => ({ tools })) });
 const server = (key, ...pages) => ({ key, handshake: era(...pages) });

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { repairTool, SCHEMA_REPAIRS } from "../../../src/lint/fix/repair.ts";
+import { repairTool, SCHEMA_REPAIRS } from "../../../src/toolset/repair/repair.ts";
 import { DRAFT_4, DRAFT_7, EXAMPLES, object, text } from "./examples.ts";
 
 const repaired = (inputSchema) => repairTool({ name: "t", inputSchema });

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import Ajv from "ajv";
 import Ajv2019 from "ajv/dist/2019";
 import Ajv2020 from "ajv/dist/2020";
-import { repairTool, SCHEMA_REPAIRS } from "../../../src/lint/fix/repair.ts";
+import { repairTool, SCHEMA_REPAIRS } from "../../../src/toolset/repair/repair.ts";
 import { DRAFT_7, generator } from "./random-schemas.ts";
 
 const SCHEMAS = Number(process.env.FIX_SCHEMAS ?? 300);

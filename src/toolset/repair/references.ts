@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, own } from "../../system/json.ts";
 import { pointerTo, unescapeKey } from "../../system/pointer.ts";
-import type { Subschema } from "../../toolset/schema/subschemas.ts";
+import type { Subschema } from "../schema/subschemas.ts";
 import { childrenOf, DEFS, MAP_KEYWORDS, SCHEMA_KEYWORDS } from "./subschemas.ts";
 
 /** A `$ref` that is a JSON Pointer into its own document. */

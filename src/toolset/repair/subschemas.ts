@@ -1,7 +1,7 @@
 import { setOwn } from "../../data/syntax.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { LIMITS } from "../../system/limits.ts";
-import type { Subschema } from "../../toolset/schema/subschemas.ts";
+import type { Subschema } from "../schema/subschemas.ts";
 
 export const SCHEMA_FIELDS = ["inputSchema", "outputSchema"] as const;
 export const DEFS: readonly string[] = ["$defs", "definitions"];
