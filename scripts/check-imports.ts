@@ -9,7 +9,7 @@ const LAYERS = [
   ["catalog", "mock", "upstream", "agent", "modes", "server", "report", "model"],
   ["client-config"],
   ["toolset", "search", "events", "match", "connect", "clients"],
-  ["data"],
+  ["data", "secrets"],
   ["system"],
 ];
 

@@ -1,5 +1,7 @@
 import { parseDataText } from "../data/data-file.ts";
-import { isSecretName, keepSecret } from "../events/redact.ts";
+import { keepSecret } from "../secrets/command.ts";
+import { secretsInValue } from "../secrets/in-config.ts";
+import { findSecrets } from "../secrets/places.ts";
 import { readText } from "../system/fs/read-file.ts";
 import { isObject } from "../system/json.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
@@ -8,47 +10,18 @@ import { messageOf, UserError } from "../system/user-error.ts";
 export type Secrets = ReadonlyMap<string, string>;
 
 const LARGEST_FILE = 16 * 1024 * 1024;
-/** A secrets file also collects ports and switches, and hiding `5432` or `true` would garble every answer. */
-export const SHORTEST_UNMARKED_SECRET = 8;
-/** Names of plain settings in a secrets file. Hiding `PGUSER=postgres` would garble every prompt about Postgres. */
-const SETTING_NAME = /(?:^|[_:]|pg)(?:host|hostname|user|username|database|db|region|level|env|dir|directory|folder)$/i;
-/** The `user:password` of an address, and a bearer token. */
-const LOGIN = /(?<=:\/\/)[^/\s:@]*:[^/\s]+(?=@)|(?<=\bBearer )[\w.~+/=-]{8,}/g;
-/** `--token=x`, `?api_key=x` and `Authorization: Bearer x`. */
-const NAMED_VALUE = /(?:^|[?&;])([\w-]+)(?:=|: ?(?!\/\/))([^&;]+)/g;
 
 /** Reads the secrets file, and hides its secrets in all that this process logs or returns from now on. */
 export async function loadSecrets(path: string | undefined): Promise<Secrets> {
   if (path === undefined) return new Map();
   const secrets = await parseSecrets(readText(path, "the secrets file", LARGEST_FILE), path);
-  for (const [name, value] of secrets) if (looksSecret(name, value)) keepSecret(value);
+  for (const [name, value] of secrets) secretsInValue(name, value, "variable").forEach(keepSecret);
   return secrets;
 }
 
-/** Whether a value from the secrets file is hidden even if no entry marks it `isSecret`. */
-export function looksSecret(name: string, value: string): boolean {
-  if (isSecretName(name)) return !/^(true|false|none)$/i.test(value);
-  const isSetting = SETTING_NAME.test(name) && /^[\w./~-]+$/.test(value) && !/[a-z\d]{20}/i.test(value);
-  return value.length >= SHORTEST_UNMARKED_SECRET && !isSetting;
-}
-
-/** Whether a value that is written in an entry, or given in `server_configs`, is hidden for its name alone. */
-export function isUnmarkedSecret(name: string, value: string): boolean {
-  if (isSecretName(name)) return value.length >= SHORTEST_UNMARKED_SECRET;
-  // `STRIPE_KEY` is a secret, and Jira's `PROJECT_KEY` is short.
-  return /(?:^|[_-])(?:key|dsn)$/i.test(name) && value.length >= 2 * SHORTEST_UNMARKED_SECRET;
-}
-
-/** Secrets typed into an entry's arguments, address or values: after a flag or name that says so, or as a login. */
-export function secretsWrittenIn(words: readonly string[]): string[] {
-  return words.flatMap((word, at) => {
-    const flag = /^--(?!no-)[\w-]+$/.exec(words[at - 1] ?? "")?.[0];
-    const pairs = [[flag, word], ...Array.from(word.matchAll(NAMED_VALUE), (match) => match.slice(1))];
-    const named = pairs.flatMap(([name = "", value = ""]) =>
-      isUnmarkedSecret(name, value) && !/^(?:--|[.~]*\/)/.test(value) ? [value] : [],
-    );
-    return [...named, ...(word.match(LOGIN) ?? [])];
-  });
+/** Whether a value from the secrets file is kept off command lines even if no entry marks it `isSecret`. */
+export function holdsSecret(name: string, value: string): boolean {
+  return secretsInValue(name, value, "variable").length > 0 || findSecrets(value, "config").length > 0;
 }
 
 /** The secrets that a server can ask for: the shared ones, and over them its own. */

@@ -1,5 +1,6 @@
 import type { Resource } from "@modelcontextprotocol/server";
-import { hideSecrets, REDACTED } from "../events/redact.ts";
+import { hideKnownSecrets } from "../secrets/command.ts";
+import { REDACTED } from "../secrets/values.ts";
 import { isObject } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
 import { UnknownToolError } from "../toolset/errors.ts";
@@ -57,7 +58,7 @@ export async function agentSource(settings: AgentSettings): Promise<Source> {
       try {
         return await call;
       } catch (error) {
-        if (error instanceof UserError) return errorResult(hideSecrets(error.message));
+        if (error instanceof UserError) return errorResult(hideKnownSecrets(error.message));
         throw error;
       } finally {
         calls.delete(call);

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { hideSecrets } from "../events/redact.ts";
+import { hideKnownSecrets } from "../secrets/command.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
 import type { JsonObject } from "../system/json.ts";
 import { poll, within } from "../system/time.ts";
@@ -79,7 +79,7 @@ export function openSubagent(
     }, 250);
     const done = turn()
       .catch((error: unknown) => {
-        const answer: ChatResult = { status: "failed", error: hideSecrets(messageOf(error)) };
+        const answer: ChatResult = { status: "failed", error: hideKnownSecrets(messageOf(error)) };
         try {
           folder.writeState({ ...state, lastAnswer: answer });
         } catch {
@@ -126,7 +126,7 @@ export function openSubagent(
             sessionId: crypto.randomUUID(),
             agentId,
             status: "idle",
-            systemPrompt: hideSecrets(systemPrompt),
+            systemPrompt: hideKnownSecrets(systemPrompt),
             installedServers: [],
             createdAt: now,
             lastActiveAt: now,

@@ -45,5 +45,5 @@ async function serveAgent(flags: Flags & AgentFlags): Promise<void> {
   const variables = Object.fromEntries(names.map((name) => [name, env[name]]));
   if (env.CLAUDE_AGENT_LOG_LEVEL?.trim().toLowerCase() === "debug") variables.MCP_LOG_LEVEL ||= "debug";
   const [{ serve }, { agentSource }] = await Promise.all([import("../rig/serve.ts"), import("../agent/source.ts")]);
-  await serve(resolveSettings(flags, variables), () => agentSource(settings));
+  await serve(resolveSettings(flags, variables), { makeSource: () => agentSource(settings), hasRealTraffic: true });
 }

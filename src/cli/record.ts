@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { hideSecrets } from "../events/redact.ts";
+import { hideSecrets } from "../secrets/command.ts";
 import type { JsonObject } from "../system/json.ts";
 import { plain, print, printJson, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";

@@ -1,4 +1,5 @@
 import { Command, CommanderError } from "commander";
+import { hideSecrets } from "../secrets/command.ts";
 import { VERSION } from "../system/self.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { warn } from "../system/terminal/print.ts";
@@ -19,7 +20,7 @@ export async function run(argv: readonly string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
     if (!(error instanceof UserError)) throw error;
-    warn(error.message);
+    warn(hideSecrets(error.message));
     return 2;
   }
 }
@@ -59,7 +60,7 @@ function program(name: string): Command {
     .configureOutput({
       outputError: (text) =>
         warn(
-          text
+          hideSecrets(text)
             .replace(/^error: /, "")
             .trim()
             .replaceAll("\n", " "),

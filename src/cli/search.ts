@@ -4,6 +4,7 @@ import { type Searchable, searchableTools } from "../rig/searchable.ts";
 import { type Flags, resolveSettings } from "../rig/settings.ts";
 import { type LabelledQuery, readLabelledQueries } from "../search/evaluation/labelled-queries.ts";
 import { DEPTH, isHit, type Scores, scoreOutcomes } from "../search/evaluation/scores.ts";
+import { hideKnownSecrets } from "../secrets/command.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
 import { print, printJson, showProgress, warn } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";
@@ -42,7 +43,7 @@ async function search(query: string, flags: SearchFlags): Promise<void> {
   const results = (await searchTools(tools, query, settings.topK)).map(({ tool: { definition }, score }) => ({
     name: definition.name,
     score: Number(score.toFixed(4)),
-    description: definition.description ?? "",
+    description: hideKnownSecrets(definition.description ?? ""),
   }));
   if (flags.json) return printJson({ query, tool_count: tools.length, results });
   if (results.length === 0) return print(`No match among ${plural(tools.length, "tool")}.`);

@@ -17,6 +17,6 @@ export function defineServe(command: Command, defaultSource?: MakeSource): void 
     .action((flags: Flags & { printDefaultConfig?: true }) => {
       if (flags.printDefaultConfig) return printJson(DEFAULT_CONFIG);
       const settings = resolveSettings(flags);
-      return serve(settings, namesSource(settings) ? undefined : defaultSource);
+      return serve(settings, { makeSource: namesSource(settings) ? undefined : defaultSource });
     });
 }

@@ -1,7 +1,7 @@
 import { addressOf } from "../connect/address.ts";
 import type { ServerEntry } from "../connect/entry.ts";
+import { fillAndKeepSecrets, keepSecretsOf } from "../connect/entry-secrets.ts";
 import { UserError } from "../system/user-error.ts";
-import { fillAndKeepSecrets, keepSecretsOf } from "../upstream/secrets.ts";
 
 /** The server that `-- COMMAND` or `--url` names. From now on its secrets are hidden. */
 export function serverEntry(

@@ -1,4 +1,4 @@
-import { hideSecrets } from "../events/redact.ts";
+import { hideSecrets } from "../secrets/command.ts";
 import { isObject, quotedJson } from "../system/json.ts";
 import { codeOf, messageOf, UserError } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";

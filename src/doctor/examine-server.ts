@@ -2,7 +2,8 @@ import { entrySchema, isDisabled } from "../client-config/entry-schema.ts";
 import type { ClientConfig } from "../clients/types.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { examine, pathText } from "../data/issues.ts";
-import { isSecretName, keepSecret } from "../events/redact.ts";
+import { keepSecret } from "../secrets/command.ts";
+import { secretsInConfig } from "../secrets/in-config.ts";
 import { isObject } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
 import { checkCopy } from "./copy-check.ts";
@@ -30,6 +31,8 @@ export async function examineServer(
   wasInstalled: boolean,
   { connect, timeoutMs }: DiagnoseOptions,
 ): Promise<Examined> {
+  // A finding may quote the entry, and a failing server may print its settings.
+  secretsInConfig(written).forEach(keepSecret);
   if (isDisabled(written)) return { findings: [], skipped: "disabled" };
   const parsed = examine(written, entrySchema);
   if ("issues" in parsed) {
@@ -62,7 +65,6 @@ export async function examineServer(
     }
     return { entry, skipped: "unchecked", findings };
   }
-  registerSecrets(expanded);
   if ("command" in expanded) {
     findings.push(...checkPaths(expanded, client), ...(await checkCopy(expanded, wasInstalled)));
     const cannotStart = findings.some(
@@ -79,11 +81,4 @@ export async function examineServer(
     findings: [...findings, ...visit.findings],
     skipped: visit.measured ? undefined : "unchecked",
   };
-}
-
-/** Registers the entry's secrets for redaction, since a failing server may print its settings. */
-function registerSecrets(entry: ServerEntry): void {
-  for (const [name, value] of Object.entries(("command" in entry ? entry.env : entry.headers) ?? {})) {
-    if (isSecretName(name)) keepSecret(value.replace(/^Bearer /i, ""));
-  }
 }

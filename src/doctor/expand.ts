@@ -2,15 +2,13 @@ import { homedir } from "node:os";
 import { basename, sep } from "node:path";
 import type { ClientConfig } from "../clients/types.ts";
 import type { ServerEntry } from "../connect/entry.ts";
-import { fillEntry } from "../connect/variables.ts";
-import { isSecretName, keepSecret } from "../events/redact.ts";
+import { fillAndKeepSecrets } from "../connect/entry-secrets.ts";
 
 /** An entry as this client would start it from here. Throws a `UserError` that names any variable without a value. */
 export function expandEntry(entry: ServerEntry, { expands = [] }: ClientConfig): ServerEntry {
   const folder = process.cwd();
   const editor = { workspaceFolder: folder, workspaceFolderBasename: basename(folder), pathSeparator: sep };
-  const fill = (written: ServerEntry): ServerEntry =>
-    fillEntry(written, { ...editor, ...process.env }, (name, value) => isSecretName(name) && keepSecret(value));
+  const fill = (written: ServerEntry): ServerEntry => fillAndKeepSecrets(written, { ...editor, ...process.env });
   // Codex expands nothing, but names the variable of a bearer token, which the entry's schema turns into a reference.
   if (!("command" in entry)) return fill(entry);
 

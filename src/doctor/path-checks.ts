@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, isAbsolute, resolve } from "node:path";
 import type { ClientConfig } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
-import { isSecretName } from "../events/redact.ts";
+import { isSecretName } from "../secrets/names.ts";
 import { findProgram } from "../system/process/environment.ts";
 import type { EntryFinding } from "./finding.ts";
 

@@ -1,6 +1,5 @@
 import { stringifyJson } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
-import { hasSecrets, hideSecrets, hideTexts, withSecret } from "./redact.ts";
 import type { Emit } from "./schema.ts";
 
 /** Somewhere that events go, each as one line of JSON without its line end. */
@@ -32,12 +31,11 @@ export interface EventLogOptions {
   mode: string;
   debug: boolean;
   sinks: readonly Sink[];
-  /** Hidden in this log alone: other mocks in the process must still report their calls whole. */
-  secrets?: readonly string[];
+  /** Takes the secrets out of a field, or gives it back itself. */
+  hide(value: unknown): unknown;
 }
 
 export function openEventLog(options: EventLogOptions): EventLog {
-  const secrets = (options.secrets ?? []).reduce<readonly string[]>(withSecret, []);
   let { sinks } = options;
   const run = Date.now().toString(36) + Math.random().toString(36).slice(2, 10);
   const ofProcess = `"run":"${run}","pid":${process.pid},"mode":${JSON.stringify(options.mode)}`;
@@ -55,7 +53,7 @@ export function openEventLog(options: EventLogOptions): EventLog {
       const number = ++seq; // First, so that an event that cannot be written leaves a gap.
       const now = Date.now();
       if (now !== stampedAt) [stampedAt, stamp] = [now, new Date(now).toISOString()];
-      const own = stringifyJson(withoutSecrets(fields, secrets)).slice(1);
+      const own = stringifyJson(withoutSecrets(fields, options.hide)).slice(1);
       const line = `{"event":"${event}","v":1,"ts":"${stamp}",${ofProcess},"seq":${number}${ofClient},${own}`;
       for (const sink of sinks) sink.write(line);
     };
@@ -75,11 +73,10 @@ export function openEventLog(options: EventLogOptions): EventLog {
   };
 }
 
-function withoutSecrets(fields: JsonObject, own: readonly string[]): JsonObject {
-  if (own.length === 0 && !hasSecrets()) return fields;
+function withoutSecrets(fields: JsonObject, hide: EventLogOptions["hide"]): JsonObject {
   let safe = fields;
   for (const key of FREE_TEXT) {
-    const hidden = hideTexts(hideSecrets(fields[key]), own);
+    const hidden = fields[key] && hide(fields[key]);
     if (hidden !== fields[key]) safe = { ...safe, [key]: hidden };
   }
   return safe;

@@ -1,5 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { isSecretName, REDACTED } from "../events/redact.ts";
+import { secretsInConfig } from "../secrets/in-config.ts";
+import { newRedactor } from "../secrets/redactor.ts";
 import { paint, plain, print, type Style, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
@@ -85,13 +86,12 @@ function changeNotes({ next: { target }, notes }: Change, dryRun = false): strin
   return [target.note, trial, ...notes].filter((note) => typeof note === "string");
 }
 
-/** A unified diff. People paste these into bug reports, so values with secret-like names are hidden. */
+/** A unified diff. People paste these into bug reports, so secrets are hidden. */
 function unifiedDiff({ file, next }: Change): string {
   if (next.text === file.config.text) return "";
   const { path } = next.target;
   const options = { context: 2, headerOptions: FILE_HEADERS_ONLY };
-  return createTwoFilesPatch(path, path, file.config.text, next.text, undefined, undefined, options).replace(
-    /(?<![\w-])([\w-]+)(["']?\s*[:=]\s*)("(?:[^"\\\n]|\\.)*"|'[^'\n]*')/g,
-    (whole, name: string, between: string) => (isSecretName(name) ? `${name}${between}"${REDACTED}"` : whole),
-  );
+  const secrets = newRedactor();
+  for (const config of [file.config, next]) secretsInConfig(config.root).forEach(secrets.keep);
+  return secrets.hide(createTwoFilesPatch(path, path, file.config.text, next.text, undefined, undefined, options));
 }

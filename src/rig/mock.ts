@@ -3,6 +3,7 @@ import { openCalls } from "../events/open-calls.ts";
 import type { Outcome, RigEvent } from "../events/schema.ts";
 import { DEFAULT_CONFIG } from "../mock/default-config.ts";
 import type { MockConfigInput } from "../mock/load.ts";
+import { newRedactor } from "../secrets/redactor.ts";
 import type { HttpServing } from "../server/http/serve-http.ts";
 import type { Serving } from "../server/service.ts";
 import { type MockTransport, memoryPipe } from "../server/stdio/memory-pipe.ts";
@@ -68,7 +69,7 @@ export async function startMock(config?: MockConfigInput | string, options: Mock
 
   const events = memorySink();
   const makeSource = namesSource(settings) ? undefined : () => sourceOfConfig(config ?? DEFAULT_CONFIG, process.cwd());
-  const rig = await openRig(settings, { sinks: [events], makeSource, variables: {} });
+  const rig = await openRig(settings, { sinks: [events], makeSource, variables: {}, secrets: newRedactor() });
   const transports = new Map<MockTransport, Serving>();
   let web: HttpServing | undefined;
   let closing: Promise<void> | undefined;

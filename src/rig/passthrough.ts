@@ -1,10 +1,10 @@
 import { stderrSink } from "../events/stderr.ts";
+import { commandSecrets } from "../secrets/command.ts";
 import { relay, UPSTREAM_ENDED } from "../server/relay/relay.ts";
 import { processPipe } from "../server/stdio/pipe.ts";
 import { VERSION } from "../system/self.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { plural, series } from "../system/words.ts";
-import { redactArguments } from "../upstream/secrets.ts";
 import { readServers, type Servers } from "../upstream/servers-file.ts";
 import { eventLogFor } from "./event-log.ts";
 import { runUntilEnded } from "./run-until-ended.ts";
@@ -30,13 +30,16 @@ export async function servePassthrough(settings: Settings, file: string): Promis
     log.close();
   };
 
-  const serving = await relay(processPipe(), { key, entry, log, redact: (_, args) => redactArguments(args) }).catch(
-    (error: unknown) => {
-      log.emit("upstream", { server: key, state: "failed", reason: messageOf(error) });
-      finish("the upstream server did not start");
-      throw error;
-    },
-  );
+  const serving = await relay(processPipe(), {
+    key,
+    entry,
+    log,
+    redact: (_, args) => commandSecrets.hideArguments(args),
+  }).catch((error: unknown) => {
+    log.emit("upstream", { server: key, state: "failed", reason: messageOf(error) });
+    finish("the upstream server did not start");
+    throw error;
+  });
   const reason = await runUntilEnded(serving, finish);
   // The client should see what it would have seen without us: a server that died.
   if (reason === UPSTREAM_ENDED) process.exitCode = 1;

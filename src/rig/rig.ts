@@ -5,7 +5,7 @@ import { VERSION } from "../system/self.ts";
 import { handshakeProtocols } from "../toolset/protocols.ts";
 import type { Source } from "../toolset/types.ts";
 import { applyMode } from "./apply-mode.ts";
-import { eventLogFor } from "./event-log.ts";
+import { eventLogFor, type LogOptions } from "./event-log.ts";
 import { type Settings, serverNameOf } from "./settings.ts";
 import { type MakeSource, openSource } from "./source.ts";
 
@@ -22,7 +22,7 @@ export interface Rig {
   close(reason: string, abandoned?: number): Promise<void>;
 }
 
-export interface RigOptions {
+export interface RigOptions extends LogOptions {
   /** Where events go, besides the log file. */
   sinks: readonly Sink[];
   makeSource?: MakeSource;
@@ -34,16 +34,16 @@ const CATALOG_PAGE_SIZE = 50;
 
 export async function openRig(
   settings: Settings,
-  { sinks, makeSource = openSource, variables }: RigOptions,
+  { sinks, makeSource = openSource, variables, ...logOptions }: RigOptions,
 ): Promise<Rig> {
-  const log = eventLogFor(settings, sinks);
+  const log = eventLogFor(settings, sinks, logOptions);
   // A source may have news before the transport is up, but `startup` is the first event of a run.
   let early: (() => void)[] | undefined = [];
   const emit: Emit = (event, fields) =>
     early ? void early.push(() => log.emit(event, fields)) : log.emit(event, fields);
   let source: Source;
   try {
-    source = await makeSource(settings, emit, variables);
+    source = await makeSource(settings, emit, variables, logOptions.secrets);
   } catch (error) {
     log.close();
     throw error;

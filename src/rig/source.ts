@@ -1,15 +1,22 @@
 import type { Emit } from "../events/schema.ts";
+import type { Redactor } from "../secrets/redactor.ts";
 import type { Source } from "../toolset/types.ts";
 import type { Settings } from "./settings.ts";
 
 /** Makes the source of a server. Its events go to `emit`, and its `MCP_*` settings come from `variables`. */
-export type MakeSource = (settings: Settings, emit: Emit, variables?: NodeJS.ProcessEnv) => Source | Promise<Source>;
+export type MakeSource = (
+  settings: Settings,
+  emit: Emit,
+  variables?: NodeJS.ProcessEnv,
+  secrets?: Redactor,
+) => Source | Promise<Source>;
 
 /** The source that the settings name: a config, real servers, or else the built-in catalog. Only that one is loaded. */
 export async function openSource(
   { config, upstream, record, http, tools }: Settings,
   emit: Emit,
   variables?: NodeJS.ProcessEnv,
+  secrets?: Redactor,
 ): Promise<Source> {
   if (config !== undefined) {
     const [{ loadConfig }, { mockSource }] = await Promise.all([
@@ -20,7 +27,7 @@ export async function openSource(
   }
   if (upstream !== undefined) {
     return (await import("../upstream/source.ts")).upstreamSource(
-      { file: upstream, record, ownPort: http, variables },
+      { file: upstream, record, ownPort: http, variables, secrets },
       emit,
     );
   }

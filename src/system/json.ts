@@ -1,4 +1,4 @@
-import { ExactNumber, NUMBER_MARK, readNumber } from "./exact-number.ts";
+import { ExactNumber, NUMBER_MARK, readNumber, stringifyJson } from "./exact-number.ts";
 import { LIMITS } from "./limits.ts";
 
 export type JsonObject = Record<string, unknown>;
@@ -101,4 +101,14 @@ export function quotedJson(value: unknown): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** JSON that is the same for equal values, in any order of keys. */
+export function canonical(value: unknown): string {
+  const sorted = (inner: unknown): unknown => {
+    if (!isObject(inner)) return Array.isArray(inner) ? inner.map(sorted) : inner;
+    const keys = Object.keys(inner).sort();
+    return Object.fromEntries(keys.map((key) => [key, sorted(inner[key])]));
+  };
+  return stringifyJson(sorted(value ?? null));
 }

@@ -1,6 +1,6 @@
 import type { Connected } from "../connect/connect.ts";
 import { ConnectError, isSessionLost } from "../connect/errors.ts";
-import { hideSecrets } from "../events/redact.ts";
+import type { Redactor } from "../secrets/redactor.ts";
 import type { JsonObject } from "../system/json.ts";
 import { within } from "../system/time.ts";
 import { INTERNAL_ERROR, RpcError } from "../toolset/errors.ts";
@@ -14,7 +14,7 @@ import type { Supervised } from "./supervisor.ts";
 /** The real server gave no answer of its own. */
 export class NoAnswerError extends RpcError {
   constructor(key: string, reason: string) {
-    super(INTERNAL_ERROR, hideSecrets(`The upstream server ${JSON.stringify(key)} gave no answer. ${reason}`));
+    super(INTERNAL_ERROR, `The upstream server ${JSON.stringify(key)} gave no answer. ${reason}`);
   }
 }
 
@@ -23,7 +23,8 @@ export type Forward = (method: string, params: JsonObject, context: CallContext)
 
 const REFRESH_WAIT_MS = 2000;
 
-export function forwardTo(server: Supervised, { waitMs, callMs }: Deadlines): Forward {
+export function forwardTo(server: Supervised, { waitMs, callMs }: Deadlines, secrets: Redactor): Forward {
+  const noAnswer = (reason: string): NoAnswerError => new NoAnswerError(server.key, secrets.hide(reason));
   let inFlight = 0;
 
   async function send(client: Connected, ...[method, params, context]: Parameters<Forward>) {
@@ -53,7 +54,7 @@ export function forwardTo(server: Supervised, { waitMs, callMs }: Deadlines): Fo
     const [method, params, context] = request;
     if (!server.client()) await within(waitMs, server.started());
     const client = server.client();
-    if (!client) throw new NoAnswerError(server.key, `It is down, and will be started again. ${server.trouble()}`);
+    if (!client) throw noAnswer(`It is down, and will be started again. ${server.trouble()}`);
     try {
       const result = await send(client, ...request);
       // A call that changed the listing: the client should find the change as soon as it has the result.
@@ -73,7 +74,7 @@ export function forwardTo(server: Supervised, { waitMs, callMs }: Deadlines): Fo
       }
       // A server that blocks while it works cannot answer a ping, so it is spared while anyone still waits on it.
       void server.check(client, () => inFlight === 0);
-      throw error instanceof ConnectError ? new NoAnswerError(server.key, error.reason) : error;
+      throw error instanceof ConnectError ? noAnswer(error.reason) : error;
     }
   }
 

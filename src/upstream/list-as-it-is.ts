@@ -2,7 +2,7 @@ import { type ConnectOptions, connect } from "../connect/connect.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { ConnectError } from "../connect/errors.ts";
 import { listAll } from "../connect/pages.ts";
-import { hideSecrets } from "../events/redact.ts";
+import { commandSecrets as secrets } from "../secrets/command.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { clip, count } from "../system/words.ts";
 import { METHOD_NOT_FOUND, RpcError } from "../toolset/errors.ts";
@@ -70,7 +70,7 @@ async function listEra(
   const broken = new AbortController();
   const { signal } = broken;
   function onStrayLine(line: string): void {
-    stray = clip(hideSecrets(line), 200);
+    stray = clip(secrets.hide(line), 200);
     // No other reply will come in place of this one, so waiting would only use up the deadline.
     if (/^\s*\{\s*["'](jsonrpc|id|result)["']/.test(line) && /jsonrpc|"result"/.test(line)) {
       broken.abort(new ConnectError("refused", `The server sent a reply that is not valid JSON-RPC: ${stray}`));
@@ -82,7 +82,7 @@ async function listEra(
 
   try {
     const server = await connect(entry, { sdk: "v2", ...opening, signal, onStrayLine, onResult });
-    const era = { protocol: server.protocol, opening: hideSecrets(latest), pages: [] as JsonObject[] };
+    const era = { protocol: server.protocol, opening: secrets.hideKnown(latest), pages: [] as JsonObject[] };
     const endsAt = performance.now() + 2 * timeoutMs;
     async function request(method: string, params?: JsonObject): Promise<JsonObject> {
       if (era.pages.length >= MOST_PAGES || performance.now() > endsAt) {
@@ -112,10 +112,10 @@ async function listEra(
 /** A cursor may hold a secret, and differs from run to run, so each is replaced by the number of its page. */
 function scrubPage(page: JsonObject, at: number): JsonObject {
   const { tools, nextCursor } = page;
-  const scrub = (tool: unknown): unknown => (isObject(tool) ? scrubDefinition(tool) : hideSecrets(tool));
+  const scrub = (tool: unknown): unknown => (isObject(tool) ? scrubDefinition(tool, secrets) : secrets.hideKnown(tool));
   return {
-    ...hideSecrets({ ...page, tools: null }),
-    tools: Array.isArray(tools) ? tools.map(scrub) : hideSecrets(tools),
+    ...secrets.hideKnown({ ...page, tools: null }),
+    tools: Array.isArray(tools) ? tools.map(scrub) : secrets.hideKnown(tools),
     ...(typeof nextCursor === "string" && nextCursor !== "" && { nextCursor: String(at + 1) }),
   };
 }

@@ -1,13 +1,15 @@
 import { statSync } from "node:fs";
 import { isEqual } from "../match/match.ts";
+import { fingerprintOf } from "../mock/answering/fingerprint.ts";
+import type { Redactor } from "../secrets/redactor.ts";
 import type { JsonObject } from "../system/json.ts";
 import { warn } from "../system/terminal/print.ts";
 import { messageOf } from "../system/user-error.ts";
-import { addExchanges, addListings, breaksSchema, canonical, type Exchange } from "./recording.ts";
+import { addExchanges, addListings, breaksSchema, type Exchange } from "./recording.ts";
 import { readRecording, whileLocked, writeRecording } from "./recording-file.ts";
 import type { UpstreamReply } from "./reply.ts";
 import type { Routes } from "./routes.ts";
-import { redactArguments } from "./secrets.ts";
+import { hideReply } from "./scrub.ts";
 
 /** Keeps a mock config up to date with what passes through the front. Nothing here ever fails a call. */
 export interface Recorder {
@@ -24,7 +26,7 @@ const ADVICE = "Record to another file.";
 const SMALL_BYTES = 256 * 1024;
 
 /** Throws `UserError` if the file cannot be written, or holds something that recording would damage. */
-export async function openRecorder(path: string): Promise<Recorder> {
+export async function openRecorder(path: string, secrets: Redactor): Promise<Recorder> {
   const exchanges = new Map<string, Exchange>();
   /** Everything that has been listed, also by a server that has since gone. */
   const listings = {
@@ -49,8 +51,9 @@ export async function openRecorder(path: string): Promise<Recorder> {
       addListings(
         recording,
         Object.fromEntries(Object.entries(listings).map(([list, all]) => [list, [...all.values()]])),
+        secrets,
       );
-      addExchanges(recording, exchanges.values());
+      addExchanges(recording, exchanges.values(), secrets);
       const bytes = await writeRecording(path, recording);
       savedStamp = stampOf(path);
       restUntil = bytes > SMALL_BYTES ? startedAt + 10 * (performance.now() - startedAt) : 0;
@@ -93,19 +96,22 @@ export async function openRecorder(path: string): Promise<Recorder> {
       remember(listings.resourceTemplates, resourceTemplates, "uriTemplate");
       return saveSoon();
     },
-    answered(list, name, sent, answer) {
-      const args = redactArguments(sent);
-      const key = canonical([list, name, args]);
-      const exchange = exchanges.get(key) ?? { list, name, args, answers: [] };
+    answered(list, name, sent, given) {
+      const args = secrets.hideArguments(sent);
+      const answer = hideReply(given, secrets);
+      const fingerprint = fingerprintOf(sent);
+      const key = `${list} ${fingerprint} ${name}`;
+      const exchange = exchanges.get(key) ?? { list, name, args, fingerprint, answers: [] };
       exchanges.set(key, exchange);
       const definition = list === "tools" ? listings.tools.get(name) : undefined;
-      exchange.isOffSchema ||= definition ? breaksSchema(definition, sent) : list === "prompts" && "error" in answer;
+      exchange.isOffSchema ||= definition
+        ? breaksSchema(definition, sent, secrets)
+        : list === "prompts" && "error" in answer;
       const last = exchange.answers.at(-1);
       // A repeat is kept by reference, for the turn that it takes if the answer changes later.
       const isRepeat = last !== undefined && isEqual(last, answer);
       exchange.answers.push(isRepeat ? last : answer);
-      // It changes nothing in the file, unless it brought a new secret to take out.
-      return isRepeat && isEqual(args, sent) ? saving : saveSoon();
+      return isRepeat ? saving : saveSoon();
     },
     async close() {
       await (timer ? saveNow() : saving);

@@ -1,14 +1,14 @@
 import type { ListKind } from "../connect/pages.ts";
-import { hideSecrets } from "../events/redact.ts";
-import { isEqual, type Matcher } from "../match/match.ts";
+import { isEqual } from "../match/match.ts";
+import { fingerprintOf } from "../mock/answering/fingerprint.ts";
 import { matchUriTemplate } from "../mock/answering/resources.ts";
 import { entryFor, PROMPT_KEYS, RESOURCE_KEYS, TOOL_KEYS, toolEntry } from "../mock/tool-entry.ts";
-import { stringifyJson } from "../system/exact-number.ts";
-import { isObject, type JsonObject } from "../system/json.ts";
+import type { Redactor } from "../secrets/redactor.ts";
+import { canonical, isObject, type JsonObject } from "../system/json.ts";
 import { schemaIssues } from "../toolset/validate.ts";
 import { LIST_KINDS } from "./listings.ts";
 import type { UpstreamReply } from "./reply.ts";
-import { matcherFor, scrubAnswer, scrubDefinition } from "./scrub.ts";
+import { matcherFor, scrubArguments, scrubDefinition, scrubReply } from "./scrub.ts";
 
 export type ListingsToRecord = Partial<Record<ListKind, readonly JsonObject[]>>;
 
@@ -17,17 +17,20 @@ export interface Exchange {
   list: "tools" | "prompts" | "resources";
   /** A tool's or a prompt's name, or a resource's URI. */
   name: string;
-  /** Already redacted by name. */
+  /** Already hidden, as the answers are. */
   args: JsonObject;
+  /** Of the arguments as they were sent. */
+  fingerprint: string;
   /** Whether the arguments break the tool's own schema, so that a replay must not check them. */
   isOffSchema?: boolean;
   answers: UpstreamReply[];
-  /** The `when` that it was last saved under. It changes if a text in it turns out to be a secret. */
+  /** The case that it was last saved as. It changes if a text in it turns out to be a secret. */
   savedAs?: string;
 }
 
 const KEYS = { tools: TOOL_KEYS, prompts: PROMPT_KEYS, resources: RESOURCE_KEYS, resourceTemplates: RESOURCE_KEYS };
 const NAMED_BY = { tools: "name", prompts: "name", resources: "uri", resourceTemplates: "uriTemplate" };
+const FINGERPRINT_DIGITS = 4;
 /** What an entry answers with, of which it may have only one. */
 const BODIES = ["response", "responses", "text", "json", "blob", "file", "contents"];
 
@@ -35,12 +38,17 @@ const BODIES = ["response", "responses", "text", "json", "blob", "file", "conten
  * Puts definitions into a mock config. An entry that was there keeps its cases and whatever else tells the mock how to
  * behave. With `dropOthers`, entries that are no longer listed go, unless they have cases.
  */
-export function addListings(recording: JsonObject, listings: ListingsToRecord, { dropOthers = false } = {}): void {
+export function addListings(
+  recording: JsonObject,
+  listings: ListingsToRecord,
+  secrets: Redactor,
+  { dropOthers = false } = {},
+): void {
   for (const list of LIST_KINDS) {
     const before = entriesOf(recording, list);
     const after = new Map([...before].filter(([, entry]) => !dropOthers || "cases" in entry));
     for (const listed of listings[list] ?? []) {
-      const definition = scrubDefinition(listed);
+      const definition = scrubDefinition(listed, secrets);
       const name = definition[NAMED_BY[list]];
       const kept = Object.entries(before.get(name) ?? {}).filter(([key]) => isOurs(list, key));
       const entry = list === "tools" ? toolEntry(definition) : entryFor(definition, KEYS[list]);
@@ -52,26 +60,38 @@ export function addListings(recording: JsonObject, listings: ListingsToRecord, {
 }
 
 /** Puts exchanges into a config that lists what they concern. Each takes the place of a case for the same arguments. */
-export function addExchanges(recording: JsonObject, exchanges: Iterable<Exchange>): void {
+export function addExchanges(recording: JsonObject, exchanges: Iterable<Exchange>, secrets: Redactor): void {
   const lists = new Map(LIST_KINDS.map((list) => [list, entriesOf(recording, list)]));
   const casesOf = new Map<JsonObject, Map<string, unknown>>();
 
-  function addCase(entry: JsonObject, when: Matcher, exchange: Exchange): void {
+  const added = new Set<unknown>();
+
+  function addCase(entry: JsonObject, hiddenArgs: JsonObject, whole: string, exchange: Exchange): void {
     const written = (): unknown[] => (Array.isArray(entry.cases) ? entry.cases : []);
-    const cases = casesOf.get(entry) ?? new Map(written().map((one) => [canonical(isObject(one) && one.when), one]));
+    const cases = casesOf.get(entry) ?? new Map(written().map((one) => [caseKey(one), one]));
     casesOf.set(entry, cases);
-    const key = canonical(when);
+    const when = matcherFor(hiddenArgs);
+    const made: JsonObject = { when };
+    if (whole !== fingerprintOf(hiddenArgs)) {
+      cases.delete(caseKey(made));
+      let digits = FINGERPRINT_DIGITS;
+      do made.fingerprint = whole.slice(0, digits++);
+      while (added.has(cases.get(caseKey(made))) && digits <= whole.length);
+    }
+    const key = caseKey(made);
     if (exchange.savedAs !== undefined && exchange.savedAs !== key) cases.delete(exchange.savedAs);
     exchange.savedAs = key;
-    cases.set(key, { when, ...turnsOf(exchange.answers) });
+    added.add(Object.assign(made, turnsOf(exchange.answers)));
+    cases.set(key, made);
     if (exchange.isOffSchema) entry.validate = false;
   }
 
   for (const exchange of exchanges) {
-    const { list, name, args } = exchange;
-    const entry = lists.get(list)?.get(list === "resources" ? hideSecrets(name) : name);
+    hideWhatIsKnownBy(secrets, exchange);
+    const { list, name, args, fingerprint } = exchange;
+    const entry = lists.get(list)?.get(list === "resources" ? secrets.hideKnown(name) : name);
     if (list !== "resources") {
-      if (entry) addCase(entry, matcherFor(args), exchange);
+      if (entry) addCase(entry, args, fingerprint, exchange);
     } else if (entry) {
       for (const key of BODIES) delete entry[key];
       Object.assign(entry, turnsOf(exchange.answers));
@@ -79,7 +99,7 @@ export function addExchanges(recording: JsonObject, exchanges: Iterable<Exchange
       for (const [template, entry] of lists.get("resourceTemplates") ?? []) {
         const variables = matchUriTemplate(String(template), name);
         if (!variables) continue;
-        addCase(entry, matcherFor(variables), exchange);
+        addCase(entry, secrets.hideArguments(variables), fingerprintOf(variables), exchange);
         break;
       }
     }
@@ -90,19 +110,22 @@ export function addExchanges(recording: JsonObject, exchanges: Iterable<Exchange
 }
 
 /** Whether a replay that checks arguments would refuse these. */
-export function breaksSchema(definition: JsonObject, args: JsonObject): boolean {
-  const { inputSchema } = scrubDefinition(definition);
+export function breaksSchema(definition: JsonObject, args: JsonObject, secrets: Redactor): boolean {
+  const { inputSchema } = scrubDefinition(definition, secrets);
   return isObject(inputSchema) && schemaIssues(inputSchema, args).length > 0;
 }
 
-/** JSON that is the same for equal values, in any order of keys. */
-export function canonical(value: unknown): string {
-  const sorted = (inner: unknown): unknown => {
-    if (!isObject(inner)) return Array.isArray(inner) ? inner.map(sorted) : inner;
-    const keys = Object.keys(inner).sort();
-    return Object.fromEntries(keys.map((key) => [key, sorted(inner[key])]));
-  };
-  return stringifyJson(sorted(value ?? null));
+/** A text may turn out to be a secret after it has passed. It then stays hidden, though the redactor forgets it. */
+function hideWhatIsKnownBy(secrets: Redactor, exchange: Exchange): void {
+  exchange.args = scrubArguments(exchange.args, secrets);
+  const scrubbed = new Map(
+    [...new Set(exchange.answers)].map((one) => [one, scrubReply(one, secrets, secrets.hideKnown)]),
+  );
+  exchange.answers = exchange.answers.map((one) => scrubbed.get(one) ?? one);
+}
+
+function caseKey(one: unknown): string {
+  return canonical(isObject(one) && [one.when ?? null, one.fingerprint ?? null]);
 }
 
 function turnsOf(answers: readonly UpstreamReply[]): JsonObject {
@@ -110,9 +133,7 @@ function turnsOf(answers: readonly UpstreamReply[]): JsonObject {
   const changing = answers.findLastIndex((answer) => !isEqual(answer, answers.at(-1)));
   const responses = answers
     .slice(0, changing + 2)
-    .map((answer) =>
-      "result" in answer ? { result: scrubAnswer(answer.result) } : { error: hideSecrets(answer.error), literal: true },
-    );
+    .map((answer) => ("result" in answer ? answer : { ...answer, literal: true }));
   return responses.length === 1 ? { response: responses[0] } : { responses };
 }
 

@@ -1,7 +1,12 @@
-import { hideSecrets, REDACTED } from "../events/redact.ts";
+import { isUtf8 } from "node:buffer";
 import { exactly, keyFor, type Matcher } from "../match/match.ts";
+import type { Redactor } from "../secrets/redactor.ts";
+import { REDACTED } from "../secrets/values.ts";
 import { isNumber } from "../system/exact-number.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
+import type { UpstreamReply } from "./reply.ts";
+
+type Hide = Redactor["hide"];
 
 /** Words of the protocol and of JSON Schema. A secret that happens to be in one must not make a recording unusable. */
 const VOCABULARY = new Set([
@@ -14,10 +19,10 @@ const REFERENCES = new Set(["required", "$ref", "$schema"]);
 const FREE_FORM = new Set(["structuredContent", "_meta", "data"]);
 
 /** A definition without known secrets. Its keys stay, as does the name that a tool or prompt is called by. */
-export function scrubDefinition(definition: JsonObject): JsonObject {
+export function scrubDefinition(definition: JsonObject, secrets: Redactor): JsonObject {
   const scrub = (value: unknown, key: string): unknown => {
     if (REFERENCES.has(key) && !isObject(value)) return value;
-    return typeof value === "string" ? scrubWord(value) : mapInside(value, scrub);
+    return typeof value === "string" ? scrubWord(value, secrets.hideKnown) : mapInside(value, scrub);
   };
   const scrubbed = mapFields(definition, scrub);
   return "uri" in definition || "uriTemplate" in definition || !("name" in definition)
@@ -25,17 +30,32 @@ export function scrubDefinition(definition: JsonObject): JsonObject {
     : { ...scrubbed, name: definition.name };
 }
 
-/** A result or an error without known secrets, also where they stand inside base64. */
-export function scrubAnswer(answer: JsonObject): JsonObject {
-  return mapFields(answer, function scrub(value, key): unknown {
-    if (typeof value === "string") return key === "blob" || key === "data" ? scrubBase64(value) : scrubWord(value);
-    return FREE_FORM.has(key) ? scrubNumbers(hideSecrets(value)) : mapInside(value, scrub);
+/** A reply as it may be stored. The secrets that it gives away are hidden from now on, in later calls too. */
+export function hideReply(reply: UpstreamReply, secrets: Redactor): UpstreamReply {
+  // First, since learning may make the redactor forget what the call held.
+  const withoutKnown = scrubReply(reply, secrets, secrets.hideKnown);
+  secrets.learn(withoutKnown);
+  return scrubReply(withoutKnown, secrets, secrets.hide);
+}
+
+/** A result or an error without secrets, also where they stand inside base64. `hide` is one of the redactor's. */
+export function scrubReply(reply: UpstreamReply, secrets: Redactor, hide: Hide): UpstreamReply {
+  if ("error" in reply) return { error: hide(reply.error) };
+  const result = mapFields(reply.result, function scrub(value, key): unknown {
+    if (typeof value !== "string")
+      return FREE_FORM.has(key) ? scrubNumbers(hide(value), secrets) : mapInside(value, scrub);
+    return key === "blob" || key === "data" ? scrubBase64(value, secrets, hide) : scrubWord(value, hide);
   });
+  return { result };
+}
+
+/** Arguments without known secrets, be they texts or numbers. */
+export function scrubArguments(args: JsonObject, secrets: Redactor): JsonObject {
+  return mapFields(secrets.hideKnown(args), (value) => scrubNumbers(value, secrets));
 }
 
 /** The matcher of a recorded call: these arguments and no others, but anything where they were redacted. */
-export function matcherFor(redactedArgs: JsonObject): Matcher {
-  const args = mapFields(hideSecrets(redactedArgs), scrubNumbers);
+export function matcherFor(args: JsonObject): Matcher {
   const matcher = exactly(args, (value) => typeof value === "string" && value.includes(REDACTED));
   return "$eq" in matcher ? matcher : mapFields(matcher, (part, key) => narrow(part, argumentAt(args, key)));
 }
@@ -57,23 +77,25 @@ function argumentAt(args: JsonObject, matcherKey: string): unknown {
   return Object.entries(args).find(([name]) => keyFor(name) === matcherKey)?.[1];
 }
 
-function scrubWord(text: string): string {
-  return VOCABULARY.has(text) ? text : hideSecrets(text);
+function scrubWord(text: string, hide: Hide): string {
+  return VOCABULARY.has(text) ? text : hide(text);
 }
 
-function scrubBase64(text: string): string {
+function scrubBase64(text: string, { hideKnown }: Redactor, hide: Hide): string {
   const bytes = Buffer.from(text, "base64");
-  if (bytes.toString("base64") !== text) return hideSecrets(text);
-  const plain = bytes.toString("latin1");
-  const hidden = hideSecrets(plain);
+  if (bytes.toString("base64") !== text) return hide(text);
+  // In an image, what looks like `key=value` is chance.
+  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
+  const plain = bytes.toString(encoding);
+  const hidden = encoding === "utf8" ? hide(plain) : hideKnown(plain);
   // A secret that is itself base64 would leave text that no longer decodes.
-  if (hidden === plain && hideSecrets(text) !== text) return Buffer.from(REDACTED).toString("base64");
-  return hidden === plain ? text : Buffer.from(hidden, "latin1").toString("base64");
+  if (hidden === plain && hideKnown(text) !== text) return Buffer.from(REDACTED).toString("base64");
+  return hidden === plain ? text : Buffer.from(hidden, encoding).toString("base64");
 }
 
-function scrubNumbers(value: unknown): unknown {
-  if (!isNumber(value)) return mapInside(value, scrubNumbers);
-  return hideSecrets(String(value)) === REDACTED ? REDACTED : value;
+function scrubNumbers(value: unknown, secrets: Redactor): unknown {
+  if (!isNumber(value)) return mapInside(value, (inner) => scrubNumbers(inner, secrets));
+  return secrets.hideKnown(String(value)) === REDACTED ? REDACTED : value;
 }
 
 function mapInside(value: unknown, change: (inner: unknown, key: string) => unknown): unknown {

@@ -3,14 +3,15 @@ import { entrySchema, isDisabled } from "../client-config/entry-schema.ts";
 import { readAnyConfig, type ServerList, serverLists } from "../client-config/read-config.ts";
 import { addressOf } from "../connect/address.ts";
 import type { ServerEntry } from "../connect/entry.ts";
+import { fillAndKeepSecrets } from "../connect/entry-secrets.ts";
 import type { DataFile } from "../data/data-file.ts";
 import { type DataIssue, examine } from "../data/issues.ts";
-import { hideSecrets } from "../events/redact.ts";
+import { commandSecrets } from "../secrets/command.ts";
+import type { Redactor } from "../secrets/redactor.ts";
 import { isObject } from "../system/json.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
 import { frontsOf, SAME_FRONT } from "./same-front.ts";
-import { fillAndKeepSecrets } from "./secrets.ts";
 
 export interface UpstreamFile {
   /** Any client's config. */
@@ -19,6 +20,8 @@ export interface UpstreamFile {
   env?: NodeJS.ProcessEnv;
   /** The port that this front serves HTTP on, so that an entry that points at it is skipped. */
   ownPort?: number;
+  /** What comes to know the entries' secrets; the command's unless given. */
+  secrets?: Redactor;
 }
 
 export interface Servers {
@@ -32,7 +35,12 @@ export interface Servers {
  * Reads a client's own config. An invalid entry is left out and the others are served, as in the client.
  * Throws a `UserError` only when that leaves nothing to serve.
  */
-export async function readServers({ file, env = process.env, ownPort }: UpstreamFile): Promise<Servers> {
+export async function readServers({
+  file,
+  env = process.env,
+  ownPort,
+  secrets = commandSecrets,
+}: UpstreamFile): Promise<Servers> {
   const data = await readAnyConfig(file, "the upstream file");
   const fronts = frontsOf(file, env, ownPort);
   const variables = { workspaceFolder: workspaceFolder(file), ...env };
@@ -42,7 +50,7 @@ export async function readServers({ file, env = process.env, ownPort }: Upstream
 
   for (const [key, written] of entries) {
     const skip = (reason: string): unknown => servers.leftOut.push({ server: key, state: "skipped", reason });
-    const read = isDisabled(written) ? undefined : readEntry(written, variables);
+    const read = isDisabled(written) ? undefined : readEntry(written, variables, secrets);
     if (!read) skip("It is disabled.");
     else if ("issues" in read) {
       const placed = read.issues.map((issue) => ({ ...issue, path: [...path, key, ...issue.path] }));
@@ -55,16 +63,20 @@ export async function readServers({ file, env = process.env, ownPort }: Upstream
   return servers;
 }
 
-function readEntry(written: unknown, env: NodeJS.ProcessEnv): { data: ServerEntry } | { issues: DataIssue[] } {
+function readEntry(
+  written: unknown,
+  env: NodeJS.ProcessEnv,
+  secrets: Redactor,
+): { data: ServerEntry } | { issues: DataIssue[] } {
   const checked = examine(written, entrySchema);
   try {
     if ("issues" in checked) return checked;
-    const entry = fillAndKeepSecrets(checked.data, env);
+    const entry = fillAndKeepSecrets(checked.data, env, secrets);
     if ("url" in entry) addressOf(entry);
     return { data: entry };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { issues: [{ path: [], message: `cannot be used: ${hideSecrets(error.message)}` }] };
+    return { issues: [{ path: [], message: `cannot be used: ${secrets.hide(error.message)}` }] };
   }
 }
 

@@ -1,8 +1,9 @@
 import { type Connected, connect } from "../connect/connect.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { ConnectError } from "../connect/errors.ts";
-import { hideSecrets } from "../events/redact.ts";
+import { fingerprintOf } from "../mock/answering/fingerprint.ts";
 import { abbreviate } from "../mock/as-listed.ts";
+import { commandSecrets as secrets } from "../secrets/command.ts";
 import type { JsonObject } from "../system/json.ts";
 import { limitText } from "../system/limits.ts";
 import { RpcError } from "../toolset/errors.ts";
@@ -11,7 +12,7 @@ import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS } from "./listing
 import { dropNullsFromResult } from "./nulls.ts";
 import { addExchanges, addListings, type Exchange } from "./recording.ts";
 import { errorReply, withoutEnvelope } from "./reply.ts";
-import { scrubDefinition } from "./scrub.ts";
+import { hideReply, scrubDefinition } from "./scrub.ts";
 
 export interface SnapshotOptions {
   timeoutMs: number;
@@ -53,16 +54,21 @@ export async function takeSnapshot(
     const exchanges = options.contents ? await readContents(client, listings, options.note) : [];
     if (loss) options.note(`Its listing is saved only as repaired, so probe and lint will not see its flaws. ${loss}`);
     const { server, instructions, protocol } = client;
-    const about = hideSecrets({ name: server?.name, version: server?.version, instructions });
+    const about = secrets.hideKnown({ name: server?.name, version: server?.version, instructions });
     return {
       addTo(recording) {
         for (const [key, value] of Object.entries(about)) {
           if (value) recording[key] = value;
           else delete recording[key];
         }
-        addListings(recording, listings, { dropOthers: true });
-        addExchanges(recording, exchanges);
-        if (eras) recording.asListed = abbreviate(eras, listings.tools.map(scrubDefinition), about.instructions);
+        addListings(recording, listings, secrets, { dropOthers: true });
+        addExchanges(recording, exchanges, secrets);
+        if (eras)
+          recording.asListed = abbreviate(
+            eras,
+            listings.tools.map((tool) => scrubDefinition(tool, secrets)),
+            about.instructions,
+          );
         else delete recording.asListed;
       },
       server: about.name || null,
@@ -79,9 +85,17 @@ export async function takeSnapshot(
 
 async function readContents(client: Connected, listings: Listings, note: SnapshotOptions["note"]): Promise<Exchange[]> {
   const needsNoArgument = listings.prompts.filter((prompt) => !prompt.arguments?.some(({ required }) => required));
+  const fingerprint = fingerprintOf({});
+  const unasked = (list: Exchange["list"], name: string): Exchange => ({
+    list,
+    name,
+    args: {},
+    fingerprint,
+    answers: [],
+  });
   const exchanges = [
-    ...needsNoArgument.map(({ name }): Exchange => ({ list: "prompts", name, args: {}, answers: [] })),
-    ...listings.resources.map(({ uri }): Exchange => ({ list: "resources", name: uri, args: {}, answers: [] })),
+    ...needsNoArgument.map(({ name }): Exchange => unasked("prompts", name)),
+    ...listings.resources.map(({ uri }): Exchange => unasked("resources", uri)),
   ];
   const unread = exchanges.values();
   let bytes = 0;
@@ -92,11 +106,11 @@ async function readContents(client: Connected, listings: Listings, note: Snapsho
       const request =
         list === "prompts" ? client.request("prompts/get", { name }) : client.request("resources/read", { uri: name });
       const { value: result } = dropNullsFromResult(withoutEnvelope(await request), false);
-      answers.push({ result });
+      answers.push(hideReply({ result }, secrets));
       bytes += JSON.stringify(result).length;
       if (bytes > MOST_CONTENT_BYTES) stoppedBecause ??= `They are over the limit of ${limitText(MOST_CONTENT_BYTES)}.`;
     } catch (error) {
-      if (error instanceof RpcError) answers.push(errorReply(error));
+      if (error instanceof RpcError) answers.push(hideReply(errorReply(error), secrets));
       else if (!(error instanceof ConnectError)) throw error;
       else if (error.kind === "refused") note(`${name} is saved without its contents. ${error.reason}`);
       else stoppedBecause ??= error.reason;

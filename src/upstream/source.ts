@@ -1,5 +1,6 @@
 import type { Emit } from "../events/schema.ts";
 import { isEqual } from "../match/match.ts";
+import { commandSecrets } from "../secrets/command.ts";
 import { within } from "../system/time.ts";
 import { prefixesOf } from "../toolset/front-names.ts";
 import type { Connection, Source } from "../toolset/types.ts";
@@ -22,10 +23,12 @@ export interface UpstreamOptions extends UpstreamFile {
  * clients share them. Throws `UserError` for a file that cannot be used, before anything is started.
  */
 export async function upstreamSource(options: UpstreamOptions, emit: Emit): Promise<Source> {
-  const { env = process.env } = options;
+  const { env = process.env, secrets = commandSecrets } = options;
   const deadlines = deadlinesFrom(options.variables ?? env);
   const { usable, leftOut } = await readServers(options);
-  const recorder = options.record ? await (await import("./recorder.ts")).openRecorder(options.record) : undefined;
+  const recorder = options.record
+    ? await (await import("./recorder.ts")).openRecorder(options.record, secrets)
+    : undefined;
   const connections = new Set<Connection>();
   const prefixes = prefixesOf(usable.map(({ key }) => key));
   let routes = routesOf([]);
@@ -33,7 +36,7 @@ export async function upstreamSource(options: UpstreamOptions, emit: Emit): Prom
 
   const upstreams = usable.map(({ key, entry }): Upstream => {
     const server = supervise({ key, entry, env, deadlines, emit, onChange });
-    return { server, prefix: prefixes.get(key) ?? key, forward: forwardTo(server, deadlines) };
+    return { server, prefix: prefixes.get(key) ?? key, forward: forwardTo(server, deadlines, secrets) };
   });
 
   function onChange(reason: string): void {
@@ -72,7 +75,12 @@ export async function upstreamSource(options: UpstreamOptions, emit: Emit): Prom
     size: () => routes.tools.length,
     open(connection) {
       connections.add(connection);
-      return { ...toolset, ready: () => ready, close: () => void connections.delete(connection) };
+      return {
+        ...toolset,
+        redact: (_, args) => secrets.hideArguments(args),
+        ready: () => ready,
+        close: () => void connections.delete(connection),
+      };
     },
     async close() {
       await Promise.all([...upstreams.map(({ server }) => server.close()), recorder?.close()]);

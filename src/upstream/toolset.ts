@@ -8,7 +8,6 @@ import type { Recorder } from "./recorder.ts";
 import type { Exchange } from "./recording.ts";
 import { errorReply } from "./reply.ts";
 import { holdersOf, type Route, type Routes, type Upstream } from "./routes.ts";
-import { redactArguments } from "./secrets.ts";
 
 /**
  * Sends each request to the real server that it is for. Arguments and results are not judged here:
@@ -51,7 +50,6 @@ export function forwardingToolset(
 
   return {
     list: () => routes().tools,
-    redact: (_, args) => redactArguments(args),
 
     async call(name, args, context) {
       const route = routes().toolRoutes.get(name);

@@ -275,7 +275,7 @@ test("a secret that is typed into an entry reaches its server, and is not shown"
   const local = await resolvePlain({ command: "x", args, env });
   expect(local.entry).toMatchObject({ args, env });
   expect(local.shown).toMatchObject({
-    args: ["--api-key", "[redacted]", "--token=[redacted]", "db://[redacted]@host/x", "--no-auth", "public-data"],
+    args: ["--api-key", "[redacted]", "--token=[redacted]", "db://me:[redacted]@host/x", "--no-auth", "public-data"],
     env: { STRIPE_KEY: "[redacted]", DATABASE_URL: "[redacted]", HEADERS: "[redacted]", PROJECT_KEY: "PLATFORM" },
   });
   const remote = await resolve({ remotes: [{ url: "https://x.example/mcp?team=research&api_key=typed-seven" }] });

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { isSecretName } from "../../src/events/redact.ts";
+import { isSecretName } from "../../src/secrets/names.ts";
 import { scratchFile } from "../support/scratch.ts";
 import { rawServer } from "../support/server.ts";
 

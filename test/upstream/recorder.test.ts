@@ -49,13 +49,13 @@ test("secrets are left out, and a redacted argument matches anything", async () 
   const file = newFile();
   await using live = await recording(file, {
     API_KEY: "s3cret-env",
-    FOLDER: "/s3cret/dir",
+    VAULT: "s3cret-dir",
     DEBUG: "true",
     KIND: "object",
   });
   await live.call("one___env");
   await live.call("one___echo", { city: "Oslo", auth: { pin: 73915528 }, apiKey: "s3cret-arg" });
-  for (const name of ["a", "b"]) await live.call("one___echo", { path: `/s3cret/dir/${name}.txt` });
+  for (const name of ["a", "b"]) await live.call("one___echo", { path: `/s3cret-dir/${name}.txt` });
   const blob = { type: "resource", resource: { uri: "x:y", blob: btoa("KEY=s3cret-env") } };
   await live.call("one___give", { result: { content: [blob], structuredContent: { pin: 73915528 } } });
   expect(readFileSync(file, "utf8")).not.toMatch(/s3cret|73915528/);
@@ -66,7 +66,29 @@ test("secrets are left out, and a redacted argument matches anything", async () 
   expect(dataOf(await again.call("one___env"))).toMatchObject({ API_KEY: "[redacted]", DEBUG: "true" });
   expect(textOf(await again.call("one___echo", { city: "Oslo", auth: 5, apiKey: "other" }))).toContain("Oslo");
   expect((await again.call("one___echo", { city: "Bergen", auth: 5, apiKey: "other" })).error.code).toBe(-32602);
-  expect(dataOf(await again.call("one___echo", { path: "/elsewhere/b.txt" }))).toEqual({ path: "[redacted]/b.txt" });
+  expect(dataOf(await again.call("one___echo", { path: "/elsewhere/b.txt" }))).toEqual({ path: "/[redacted]/b.txt" });
+});
+
+test("calls that differ only in a hidden value replay as themselves, also when recorded in two runs", async () => {
+  const file = newFile();
+  const login = (server, password, result = { content: [] }) => server.call("one___give", { password, result });
+  const pids = {};
+  for (const password of ["s3cret-first", "s3cret-second"]) {
+    await using live = await recording(file);
+    pids[password] = textOf(await live.call("one___pid", { password }));
+    await login(live, password);
+  }
+  expect(readFileSync(file, "utf8")).not.toContain("s3cret");
+  expect(casesOf(file, "one___pid").map(({ fingerprint }) => fingerprint.length)).toEqual([4, 4]);
+
+  await using again = await replay(file);
+  for (const password of ["s3cret-second", "s3cret-first"]) {
+    expect(textOf(await again.call("one___pid", { password }))).toBe(pids[password]);
+  }
+  expect((await again.call("one___pid", { password: "other" })).error.message).toContain(
+    "2 times with different answers",
+  );
+  expect((await login(again, "other")).result).toEqual({ content: [] });
 });
 
 test("a text that turns out to be a secret is taken out of earlier cases too", async () => {

@@ -1,11 +1,11 @@
-import { hideSecrets, keepSecret } from "../../events/redact.ts";
+import { hideSecrets, keepSecret } from "../../secrets/command.ts";
+import { isNamedSecret } from "../../secrets/names.ts";
 import { splitLines } from "../../system/lines.ts";
 import { describeExit, type Exit, startChild } from "../../system/process/child-process.ts";
 import { type Environment, findProgram } from "../../system/process/environment.ts";
 import { sleep } from "../../system/time.ts";
 import { messageOf, UserError } from "../../system/user-error.ts";
 import { clip, count } from "../../system/words.ts";
-import { SHORTEST_UNMARKED_SECRET } from "../secrets.ts";
 import { type AgentSettings, DEPTH_VARIABLE } from "../settings.ts";
 import { type InitEvent, parseStreamLine, type ResultEvent, type RetryEvent, type StreamEvent } from "./stream.ts";
 import { startWatchdog } from "./watchdog.ts";
@@ -73,9 +73,7 @@ export function claudeEnvironment({ env }: AgentSettings): Environment {
 
 /** Hides the keys of the model's API in all that this process logs or returns. */
 export function keepModelKeysSecret({ env }: AgentSettings): void {
-  // A local gateway is often given a stand-in such as `test`, and hiding that word would garble prompts.
-  for (const key of MODEL_KEYS.map((name) => env[name] ?? ""))
-    if (key.length >= SHORTEST_UNMARKED_SECRET) keepSecret(key);
+  for (const name of MODEL_KEYS) if (isNamedSecret(name, env[name] ?? "")) keepSecret(env[name] ?? "");
 }
 
 /** Runs one prompt through the CLI, and leaves none of its processes behind. */

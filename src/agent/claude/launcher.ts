@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { readDataFile } from "../../data/data-file.ts";
-import { hideSecrets, keepSecret } from "../../events/redact.ts";
+import { hideKnownSecrets, keepSecret } from "../../secrets/command.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
 import { writeFileSafely } from "../../system/fs/write-file.ts";
 import { isObject, parseJson } from "../../system/json.ts";
@@ -37,7 +37,7 @@ const REDACTED_PARTS = {
 export async function launchServer(path: string, command: string, args: readonly string[]): Promise<number> {
   const { env, cwd, secrets, exitPath } = await readDataFile(path, "the launch file", launchFile);
   secrets.forEach(keepSecret);
-  const explain = (text: string): void => writeFileSafely(exitPath, hideSecrets(text), { mode: 0o600 });
+  const explain = (text: string): void => writeFileSafely(exitPath, hideKnownSecrets(text), { mode: 0o600 });
   const child = await startChild({ command, args, env, cwd, sameGroup: true }).catch((error: unknown) => {
     explain(messageOf(error));
     throw error;
@@ -55,13 +55,13 @@ export async function launchServer(path: string, command: string, args: readonly
   });
   const relay = (write: (line: string) => void) => splitLines(LONGEST_LINE, { line: write, tooLong() {} });
   const replies = relay((line) => process.stdout.write(`${secrets.length > 0 ? withoutSecrets(line) : line}\n`));
-  const remarks = relay((line) => process.stderr.write(`${hideSecrets(line)}\n`));
+  const remarks = relay((line) => process.stderr.write(`${hideKnownSecrets(line)}\n`));
   child.stdout.on("data", replies.push).on("end", replies.end);
   child.stderr.on("data", remarks.push).on("end", remarks.end);
 
   const exit = await child.exited;
   if (!askedToLeave) {
-    const said = hideSecrets(child.stderrTail()).trim().slice(-1000);
+    const said = hideKnownSecrets(child.stderrTail()).trim().slice(-1000);
     explain(`It ${describeExit(exit)}${said ? `: ${said}` : "."}`);
   }
   await leave();
@@ -73,7 +73,7 @@ function withoutSecrets(line: string): string {
   try {
     message = parseJson(line);
   } catch {
-    return hideSecrets(line);
+    return hideKnownSecrets(line);
   }
   const before = stringifyJson(message);
   for (const one of [message].flat()) {
@@ -90,9 +90,9 @@ function withoutSecrets(line: string): string {
 /** A short secret turns up in base64 by chance, and hiding it there would break an image. */
 function hideInText(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(hideInText);
-  if (!isObject(value)) return hideSecrets(value);
+  if (!isObject(value)) return hideKnownSecrets(value);
   const binary = value.type === "image" || value.type === "audio" ? "data" : "uri" in value ? "blob" : undefined;
   return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [hideSecrets(key), key === binary ? inner : hideInText(inner)]),
+    Object.entries(value).map(([key, inner]) => [hideKnownSecrets(key), key === binary ? inner : hideInText(inner)]),
   );
 }

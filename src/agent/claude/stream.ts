@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { hideSecrets } from "../../events/redact.ts";
+import { hideKnownSecrets } from "../../secrets/command.ts";
 import { isObject, nestsTooDeep } from "../../system/json.ts";
 
 /** What we use of `claude --output-format stream-json`. It changes often, so a field of another shape is taken as absent. */
@@ -80,7 +80,7 @@ export function parseStreamLine(line: string): StreamEvent | undefined {
 
 /** The text of a tool's result, without secrets. Any other block is named by its type. */
 export function resultText(content: unknown): string {
-  if (!Array.isArray(content)) return typeof content === "string" ? hideSecrets(content) : "";
+  if (!Array.isArray(content)) return typeof content === "string" ? hideKnownSecrets(content) : "";
   const blocks = content.filter(isObject);
-  return hideSecrets(blocks.map(({ type, text }) => (typeof text === "string" ? text : `[${type}]`)).join("\n"));
+  return hideKnownSecrets(blocks.map(({ type, text }) => (typeof text === "string" ? text : `[${type}]`)).join("\n"));
 }

@@ -1,4 +1,4 @@
-import { hideSecrets } from "../../events/redact.ts";
+import { hideKnownSecrets } from "../../secrets/command.ts";
 import { UserError } from "../../system/user-error.ts";
 import { clip } from "../../system/words.ts";
 import { openResolver } from "../registry/resolver.ts";
@@ -78,7 +78,7 @@ export async function prepareTurn(
       runClaude(settings, {
         args: [resume ? "--resume" : "--session-id", sessionId, ...args],
         mcpConfigPath: files.mcpConfigPath,
-        prompt: hideSecrets(request.prompt),
+        prompt: hideKnownSecrets(request.prompt),
         cwd: state.workingDirectory,
         timeoutMs: request.timeoutMs,
         signal: request.signal,
@@ -117,7 +117,7 @@ export async function prepareTurn(
       turns: result?.num_turns,
       deniedCalls: (result?.permission_denials ?? []).map((denial) => ({
         tool: denial.tool_name,
-        input: hideSecrets(denial.tool_input),
+        input: hideKnownSecrets(denial.tool_input),
       })),
       failedServers: [...leftOut, ...failedServers(ran, files)],
       warning:
@@ -125,7 +125,7 @@ export async function prepareTurn(
           ? "Claude Code no longer had the earlier conversation, so this prompt began a new one."
           : undefined,
     };
-    const response = hideSecrets(result?.result ?? "");
+    const response = hideKnownSecrets(result?.result ?? "");
     const answer: ChatResult = failure
       ? { status: "failed", error: failure, metadata }
       : { status: "done", response, metadata };
@@ -168,7 +168,7 @@ function failedServers({ init }: ClaudeRun, files: RunFiles): FailedServer[] {
   return failed.map(({ name, status, error }) => {
     const server = files.servers.find(({ key }) => key === name);
     const cause = server?.exitReason() ?? error ?? "Call get_server_capabilities to see why.";
-    return { name: server?.name ?? name, status, error: hideSecrets(cause) };
+    return { name: server?.name ?? name, status, error: hideKnownSecrets(cause) };
   });
 }
 

@@ -1,9 +1,9 @@
-import { isSecretName } from "../../events/redact.ts";
+import { isNamedSecret, isSecretName } from "../../secrets/names.ts";
 import { isNumber } from "../../system/exact-number.ts";
 import { isObject } from "../../system/json.ts";
 import { UserError } from "../../system/user-error.ts";
 import { clip, series } from "../../system/words.ts";
-import { isUnmarkedSecret, looksSecret } from "../secrets.ts";
+import { holdsSecret } from "../secrets.ts";
 import type { Input } from "./server-json.ts";
 
 /** What `server_configs` gave for one server. A list repeats an argument. */
@@ -66,7 +66,7 @@ export function fillInputs(given: Given, stored: ReadonlyMap<string, string>, se
     const value = stored.get(name) ?? stored.get(respelled);
     if (value === undefined) return undefined;
     filledIn.add(value);
-    if (input.isSecret || looksSecret(name, value)) markSecret(value, name, place);
+    if (input.isSecret || holdsSecret(name, value)) markSecret(value, name, place);
     return value;
   }
 
@@ -122,7 +122,7 @@ export function fillInputs(given: Given, stored: ReadonlyMap<string, string>, se
   function fill(name: string, input: Input, place: Place, repeats = false): string[] {
     const values = resolveValues(name, input, place, repeats);
     for (const value of values) {
-      if (input.isSecret ?? (place === "setting" && isUnmarkedSecret(name, value))) markSecret(value, name, place);
+      if (input.isSecret ?? (place === "setting" && isNamedSecret(name, value))) markSecret(value, name, place);
     }
     return values;
   }

@@ -1,12 +1,15 @@
 import { dirname } from "node:path";
 import type { HttpEntry, ServerEntry } from "../../connect/entry.ts";
 import { fillEntry } from "../../connect/variables.ts";
-import { hideSecrets, isSecretName, keepSecret, REDACTED } from "../../events/redact.ts";
+import { hideSecrets, keepSecret } from "../../secrets/command.ts";
+import { secretsInConfig } from "../../secrets/in-config.ts";
+import { isNamedSecret, isSecretName } from "../../secrets/names.ts";
+import { REDACTED } from "../../secrets/values.ts";
 import { findProgram, minimalEnvironment } from "../../system/process/environment.ts";
 import { selfCommand } from "../../system/self.ts";
 import { messageOf, UserError } from "../../system/user-error.ts";
 import { series } from "../../system/words.ts";
-import { isUnmarkedSecret, looksSecret, type Secrets, secretsFor, secretsWrittenIn } from "../secrets.ts";
+import { holdsSecret, type Secrets, secretsFor } from "../secrets.ts";
 import { type AgentSettings, absolutePath, DEPTH_VARIABLE } from "../settings.ts";
 import { fillInputs, type Given, onCommandLine, undeclared, whereSecretsGo } from "./inputs.ts";
 import { packageCommand, packageRuntime, REGISTRY_TYPES } from "./package-command.ts";
@@ -49,14 +52,15 @@ export async function launchEntry(
   const filled =
     "packages" in config ? fromServerJson(config, given, stored, settings) : fromPlain(config, given, stored, settings);
   const { entry, filledIn } = filled;
-  const written = "url" in entry ? [[entry.url]] : [entry.args ?? [], Object.values(entry.env ?? {})];
-  const secrets = [...new Set([...filled.secrets, ...written.flatMap(secretsWrittenIn)].flatMap(secretForms))];
+  const secrets = [...new Set([...filled.secrets, ...secretsInConfig(entry, { guess: false })])];
   secrets.forEach(keepSecret);
   checkWords(entry);
 
   const shownValues = (values: Readonly<Record<string, string>> = {}): Record<string, string> => {
     const isHidden = (name: string, value: string): boolean =>
-      isSecretName(name) || [...filledIn, ...secrets].some((part) => part !== "" && value.includes(part));
+      isSecretName(name) ||
+      hideSecrets(value) !== value ||
+      [...filledIn, ...secrets].some((part) => part !== "" && value.includes(part));
     return Object.fromEntries(
       Object.entries(values).map(([name, value]) => [name, isHidden(name, value) ? REDACTED : value]),
     );
@@ -90,11 +94,6 @@ export async function launchEntry(
       ? undefined
       : `${entry.command} was not found, so this server will not start. Install it, or add its folder to PATH.`,
   };
-}
-
-/** The forms in which a server may print a secret: whole, a token without its scheme, or one line of a private key. */
-function secretForms(secret: string): string[] {
-  return [secret, secret.replace(/^(Bearer|Basic|token) /i, ""), ...(secret.match(/^[\w+/=]{32,}$/gm) ?? [])];
 }
 
 function locate(command: string, env: NodeJS.ProcessEnv, cwd: string): { command: string; args: string[] } | undefined {
@@ -156,7 +155,7 @@ function fromPlain(config: ServerEntry, given: Given, stored: Secrets, settings:
         if (!known.has(name)) return;
         used.push(name);
         filledIn.add(value);
-        if (!(Object.hasOwn(open, name) ? isUnmarkedSecret : looksSecret)(name, value)) return;
+        if (!(Object.hasOwn(open, name) ? isNamedSecret : holdsSecret)(name, value)) return;
         secrets.add(value);
         secretNames.push(name);
       });
@@ -169,7 +168,6 @@ function fromPlain(config: ServerEntry, given: Given, stored: Secrets, settings:
   const unused = Object.keys(given).filter((name) => !open.used.includes(name) || Array.isArray(given[name]));
   if (unused.length > 0) throw new UserError(undeclared(unused));
   const values = ("command" in open.entry && open.entry.env) || {};
-  for (const [name, value] of Object.entries(values)) if (isUnmarkedSecret(name, value)) secrets.add(value);
 
   const { entry, secretNames } = fill("url" in config ? { ...config, headers: {} } : { ...config, env: {} }, {});
   if ("url" in entry) {

@@ -1,4 +1,4 @@
-import { hideSecrets } from "../../events/redact.ts";
+import { hideSecrets } from "../../secrets/command.ts";
 import { own } from "../../system/json.ts";
 import { UserError } from "../../system/user-error.ts";
 import { plural } from "../../system/words.ts";

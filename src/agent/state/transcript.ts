@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
 import { readDataFile } from "../../data/data-file.ts";
-import { hideSecrets } from "../../events/redact.ts";
+import { hideSecrets } from "../../secrets/command.ts";
 import { writeFileSafely } from "../../system/fs/write-file.ts";
 import { messageOf, UserError } from "../../system/user-error.ts";
 import { clip } from "../../system/words.ts";

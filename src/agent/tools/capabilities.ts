@@ -1,6 +1,6 @@
 import { type Connected, connect } from "../../connect/connect.ts";
 import { type ListKind, listAll } from "../../connect/pages.ts";
-import { hideSecrets } from "../../events/redact.ts";
+import { hideKnownSecrets } from "../../secrets/command.ts";
 import { mapConcurrently } from "../../system/concurrency.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { messageOf } from "../../system/user-error.ts";
@@ -47,17 +47,17 @@ async function askServer({ trusted, resolve }: Resolver, name: string, signal: A
       if (server.capabilities[kind]) lists[kind] = (await listAll(server, kind, { signal })).items;
     const summaries = lists.tools?.map((tool) => [
       String(tool.name),
-      clip(hideSecrets(String(tool.description ?? "")), 160),
+      clip(hideKnownSecrets(String(tool.description ?? "")), 160),
     ]);
     return {
       name,
       description,
-      capabilities: hideSecrets({
+      capabilities: hideKnownSecrets({
         tools: lists.tools?.map((tool) => String(tool.name)),
         resources: lists.resources?.map((resource) => String(resource.uri)),
         prompts: lists.prompts?.map((prompt) => String(prompt.name)),
       }),
-      ...hideSecrets({
+      ...hideKnownSecrets({
         toolDescriptions: summaries && Object.fromEntries(summaries),
         serverInfo: server.server,
         instructions: server.instructions,
@@ -65,7 +65,7 @@ async function askServer({ trusted, resolve }: Resolver, name: string, signal: A
     };
   } catch (error) {
     const late = `It did not answer within ${count(TIMEOUTS.command)} ms. If it is still being downloaded, ask again.`;
-    return { name, description, error: signal.aborted ? late : hideSecrets(messageOf(error)) };
+    return { name, description, error: signal.aborted ? late : hideKnownSecrets(messageOf(error)) };
   } finally {
     await server?.close();
   }

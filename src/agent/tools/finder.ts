@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { hideSecrets } from "../../events/redact.ts";
 import type { SearchDocument } from "../../search/document.ts";
+import { hideKnownSecrets } from "../../secrets/command.ts";
 import { LIMITS, limitText } from "../../system/limits.ts";
 import { UserError } from "../../system/user-error.ts";
 import { clip } from "../../system/words.ts";
@@ -69,7 +69,9 @@ export async function findServers(settings: AgentSettings, task: string, signal:
     const { choices, costUsd } = await askModel(settings, task, shortlist, signal);
     const names = new Set(servers.map(({ name }) => name));
     const chosen = new Map(choices.filter(({ name }) => names.has(name)).map((choice) => [choice.name, choice]));
-    const strangers = choices.filter(({ name }) => !names.has(name)).map(({ name }) => clip(hideSecrets(name), 200));
+    const strangers = choices
+      .filter(({ name }) => !names.has(name))
+      .map(({ name }) => clip(hideKnownSecrets(name), 200));
     const rejected = strangers.length > 0 ? strangers : undefined;
     if (rejected && chosen.size === 0) return { ...ranked("The model named no trusted server."), rejected, costUsd };
     return { servers: [...chosen.values()], finder: "model", rejected, costUsd, ...warningsField(trusted) };
@@ -103,7 +105,7 @@ async function askModel(
         ...["--system-prompt-file", files.write("instructions.txt", INSTRUCTIONS), "--tools", ""],
       ],
       mcpConfigPath: files.mcpConfigPath,
-      prompt: `Servers:\n${listing}\n\nTask:\n${hideSecrets(task)}`,
+      prompt: `Servers:\n${listing}\n\nTask:\n${hideKnownSecrets(task)}`,
       cwd: settings.baseFolder,
       timeoutMs: TIMEOUTS.command,
       signal,
@@ -111,7 +113,10 @@ async function askModel(
     if (failure) throw new UserError(failure);
     const choices = choicesSchema.safeParse(result?.structured_output ?? jsonIn(result?.result)).data?.servers;
     if (!choices) throw new UserError("The model did not answer with a list of servers.");
-    const tidy = ({ name, rationale }: Choice): Choice => ({ name: name.trim(), rationale: hideSecrets(rationale) });
+    const tidy = ({ name, rationale }: Choice): Choice => ({
+      name: name.trim(),
+      rationale: hideKnownSecrets(rationale),
+    });
     return { choices: choices.map(tidy), costUsd: result?.total_cost_usd };
   } finally {
     rmSync(folder, { recursive: true, force: true });

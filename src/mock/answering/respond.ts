@@ -1,5 +1,5 @@
 import { distanceFrom, explain, nearest } from "../../match/explain.ts";
-import { matches } from "../../match/match.ts";
+import { isEqual, matches } from "../../match/match.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { clip } from "../../system/words.ts";
@@ -9,6 +9,7 @@ import type { Entry, Script, Turns } from "../config.ts";
 import type { Effects } from "../schema/response.ts";
 import { withAnswers } from "./ask.ts";
 import { runEffects } from "./effects.ts";
+import { fingerprintOf } from "./fingerprint.ts";
 import type { MockState } from "./state.ts";
 import { AS_WRITTEN, type Filler, fillerFor } from "./template.ts";
 
@@ -26,7 +27,8 @@ export async function respond<Response extends Effects>(
 ): Promise<{ response?: Response; fill: Filler }> {
   const entryIsLiteral = script.literal ?? state.config.literal;
   const known = withAnswers(script.ask, entryIsLiteral, args, context);
-  const matched = script.cases?.find(({ when }) => when === undefined || matches(when, known));
+  const first = script.cases?.find(({ when }) => when === undefined || matches(when, known));
+  const matched = first?.fingerprint === undefined ? first : recordedCase(key, script, known);
   if (!matched && missIsError(script, state)) throw missError(key, script, known);
 
   const response = takeTurn(script, matched ?? script, state, context);
@@ -38,6 +40,25 @@ export async function respond<Response extends Effects>(
   const { error } = response;
   if (error) throw new RpcError(error.code, fill.text(error.message), fill.json(error.data));
   return { response, fill };
+}
+
+/** Of the recorded cases that differ only in a hidden value, the one for this value. Any value will do if they agree. */
+function recordedCase<Response>(
+  key: string,
+  { cases = [] }: Script<Response>,
+  args: JsonObject,
+): (typeof cases)[number] | undefined {
+  const alike = cases.filter(({ when, fingerprint }) => fingerprint !== undefined && (!when || matches(when, args)));
+  const whole = fingerprintOf(args);
+  const [own] = alike
+    .filter(({ fingerprint = "" }) => whole.startsWith(fingerprint))
+    .sort((a, b) => Number(b.fingerprint?.length) - Number(a.fingerprint?.length));
+  const answersOf = (turns: Turns<Response> | undefined): unknown => turns?.responses ?? turns?.response;
+  if (own || alike.every((one) => isEqual(answersOf(one), answersOf(alike[0])))) return own ?? alike[0];
+  throw new RpcError(
+    INVALID_PARAMS,
+    `${key} was recorded ${alike.length} times with different answers, for calls that differ only in a hidden value. This call has none of those values. Send one of them, or delete all but one of the cases.`,
+  );
 }
 
 /** An entry's own `unmatched` always applies. The config's applies only to an entry with no response of its own. */

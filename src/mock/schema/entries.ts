@@ -39,6 +39,11 @@ const name = () => z.string().min(1);
 export function entrySchemas(scope: ConfigScope) {
   const responses = responseSchemas(scope);
 
+  const fingerprint = z
+    .string()
+    .optional()
+    .describe("Written by a recording. It tells apart calls that differ only in a hidden value.");
+
   /** The keys that tools, prompts and resources all have, including those that pick a response. */
   function shared<Response extends z.ZodType>(response: () => Response) {
     const turns = optionals({
@@ -48,7 +53,9 @@ export function entrySchemas(scope: ConfigScope) {
       literal,
     });
     const oneCase = () =>
-      z.strictObject({ when: matcherSchema.optional(), ...turns }).check(atMostOne("response", "responses"));
+      z
+        .strictObject({ when: matcherSchema.optional(), fingerprint, ...turns })
+        .check(atMostOne("response", "responses"));
     const rest = optionals({
       title: text,
       description: text,
