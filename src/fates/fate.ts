@@ -23,6 +23,8 @@ export type ToolFate = {
 };
 
 export const CHANGE_NAMES = Object.keys(CHANGES) as [Change, ...Change[]];
+/** Programs compare a tool's `changes` as a list, and there `renamed` comes straight after `dropped`. */
+const LISTING_ORDER = [...new Set<Change>(["dropped", "renamed", ...CHANGE_NAMES])];
 
 /** The fate of each tool, in the same order. */
 export function judgeTreatments(treatments: readonly Treatment[]): ToolFate[] {
@@ -34,7 +36,7 @@ export function judgeTreatments(treatments: readonly Treatment[]): ToolFate[] {
       name: names[at] ?? tool.name,
       server: tool.server.key,
       shown_as: shown ? fullName(shown) : null,
-      changes: CHANGE_NAMES.filter((change) => details.some((detail) => detail.change === change)),
+      changes: LISTING_ORDER.filter((change) => details.some((detail) => detail.change === change)),
       differences: details.map(({ message }) => message),
       details,
       definition_bytes: shown ? Buffer.byteLength(definitionText(shown)) : 0,
