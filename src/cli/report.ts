@@ -8,6 +8,7 @@ import { type OutputOfLogs, outputOfLogs } from "../report/private-output.ts";
 import { sinceTime } from "../report/since-time.ts";
 import { reportText } from "../report/terminal.ts";
 import type { Report } from "../report/types.ts";
+import { hideSecrets } from "../secrets/command.ts";
 import { stringifyJson } from "../system/exact-number.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { plain, print, printJson, warn } from "../system/terminal/print.ts";
@@ -47,7 +48,7 @@ async function report(paths: string[], flags: Flags): Promise<void> {
     if (flags.run !== undefined && event.run !== flags.run) return;
     analysis.add(event);
     if (!flags.follow || (since !== undefined && (event.ts ?? "") < since)) return;
-    if (live) live.add(event);
+    if (live) live.add(hideSecrets(event));
     else print(stringifyJson(event));
   };
 
@@ -82,9 +83,9 @@ async function report(paths: string[], flags: Flags): Promise<void> {
 async function show(result: Report, flags: Flags, output: OutputOfLogs): Promise<void> {
   if (flags.html !== undefined) {
     const { reportPage } = await import("../report/html/report-page.ts");
-    output.write(flags.html, reportPage(result));
+    output.write(flags.html, reportPage(hideSecrets(result)));
   }
   if (flags.json) return flags.follow ? undefined : printJson(result);
-  print(reportText(result, { whole: flags.all }));
+  print(reportText(hideSecrets(result), { whole: flags.all }));
   if (flags.html !== undefined) print(`Wrote ${plain(flags.html)}`);
 }

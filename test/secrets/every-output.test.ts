@@ -63,7 +63,15 @@ test("the front's log, stderr, recording and reports hold no secret and every lo
   expect(missingFrom(textOf(await again.call("talk___tell", call)))).toEqual([]);
 });
 
-test("so does the log of --passthrough", async () => {
+test("a report for people hides what a mock's log holds whole", async () => {
+  await using server = await replay(scratchFile("mock.json", { tools: [{ name: "t" }] }));
+  await server.call("t", CALL);
+  expect(secretsIn(read(server.logFile))).toContain("Argument");
+  for (const flags of [["--all"], ["--html", "page.html"]])
+    expectHidden(await outputOf(["report", server.logFile, ...flags]));
+});
+
+test("the log of --passthrough holds no secret and every look-alike", async () => {
   const server = await front({ talk: all.talk }, ["--passthrough", "--log-level", "debug"], { env: VARIABLES });
   await server.call("tell", call);
   await server.call("refuse", call);
