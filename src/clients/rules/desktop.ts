@@ -47,7 +47,7 @@ const OLD_DIALECT: Difference = {
   rule: "output-schema-dialect",
   path: "/outputSchema/$schema",
   message: "outputSchema.$schema names draft-07, for which every call is reported to be refused",
-  fix: "Leave $schema out of outputSchema, or write the schema in JSON Schema 2020-12.",
+  fix: "Leave $schema out of outputSchema, or write the schema in JSON Schema 2020-12. The TypeScript SDK adds it in 1.x, and not in 2.x.",
   basis: "https://github.com/anthropics/claude-code/issues/86142",
 };
 
