@@ -5,7 +5,7 @@ import { type Flags, resolveSettings } from "../rig/settings.ts";
 import { addAgentOptions } from "./options/agent.ts";
 import { addServingOptions } from "./options/serving.ts";
 
-const SERVING = ["protocol", "logFile", "logLevel"] as const;
+const SERVING = ["protocol", "logFile", "logMaxMb", "logLevel"] as const;
 
 const VARIABLES = `
 Other variables:

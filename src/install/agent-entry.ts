@@ -4,6 +4,7 @@ import { type AgentFlags, type AgentSettings, resolveAgentSettings } from "../ag
 import { connect } from "../connect/connect.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { listAll } from "../connect/pages.ts";
+import { limitToInstall } from "../rig/log-file.ts";
 import { flagOf, SETTING_NAMES, type SettingName } from "../rig/setting-table.ts";
 import { readSettings, servingArguments } from "../rig/settings.ts";
 import { readBytes } from "../system/fs/read-file.ts";
@@ -12,14 +13,14 @@ import { plural } from "../system/words.ts";
 import { type Candidate, defaultLogFile, type Health, type ModeFlags, rigEntry } from "./entries.ts";
 import { AGENT_ENTRY, type AGENT_VARIABLES } from "./ours.ts";
 
-const SERVING: readonly SettingName[] = ["logFile", "logLevel", "serverName", "protocol"];
+const SERVING: readonly SettingName[] = ["logFile", "logMaxMb", "logLevel", "serverName", "protocol"];
 
 /** The entry that serves `mcp-rig agent`. Keys, secrets and `CLAUDE_SKIP_PERMISSIONS` are never copied into it. */
 export function agentCandidate(flags: AgentFlags & ModeFlags, env: NodeJS.ProcessEnv = process.env): Candidate {
   const misplaced = SETTING_NAMES.find((name) => flags[name] !== undefined && !SERVING.includes(name));
   if (misplaced) throw new UserError(`${flagOf(misplaced)} cannot go with --agent. Install the two separately.`);
   const settings = resolveAgentSettings(flags, env);
-  const { logFile = defaultLogFile("agent"), logLevel, serverName, protocol } = readSettings(flags, env);
+  const { logFile = defaultLogFile("agent"), logMaxMb, logLevel, serverName, protocol } = readSettings(flags, env);
   const args = ["agent", ...servingArguments({ logLevel, serverName, protocol })];
   const variables: Record<(typeof AGENT_VARIABLES)[number] | "PATH", string | undefined> = {
     TRUSTED_SERVERS_PATH: settings.trustedPath,
@@ -37,7 +38,10 @@ export function agentCandidate(flags: AgentFlags & ModeFlags, env: NodeJS.Proces
   };
   return {
     name: AGENT_ENTRY,
-    entry: rigEntry([...args, ...servingArguments({ logFile })], variables),
+    entry: rigEntry(
+      [...args, ...servingArguments({ logFile, logMaxMb: logMaxMb ?? limitToInstall(logFile) })],
+      variables,
+    ),
     logFile,
     hasRealTraffic: true,
     checkFiles: () => checkFiles(settings),

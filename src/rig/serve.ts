@@ -32,10 +32,12 @@ async function serveHttp(given: Settings, options: ServeOptions): Promise<void> 
   const settings = { ...given, token: given.token ?? madeToken };
   const events = memorySink(KEPT_EVENT_BYTES);
   const rig = await openRig(settings, { sinks: [stderrSink(), events], ...options });
-  const { serveRigOverHttp } = await import("./http.ts");
+  const { controlNotice, serveRigOverHttp } = await import("./http.ts");
   const serving = await serveRigOverHttp(rig, settings, { events, crash: crashOf(rig), writeStderr });
   print(`Serving at ${serving.url}`);
   if (madeToken) print(`Bearer token: ${madeToken}`); // On stdout, because stderr is the log.
+  const notice = controlNotice(settings);
+  if (notice) print(notice);
   await runUntilEnded(serving, rig.close);
 }
 

@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { agentFiles } from "../support/agent.ts";
 import { BINARY, rig } from "../support/binary.ts";
 import { serversFile } from "../support/front.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
@@ -24,6 +25,12 @@ test.each([
   const path = newPath("file.json");
   await rig([...args, path]);
   expect(modesOf(path)).toBe(modes);
+});
+
+test("the agent's log is private", async () => {
+  const path = newPath("log");
+  await rig(["agent", "--log-file", path], { env: agentFiles().env });
+  expect(modesOf(path)).toBe(PRIVATE);
 });
 
 test("a snapshot is private, and so is what lint makes of it", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { rig } from "../../support/binary.ts";
+import { BINARY, rig } from "../../support/binary.ts";
+import { serversFile } from "../../support/front.ts";
 import { framesOf, httpClient, httpServer, POST_HEADERS, rawHttp } from "../../support/http.ts";
 import { scratchFile } from "../../support/scratch.ts";
 import { newClient, SEARCH } from "../../support/server.ts";
@@ -262,6 +263,31 @@ describe("control routes", () => {
     expect((await server.control("health")).status).toBe(401);
     expect((await server.control("health", { headers: { authorization: "Bearer sesame-123" } })).status).toBe(200);
     expect(JSON.stringify(server.events())).not.toContain("sesame");
+  });
+
+  test.each([
+    [["--auth", "bearer", "--token", "sesame"], [401, 200], undefined],
+    [["--auth", "bearer", "--token", "sesame", "--control-token", "other"], [401, 401], undefined],
+    [["--auth", "oauth"], [403, 403], "closed"],
+    [[], [200, 200], "open"],
+  ])("before real servers with %j, they give %j without and with the sign-in token", async (args, statuses, said) => {
+    await using server = await httpServer([
+      "--upstream",
+      serversFile({ a: { command: BINARY, args: ["mock"] } }),
+      ...args,
+    ]);
+    const ask = async (headers) => (await server.control("events", { headers })).status;
+    expect([await ask({}), await ask({ authorization: "Bearer sesame" })]).toEqual(statuses);
+    expect((await server.control("config", { method: "PUT", body: '{"tools":[]}' })).status).toBe(statuses[0]);
+    server.child.kill();
+    await server.exited;
+    expect(/control routes are (\w+)/.exec(server.lines.join())?.[1]).toBe(said);
+  });
+
+  test("a mock's stay open under --auth, and it says so", async () => {
+    await using server = await httpServer(["mock", "--auth", "bearer"]);
+    expect((await server.control("events")).status).toBe(200);
+    expect(await server.next((line) => /control/.test(line))).toStartWith("The control routes are open");
   });
 
   test("off loopback they are closed unless there is a token", async () => {
