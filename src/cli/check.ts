@@ -31,7 +31,9 @@ async function check(flags: Flags & { json?: boolean }): Promise<void> {
   if (flags.json) return printJson({ ok, modes, desktop });
 
   print(table(["Mode", "Tools", "Pages", "Bytes", "Est. tokens", "SDK 1.x", "SDK 2.x"], modes.map(tableRow)));
-  for (const error of new Set(modes.flatMap(({ clients }) => clients.flatMap(({ error }) => error ?? [])))) warn(error);
+  const checks = modes.flatMap(({ clients }) => clients);
+  for (const message of new Set(checks.flatMap(({ warnings = [], error }) => warnings.concat(error ?? []))))
+    warn(message);
   if (!ok) return;
   const called = modes.every(({ clients }) => clients.every(({ called }) => called));
   const did = called

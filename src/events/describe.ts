@@ -91,6 +91,8 @@ export function describeEvent(event: LogEvent): Description {
     }
     case "repair":
       return say("repair", "warning", event.server, event.name ?? event.method, event.reason);
+    case "warning":
+      return say("warning", "warning", event.reason);
     case "auth":
       return say("auth", event.ok ? "quiet" : "warning", `${event.step}: ${event.ok ? "ok" : "refused"}`, event.reason);
     case "message":

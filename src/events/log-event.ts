@@ -20,6 +20,7 @@ export const storedEvents = {
   protocol_error: stored(fields.protocol_error.partial()),
   upstream: stored(fields.upstream),
   repair: stored(fields.repair),
+  warning: stored(fields.warning),
   auth: stored(fields.auth),
   disconnect: stored(fields.disconnect.partial()),
   message: stored(fields.message),

@@ -95,6 +95,8 @@ export const eventFields = {
   }),
   /** The front changed what a real server sent, because clients would refuse it. */
   repair: z.object({ server: z.string(), method: z.string(), name: z.string().optional(), reason: z.string() }),
+  /** A setting that likely does not do what the user meant. */
+  warning: z.object({ reason: z.string() }),
   /** A sign-in step over HTTP. It never holds a token. */
   auth: z.object({
     step: z.string(),

@@ -96,6 +96,6 @@ async function checkServing(chosen: ModeCandidate["chosen"], client: ClientConfi
   return {
     ok,
     summary: `${plural(tools, "tool")} on ${plural(pages, "page")}, about ${count(est_tokens)} tokens`,
-    notes: client.firstPageOnly && pages > 1 ? [paging] : [],
+    notes: [...(clients[0]?.warnings ?? []), ...(client.firstPageOnly && pages > 1 ? [paging] : [])],
   };
 }

@@ -18,6 +18,7 @@ export type Trouble =
   | "protocol_error"
   | "method_not_offered"
   | "upstream"
+  | "warning"
   | "auth"
   | "empty_search"
   | "no_reply";
@@ -191,8 +192,12 @@ export function countEvent(session: ClientActivity, event: LogEvent, step: numbe
       else trouble(session, "protocol_error", event.reason ?? "no reason given");
       break;
     case "upstream":
-      if (event.state === "ready") break;
+      // A server is skipped on purpose: it is disabled, or it is this front.
+      if (event.state === "ready" || event.state === "skipped") break;
       trouble(session, "upstream", withReason(`${event.server} ${event.state}`, event));
+      break;
+    case "warning":
+      trouble(session, "warning", event.reason);
       break;
     case "auth":
       if (!event.ok) trouble(session, "auth", withReason(event.step, event));

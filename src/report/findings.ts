@@ -230,6 +230,7 @@ const TROUBLES: Record<Trouble, [Level, (total: number) => string]> = {
   method_not_offered: ["note", () => "tried what the server does not offer"],
   fault: ["note", (total) => `met ${plural(total, "fault")} that the config ordered`],
   upstream: ["problem", () => "had to do without an upstream server, at least for a time"],
+  warning: ["note", (total) => `met a server with ${plural(total, "doubtful setting")}`],
   auth: ["note", (total) => `was refused at sign-in ${times(total)}`],
 };
 

@@ -1,8 +1,8 @@
+import type { Emit } from "../events/schema.ts";
 import { forModel, requiresUser } from "../modes/marks.ts";
 import type { ModeOptions } from "../modes/mode.ts";
 import { MODES } from "../modes/modes.ts";
 import { admissionMatcher, permitOnly, toolMatcher } from "../modes/select.ts";
-import { warn } from "../system/terminal/print.ts";
 import { perListing } from "../toolset/listing.ts";
 import type { Source, Tool, Toolset } from "../toolset/types.ts";
 import { idlePatterns } from "./idle-patterns.ts";
@@ -11,7 +11,7 @@ import type { Settings } from "./settings.ts";
 const DEFAULT_MAX_FOUND = 30;
 
 /** The source as a client meets it: behind `--allow` and `--deny`, then its mode. */
-export async function applyMode(source: Source, settings: Settings, serverName: string): Promise<Source> {
+export async function applyMode(source: Source, settings: Settings, serverName: string, emit: Emit): Promise<Source> {
   const defaultTarget = source.name ?? serverName;
   const matcher = (globs?: readonly string[]) => globs && toolMatcher(globs, defaultTarget);
   const allowed = settings.allow && admissionMatcher(settings.allow, defaultTarget);
@@ -40,7 +40,9 @@ export async function applyMode(source: Source, settings: Settings, serverName: 
       lambdaTargets: !upstream,
     });
   const mode = (profiled ?? MODES[settings.mode])(options);
-  const watch = onFirstListing((tools) => idlePatterns(settings, tools, defaultTarget).forEach(warn));
+  const watch = onFirstListing((tools) => {
+    for (const reason of idlePatterns(settings, tools, defaultTarget)) emit("warning", { reason });
+  });
   return {
     ...source,
     reset: () => void searchedAt.splice(0),

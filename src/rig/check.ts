@@ -4,7 +4,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { type Connected, connect } from "../connect/connect.ts";
 import { listAll } from "../connect/pages.ts";
-import type { RigEvent } from "../events/schema.ts";
+import type { EventName, RigEvent } from "../events/schema.ts";
 import type { ModeName } from "../modes/modes.ts";
 import type { JsonObject } from "../system/json.ts";
 import { selfCommand } from "../system/self.ts";
@@ -29,6 +29,8 @@ export interface ClientCheck {
   found?: string;
   called?: string;
   error?: string;
+  /** Settings that likely do not do what was meant. */
+  warnings?: string[];
 }
 
 export interface ModeCheck extends Pick<ClientCheck, "tools" | "pages" | "bytes" | "est_tokens"> {
@@ -81,6 +83,8 @@ async function checkWith(sdk: "v1" | "v2", given: Chosen, settings: Settings): P
       est_tokens: estimatedTokens(footprint),
     });
     if (!settings.passthrough) Object.assign(check, await searchAndCall(server, settings, items));
+    const warnings = eventsIn(logFile, "warning").map(({ reason }) => reason);
+    if (warnings.length > 0) check.warnings = warnings;
     checkUpstreams(logFile);
     check.ok = true;
   } catch (error) {
@@ -92,14 +96,14 @@ async function checkWith(sdk: "v1" | "v2", given: Chosen, settings: Settings): P
   return check;
 }
 
+function eventsIn<Name extends EventName>(logFile: string, name: Name): RigEvent<Name>[] {
+  const lines = readFileSync(logFile, "utf8").split("\n");
+  return lines.filter((line) => line.startsWith(`{"event":"${name}"`)).map((line) => JSON.parse(line));
+}
+
 /** A real server that fails costs the listing only its own tools, so the log is what tells of it. */
 function checkUpstreams(logFile: string): void {
-  const latest = new Map<string, RigEvent<"upstream">>();
-  for (const line of readFileSync(logFile, "utf8").split("\n")) {
-    if (!line.startsWith('{"event":"upstream"')) continue;
-    const event: RigEvent<"upstream"> = JSON.parse(line);
-    latest.set(event.server, event);
-  }
+  const latest = new Map(eventsIn(logFile, "upstream").map((event) => [event.server, event]));
   const down = [...latest.values()].filter(({ state }) => state !== "ready" && state !== "skipped");
   if (down.length > 0)
     throw new Error(down.map(({ server, state, reason }) => `${server} is not up: ${reason ?? state}`).join("\n"));

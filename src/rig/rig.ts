@@ -54,7 +54,7 @@ export async function openRig(
   const pageSize = settings.pageSize ?? (isCatalog ? CATALOG_PAGE_SIZE : "all");
   const service: Service = {
     name,
-    source: await applyMode(source, settings, name),
+    source: await applyMode(source, settings, name, emit),
     pageSize: pageSize === "all" ? Number.POSITIVE_INFINITY : pageSize,
     protocols: settings.protocols,
     handshakeProtocols: handshakeProtocols(settings.protocols),
@@ -91,7 +91,7 @@ export async function openRig(
     },
     async replace(next) {
       const before = service.source;
-      service.source = await applyMode(next, settings, name);
+      service.source = await applyMode(next, settings, name, emit);
       reset();
       await before.close?.();
     },

@@ -1,4 +1,5 @@
 import { type Emit, eventFields } from "../events/schema.ts";
+import { forModel } from "../modes/marks.ts";
 import { warn } from "../system/terminal/print.ts";
 import type { Source, Tool, Toolset } from "../toolset/types.ts";
 import { applyMode } from "./apply-mode.ts";
@@ -7,7 +8,7 @@ import { openSource } from "./source.ts";
 
 export interface Searchable {
   tools: readonly Tool[];
-  /** The name that the source gave a tool, which in `gateway` mode is not the listed one. */
+  /** The name that the source gave a tool, where `gateway` mode or a shortening lists another. */
   sourceName(name: string): string;
 }
 
@@ -17,11 +18,13 @@ export async function searchableTools(settings: Settings): Promise<Searchable> {
   try {
     // Only `gateway` renames. The other modes search what `full` lists.
     const mode = settings.mode === "gateway" ? "gateway" : "full";
-    const served = await applyMode(source, { ...settings, mode }, serverNameOf(settings, source));
+    const served = await applyMode(source, { ...settings, mode }, serverNameOf(settings, source), warnOfUpstreams);
     const toolset = await openWithoutClient(served);
     const listed = toolset.list();
-    const tools = mode === "gateway" ? listed.slice(1) : listed;
-    const names = new Map(tools.map(({ definition: { name } }) => [name, toolset.sourceName?.(name) ?? name]));
+    const tools = forModel(mode === "gateway" ? listed.slice(1) : listed);
+    const names = new Map(
+      tools.map(({ definition: { name }, longName }) => [name, longName ?? toolset.sourceName?.(name) ?? name]),
+    );
     toolset.close?.();
     return { tools, sourceName: (name) => names.get(name) ?? name };
   } finally {
@@ -37,6 +40,7 @@ export async function openWithoutClient(source: Source): Promise<Toolset> {
 }
 
 export const warnOfUpstreams: Emit = (event, fields) => {
+  if (event === "warning") warn(eventFields.warning.parse(fields).reason);
   if (event !== "upstream") return;
   const { server, state, reason } = eventFields.upstream.parse(fields);
   if (state !== "ready") warn(`The tools of ${server} are left out: ${reason ?? state}`);

@@ -141,3 +141,19 @@ test.each([[[]], [["--stateless"]]])("over HTTP %j, clients of both eras are tol
     { id: "no_calls", run_count: 2 },
   ]);
 });
+
+test("a server that was skipped on purpose is no problem, and one that failed is", async () => {
+  const file = join(scratch(), "servers.json");
+  const skipped = { me: { command: BINARY, args: ["--upstream", file] }, off: { command: "none", disabled: true } };
+  const problems = [];
+  for (const mcpServers of [skipped, { ...skipped, broken: { command: join(scratch(), "none") } }]) {
+    await Bun.write(file, JSON.stringify({ mcpServers }));
+    await using server = rawServer(["--upstream", file]);
+    await server.initialize();
+    await walk(server);
+    await server.end();
+    const { findings } = JSON.parse((await rig(["report", server.logFile, "--json"])).stdout);
+    problems.push(findings.filter(({ level }) => level === "problem").map(({ id }) => id));
+  }
+  expect(problems).toEqual([[], ["upstream"]]);
+});

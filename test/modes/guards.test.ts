@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { byFrontName, byListedName } from "../../src/toolset/front-names.ts";
-import { dataOf, front, namesOf, textOf, toolsOf } from "../support/front.ts";
+import { rig } from "../support/binary.ts";
+import { dataOf, front, namesOf, serversFile, textOf, toolsOf } from "../support/front.ts";
 import { rawServer as realServer } from "../support/real-servers.ts";
 import { scratchFile } from "../support/scratch.ts";
 import { rawServer, SEARCH } from "../support/server.ts";
@@ -155,20 +156,37 @@ describe("what a definition asks of its client", () => {
   });
 });
 
-test("each pattern that matches nothing gets a warning", async () => {
-  await using server = await front({ s: serverOf(tool("write_file")) }, [
-    "--deny",
-    "write_fil,write_*",
-    "--direct",
-    "x*",
-  ]);
+test("each pattern that matches nothing gets a warning: in the log, and from report, check and search", async () => {
+  const file = serversFile({ s: serverOf(tool("write_file")) });
+  const args = ["--mode", "dispatch", "--deny", "write_fil,write_*", "--direct", "x*"];
+  const warnings = [
+    '--deny "write_fil" matches nothing among 1 tool. Did you mean "write_file"?',
+    '--direct "x*" matches nothing among 1 tool.',
+  ];
+  await using server = await front(file, args);
   await namesOf(server);
-  await server.end();
-  await server.event((line) => String(line).includes("--direct"));
-  expect(server.stderr.filter((line) => typeof line === "string")).toEqual([
-    'mcp-rig: --deny "write_fil" matches nothing among 1 tool. Did you mean "write_file"?',
-    'mcp-rig: --direct "x*" matches nothing among 1 tool.',
-  ]);
+  await namesOf(server);
+  expect(server.events("warning").map(({ reason }) => reason)).toEqual(warnings);
+  expect((await rig(["report", server.logFile])).stdout).toContain("2 doubtful settings");
+  const printed = warnings.map((warning) => `mcp-rig: ${warning}\n`);
+  expect((await rig(["check", "--upstream", file, ...args])).stderr).toBe(printed.join(""));
+  expect((await rig(["search", "write", "--upstream", file, "--deny", "write_fil"])).stderr).toContain(printed[0]);
+});
+
+test("report and verify treat a call through call_read_tool as one through call_tool", async () => {
+  const seen = [];
+  for (const via of ["call_tool", "call_read_tool"]) {
+    await using server = await front({ s: serverOf(reading("look")) }, ["--mode", "dispatch", "--split-calls"]);
+    await namesOf(server);
+    await hitsFor(server, "look");
+    await server.call(via, { name: "s___look" });
+    await server.end();
+    const verify = async (...args) => (await rig(["verify", server.logFile, ...args])).code;
+    expect([await verify("--called", `s___look,${via}`), await verify("--never", "s___look")]).toEqual([0, 1]);
+    seen.push(JSON.parse((await rig(["report", server.logFile, "--json"])).stdout).findings.map(({ id }) => id));
+  }
+  expect(seen[0]).toContain("called_found");
+  expect(seen[1]).toEqual(seen[0]);
 });
 
 describe("arguments in the wrong place", () => {

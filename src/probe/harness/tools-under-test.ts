@@ -6,7 +6,7 @@ import type { Settings } from "../../rig/settings.ts";
 import { isObject } from "../../system/json.ts";
 import { warn } from "../../system/terminal/print.ts";
 import { UserError } from "../../system/user-error.ts";
-import { byFrontName } from "../../toolset/front-names.ts";
+import { byListedName } from "../../toolset/front-names.ts";
 import { DEFAULT_KEY, type EraListed, eraMet, type ListedServer, listedTools } from "../../toolset/listed-server.ts";
 import { handshakeProtocols, MODERN_PROTOCOL } from "../../toolset/protocols.ts";
 import type { Tool } from "../../toolset/types.ts";
@@ -67,7 +67,7 @@ function asOneServer(servers: readonly ListedServer[]): Tool[] {
       definition,
     }));
   });
-  return [...byFrontName(all)]
+  return [...byListedName(all)]
     .filter(([, { name }]) => name !== "")
     .map(([name, { prefix, definition }]) =>
       prefix === "" ? { definition } : { definition: { ...definition, name }, target: prefix },
