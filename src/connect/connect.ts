@@ -5,7 +5,7 @@ import type { Capability } from "../toolset/listed-server.ts";
 import type { ServerEntry } from "./entry.ts";
 import { ConnectError, errorInHttpBody, explainFailure, isSessionLost } from "./errors.ts";
 import { openTransport } from "./open-transport.ts";
-import type { Progress, SdkClient, SdkSettings, ServerFacts } from "./sdk-client.ts";
+import type { Progress, SdkClient, SdkSettings, ServerFacts, StandIn } from "./sdk-client.ts";
 import { sdkTransport } from "./sdk-transport.ts";
 import type { EntryTransport, TransportOptions } from "./transport.ts";
 
@@ -22,6 +22,8 @@ export interface ConnectOptions extends TransportOptions {
   strict?: boolean;
   /** With `v2`: what to declare, since a server may list more tools then. It has no roots, and declines each question. */
   declares?: readonly Capability[];
+  /** With `v2`, in place of that. */
+  standsFor?: StandIn;
   clientInfo?: { name: string; version: string };
   /** Hears every notification but progress and cancellation, in either era. */
   onNotification?(method: string, params: JsonObject): void;
@@ -43,6 +45,8 @@ export interface Connected extends ServerFacts {
   readonly pid: number | undefined;
   /** The result as it crossed the wire. Throws `RpcError` for the server's own error, else `ConnectError`. */
   request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject>;
+  /** It is lost without a word if the server has gone. */
+  notify(method: string): Promise<void>;
   /** The last 16 KiB of the child's stderr. */
   stderrTail(): string;
   readonly heldWithin: EntryTransport["heldWithin"];
@@ -69,6 +73,7 @@ export async function connect(entry: ServerEntry, options: ConnectOptions): Prom
     clientInfo: options.clientInfo ?? { name: "mcp-rig", version: VERSION },
     strict,
     declares: options.declares,
+    standsFor: options.standsFor,
     onNotification,
   };
   if (sdk === "v1") return attempt(entry, (await import("./sdk-v1.ts")).v1Client(settings), options, timeoutMs);
@@ -140,6 +145,7 @@ async function attempt(
     stderrTail: transport.stderrTail,
     heldWithin: transport.heldWithin,
     close,
+    notify: (method) => client.notify(method).catch(() => {}),
     async request(method, params, { signal, onProgress, timeoutMs: ownMs } = {}) {
       try {
         return await beforeDeadline(method, transport, ownMs ?? timeoutMs, signal, (signal) =>

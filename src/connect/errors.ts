@@ -88,6 +88,13 @@ export class SessionLost extends Error {
   }
 }
 
+/** Whether a request surely never reached a server's tools: there was no connection, or no right to one. */
+export function isTurnedAway(error: ConnectError): boolean {
+  const unconnected = /^(ECONNREFUSED|ConnectionRefused|ENOTFOUND|EAI_AGAIN|DNS|ERR_PROXY)|CERT/;
+  const causes = causeChain(error);
+  return [401, 407].includes(error.status ?? 0) || causes.some((cause) => unconnected.test(codeOf(cause) ?? ""));
+}
+
 /** Whether a request failed in the one way after which it may be sent again. */
 export function isSessionLost(error: unknown): boolean {
   return causeChain(error).some((cause) => cause instanceof SessionLost);

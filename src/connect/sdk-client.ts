@@ -1,4 +1,5 @@
 import type { JsonObject } from "../system/json.ts";
+import type { Carried } from "../toolset/carrier.ts";
 import type { RpcError } from "../toolset/errors.ts";
 import type { Capability } from "../toolset/listed-server.ts";
 import type { SdkTransport } from "./sdk-transport.ts";
@@ -18,10 +19,20 @@ export interface ServerFacts {
   readonly capabilities: JsonObject;
 }
 
+/** Another client, in whose place we connect. It gets the server's messages as they were written. */
+export interface StandIn {
+  readonly capabilities: JsonObject;
+  /** Answers a request of a handshake server's. A 2026-07-28 server asks in a result, which `request` gives as it is. */
+  answer(question: Carried, withdrawn: AbortSignal): Promise<JsonObject>;
+  /** Hears log messages, resource updates and the end of an elicitation. */
+  hear(notice: Carried): void;
+}
+
 export interface SdkSettings {
   clientInfo: { name: string; version: string };
   strict: boolean;
   declares?: readonly Capability[];
+  standsFor?: StandIn;
   onNotification?(method: string, params: JsonObject): void;
 }
 
@@ -34,6 +45,7 @@ export interface SdkRequestOptions {
 export interface SdkClient {
   connect(transport: SdkTransport, signal: AbortSignal): Promise<ServerFacts>;
   request(method: string, params: JsonObject | undefined, options: SdkRequestOptions): Promise<JsonObject>;
+  notify(method: string): Promise<void>;
   /** The server's own JSON-RPC error, if that is what `connect` threw. */
   rpcErrorIn(error: unknown): RpcError | undefined;
 }

@@ -1,22 +1,36 @@
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import { isObject, type JsonObject, withDoubles } from "../system/json.ts";
+import type { Carried } from "../toolset/carrier.ts";
 import { RpcError } from "../toolset/errors.ts";
 import { isReply, isRequest, isRpcErrorObject, type RpcReply, withoutNullTwin } from "./message.ts";
+import type { StandIn } from "./sdk-client.ts";
 import type { EntryTransport } from "./transport.ts";
 
 /** What either SDK's client connects to. */
 export interface SdkTransport extends Transport {
   /** From now on a request rejects with the server's own `RpcError`, whose code and data the SDKs would rewrite. */
   opened(): void;
+  /** With `standsFor`: a request of the server's as it was written. It is given once. */
+  takeOriginal(id: unknown): Carried | undefined;
 }
+
+const CARRIED = new Set([
+  ...["roots/list", "elicitation/create", "sampling/createMessage"],
+  ...["notifications/message", "notifications/resources/updated", "notifications/elicitation/complete"],
+]);
 
 /** Unless `strict`, a `null` that would make the SDK ignore a reply, or refuse the handshake, is kept from it. */
 export function sdkTransport(
   inner: EntryTransport,
-  { strict = false, onResult }: { strict?: boolean; onResult?(result: JsonObject): void },
+  {
+    strict = false,
+    onResult,
+    standsFor,
+  }: { strict?: boolean; onResult?(result: JsonObject): void; standsFor?: StandIn },
   close: () => Promise<void>,
 ): SdkTransport {
   const failers = new Map<unknown, (error: Error) => void>();
+  const originals = new Map<unknown, Carried>();
   let isOpen = false;
 
   function takeReply(arrived: RpcReply): RpcReply | Error {
@@ -35,6 +49,12 @@ export function sdkTransport(
 
   inner.onmessage = (message) => {
     if ("result" in message && isObject(message.result)) onResult?.(message.result);
+    if (standsFor && "method" in message && CARRIED.has(message.method)) {
+      const original = { method: message.method, params: paramsOf(message.params) };
+      // The SDK hands progress over a microtask later, and the two must keep their order.
+      if (!isRequest(message)) return queueMicrotask(() => standsFor.hear(original));
+      originals.set(message.id, original);
+    }
     const taken = isReply(message) ? takeReply(message) : withDoubles(strict ? message : withoutNullFields(message));
     const fail = isReply(message) ? failers.get(message.id) : undefined;
     if (taken instanceof Error && fail) fail(taken);
@@ -48,6 +68,11 @@ export function sdkTransport(
     start: () => inner.start(),
     close,
     setProtocolVersion: (version) => inner.setProtocolVersion?.(version),
+    takeOriginal(id) {
+      const original = originals.get(id);
+      originals.delete(id);
+      return original;
+    },
     opened() {
       isOpen = true;
     },
@@ -60,6 +85,12 @@ export function sdkTransport(
     },
   };
   return transport;
+}
+
+/** Without the `null` optional fields for which a client would refuse the message. Below the top, a `null` may be data. */
+function paramsOf(params: unknown): JsonObject | undefined {
+  if (!isObject(params)) return undefined;
+  return Object.fromEntries(Object.entries(params).filter(([key, value]) => value !== null || key === "data"));
 }
 
 function withoutNullFields<T>(value: T): T {

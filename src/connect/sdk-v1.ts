@@ -45,6 +45,7 @@ export function v1Client({ clientInfo, strict, onNotification }: SdkSettings): S
       if (strict) judge(method, withDoubles(result));
       return result;
     },
+    notify: (method) => client.notification({ method }),
     rpcErrorIn: (error) =>
       error instanceof types.McpError
         ? new RpcError(error.code, error.message.replace(`MCP error ${error.code}: `, ""), error.data)

@@ -6,15 +6,20 @@ import {
   type RequestStateCodec,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { RpcRequest } from "../connect/message.ts";
+import { claimedProtocol, type RpcRequest } from "../connect/message.ts";
 import type { Emit } from "../events/schema.ts";
+import type { Carrier } from "../toolset/carrier.ts";
+import { INTERNAL_ERROR, RpcError } from "../toolset/errors.ts";
 import type { CallContext } from "../toolset/types.ts";
-import type { Service } from "./service.ts";
+import { wishesIn } from "./carry/peer.ts";
+import type { ClientState, Service } from "./service.ts";
 
 /** What a request carries, signed, from one round of asking to the next. */
 interface Rounds {
   answers: [string, unknown][];
   kept: [string, unknown][];
+  /** In place of those, for a real server's call: the name under which it is kept open. */
+  held?: string;
 }
 
 class InputNeeded extends Error {
@@ -43,10 +48,11 @@ export function stateCodec(service: Service): RequestStateCodec<Rounds> {
  * https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/mrtr
  */
 export async function withCallContext<Result>(
-  service: Service,
+  { service, openCalls }: ClientState,
   emit: Emit,
   { mcpReq }: ServerContext,
   request: RpcRequest,
+  carrier: Carrier | undefined,
   run: (context: CallContext) => Promise<Result>,
 ): Promise<Result | InputRequiredResult> {
   // Few calls ask anything, so these are made only when needed.
@@ -82,6 +88,21 @@ export async function withCallContext<Result>(
       return kept.get(key) as T;
     },
   };
+  if (carrier) {
+    const carrying = { ...context, carrier: { ...carrier, ...wishesIn(request) } };
+    if (claimedProtocol(request) === undefined) return run(carrying);
+    if (request.method === "completion/complete") {
+      return run({ ...carrying, carrier: { ...carrying.carrier, request: cannotAsk } });
+    }
+    const held = mcpReq.requestState<Rounds>()?.held;
+    const step = await (held
+      ? openCalls.resume<Result>(held, request, carrying)
+      : openCalls.start(request, carrying, run));
+    if ("result" in step) return step.result;
+    const requestState = await stateCodec(service).mint({ answers: [], kept: [], held: step.id });
+    // The questions go on as their server wrote them.
+    return inputRequired({ inputRequests: step.questions as Record<string, InputRequest>, requestState });
+  }
   try {
     return await run(context);
   } catch (error) {
@@ -90,6 +111,10 @@ export async function withCallContext<Result>(
     const requestState = await stateCodec(service).mint({ answers: [...answers], kept: [...kept] });
     return inputRequired({ inputRequests: error.questions, requestState });
   }
+}
+
+async function cannotAsk(): Promise<never> {
+  throw new RpcError(INTERNAL_ERROR, "A 2026-07-28 client cannot be asked anything during a completion.");
 }
 
 /** A notification that cannot be sent is no reason to fail the call; its signal says when to stop. */

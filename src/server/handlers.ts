@@ -1,4 +1,5 @@
 import {
+  type InputRequiredResult,
   isInputRequiredResult,
   type ListToolsResult,
   ResourceNotFoundError,
@@ -21,6 +22,7 @@ import { MODERN_PROTOCOL } from "../toolset/protocols.ts";
 import { errorResult, mayOutputNull } from "../toolset/results.ts";
 import type { CallContext, Tool, ToolResult } from "../toolset/types.ts";
 import { withCallContext } from "./call-context.ts";
+import type { Outbox } from "./carry/outbox.ts";
 import { eraListing } from "./era-listing.ts";
 import { pageOf, readCursor } from "./paging.ts";
 import type { Exchange } from "./rpc/exchange.ts";
@@ -39,8 +41,10 @@ export function addHandlers(
   client: ClientState,
   findExchange: (id: unknown) => Exchange | undefined,
   emit: Emit,
+  outbox: Outbox,
 ): void {
   const { service } = client;
+  const declared = server.getCapabilities();
 
   /** Runs a request once the toolset is ready. */
   async function handle<Result>(
@@ -52,7 +56,8 @@ export function addHandlers(
     if (!exchange) throw new Error("The request was cancelled");
     exchange.onStart?.();
     try {
-      return await withCallContext(service, emit, context, exchange.request, (call) => run(call, exchange));
+      const carrier = client.toolset.front && outbox.carrier(() => findExchange(context.mcpReq.id)?.channel);
+      return await withCallContext(client, emit, context, exchange.request, carrier, (call) => run(call, exchange));
     } catch (error) {
       if (error instanceof RpcError) exchange.error = error;
       throw error;
@@ -99,23 +104,34 @@ export function addHandlers(
     return { tools: items as ListToolsResult["tools"], ...(nextCursor !== undefined && { nextCursor }) };
   });
 
-  const callTool = (context: ServerContext) =>
-    handle(context, async (call, exchange) => {
-      const { toolset } = client;
-      const name = String(exchange.request.params?.name);
-      try {
-        const result = await toolset.call(name, argumentsIn(exchange), call);
-        if (isInputRequiredResult(result)) return result;
-        exchange.result = fitToEra(server, result, findTool(toolset.list(), name)?.definition.outputSchema);
-        return exchange.result;
-      } catch (error) {
-        const missed = error instanceof MissedToolError;
-        if (missed || error instanceof UnknownToolError) exchange.outcome = "unknown_tool";
-        if (error instanceof InvalidArgumentsError) exchange.outcome = "invalid_arguments";
-        if (missed || error instanceof InvalidArgumentsError) return errorResult(error.message);
-        throw error;
+  async function runTool(call: CallContext, exchange: Exchange): Promise<ToolResult> {
+    const { toolset } = client;
+    const name = String(exchange.request.params?.name);
+    const args = argumentsIn(exchange);
+    try {
+      return await toolset.call(name, args, call);
+    } catch (error) {
+      const missed = error instanceof MissedToolError;
+      if (missed || error instanceof UnknownToolError) {
+        const reason = toolset.front?.whyMissing(toolset.unwrap?.(name, args)?.name ?? name);
+        if (reason) return errorResult(reason);
+        exchange.outcome = "unknown_tool";
       }
-    });
+      if (error instanceof InvalidArgumentsError) exchange.outcome = "invalid_arguments";
+      if (missed || error instanceof InvalidArgumentsError) return errorResult(error.message);
+      throw error;
+    }
+  }
+
+  /** The result may be that of a run that an earlier request began, so it is noted here and not in the run. */
+  async function callTool(context: ServerContext): Promise<ToolResult | InputRequiredResult> {
+    const result = await handle(context, runTool);
+    const exchange = findExchange(context.mcpReq.id);
+    if (!exchange || isInputRequiredResult(result)) return result;
+    const listed = findTool(client.toolset.list(), String(exchange.request.params?.name));
+    exchange.result = fitToEra(server, result, listed?.definition.outputSchema);
+    return exchange.result;
+  }
 
   // The SDK parses a handler's result, which drops unknown keys and refuses unknown blocks, but sends what middleware
   // returns as it is. So a call runs in middleware, and reaches the handler only for the SDK to word the error of a
@@ -151,7 +167,7 @@ export function addHandlers(
     };
   }
 
-  if (client.toolset.resources) {
+  if (declared.resources) {
     server.setRequestHandler("resources/list", async ({ method, params }) => {
       const [resources, next] = await page(method, params?.cursor, () => client.toolset.resources?.list());
       return { resources, ...next };
@@ -170,17 +186,37 @@ export function addHandlers(
         throw new RpcError(isModern(server) ? code : -32002, message, data);
       }),
     );
-    server.setRequestHandler("resources/subscribe", ({ params }) => {
-      client.subscriptions.add(params.uri);
+  }
+
+  if (declared.resources?.subscribe) {
+    server.setRequestHandler("resources/subscribe", async ({ params: { uri } }, { mcpReq }) => {
+      const subscribed = client.subscriptions.get(uri) ?? Promise.resolve(client.toolset.front?.subscribe(uri));
+      client.subscriptions.set(uri, subscribed);
+      await subscribed.catch((error: unknown) => {
+        client.subscriptions.delete(uri);
+        const exchange = findExchange(mcpReq.id);
+        if (exchange && error instanceof RpcError) exchange.error = error;
+        throw error;
+      });
       return {};
     });
-    server.setRequestHandler("resources/unsubscribe", ({ params }) => {
-      client.subscriptions.delete(params.uri);
+    server.setRequestHandler("resources/unsubscribe", async ({ params: { uri } }) => {
+      const subscribed = client.subscriptions.get(uri);
+      client.subscriptions.delete(uri);
+      await (await subscribed?.catch(() => undefined))?.();
       return {};
     });
   }
 
-  if (client.toolset.prompts) {
+  if (client.toolset.front) {
+    server.setRequestHandler("logging/setLevel", async ({ params }) => {
+      await client.toolset.front?.setLogLevel(params.level);
+      return {};
+    });
+    server.setNotificationHandler("notifications/roots/list_changed", () => client.toolset.front?.rootsChanged());
+  }
+
+  if (declared.prompts) {
     server.setRequestHandler("prompts/list", async ({ method, params }) => {
       const [prompts, next] = await page(method, params?.cursor, () => client.toolset.prompts?.list());
       return { prompts, ...next };
@@ -196,7 +232,7 @@ export function addHandlers(
     );
   }
 
-  if (client.toolset.complete) {
+  if (declared.completions) {
     server.setRequestHandler("completion/complete", async ({ params }, context) => {
       const result = await handle(context, async (call) => ({
         completion: await client.toolset.complete?.(params, call),

@@ -13,6 +13,8 @@ export interface ExchangeTransport extends Transport {
   hear(message: RpcMessage): void;
   /** The exchange behind a serial number, until it is answered or cancelled. */
   exchange(serial: unknown): Exchange | undefined;
+  /** The exchanges that are still to be answered. */
+  exchanges(): Exchange[];
   /** How many messages other than replies have reached the client. */
   sentCount(): number;
 }
@@ -60,6 +62,7 @@ export function exchangeTransport(
 
   const transport: ExchangeTransport = {
     exchange: (serial) => open.get(serial)?.exchange,
+    exchanges: () => [...open.values()].map(({ exchange }) => exchange),
     sentCount: () => sentCount,
 
     handle(exchange, respond) {

@@ -1,6 +1,8 @@
 import type { EventLog } from "../events/writer.ts";
+import type { Unsubscribe } from "../toolset/carrier.ts";
 import type { Fault } from "../toolset/fault.ts";
 import type { Source, Tool, Toolset } from "../toolset/types.ts";
+import type { OpenCalls } from "./carry/open-calls.ts";
 import type { CursorLoops } from "./faults/cursor-loop.ts";
 import type { FaultPicker, Tally } from "./faults/picker.ts";
 
@@ -32,7 +34,9 @@ export interface ClientState {
   toolset: Toolset;
   /** The latest listings that walks began on, newest first. A walk finishes on its own, so it repeats or skips no tool. */
   walked: readonly (readonly Tool[])[];
-  readonly subscriptions: Set<string>;
+  /** The URIs that a handshake client has subscribed to, each with what ends that at a real server. */
+  readonly subscriptions: Map<string, Promise<Unsubscribe | undefined>>;
+  readonly openCalls: OpenCalls;
   faults?: FaultState;
 }
 

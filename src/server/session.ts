@@ -1,6 +1,7 @@
 import type { Emit } from "../events/schema.ts";
 import { within } from "../system/time.ts";
 import type { Change, Connection, Toolset } from "../toolset/types.ts";
+import { openCalls } from "./carry/open-calls.ts";
 import { type FaultHost, injectFaults } from "./faults/inject.ts";
 import { openTrafficLog, type TrafficLog } from "./logging/traffic-log.ts";
 import { replayListing } from "./replay-listing.ts";
@@ -15,7 +16,7 @@ export interface SessionOptions extends Pick<LinkOptions, "inTurn"> {
   publish?(change: Change): void;
 }
 
-export type SessionLink = Link & Pick<SdkResponder, "announce">;
+export type SessionLink = Link & Pick<SdkResponder, "announce" | "streamOpened">;
 
 /** One client's state: its toolset, its walk through the pages and its fault counters. */
 export interface Session {
@@ -45,13 +46,15 @@ export function openSession(service: Service, { emit, host, publish, inTurn }: S
       const notified = publish ? undefined : ((await latest?.announce(change)) ?? false);
       if ("list" in change) emit("list_changed", { ...change, notified });
     },
+    carrier: () => latest?.carrier(),
     listedAgain: (ms) => listedAgain(ownLog, ms),
   };
   const client: ClientState = {
     service,
     toolset: service.source.open(connection),
     walked: [],
-    subscriptions: new Set(),
+    subscriptions: new Map(),
+    openCalls: openCalls(),
   };
   const logFor = (emit: Emit): TrafficLog =>
     openTrafficLog({ emit, debug: service.log.debug, protocols, served: client, isStateless });
@@ -62,7 +65,7 @@ export function openSession(service: Service, { emit, host, publish, inTurn }: S
     log: ownLog,
     logFor,
     link({ log = ownLog, ...options }) {
-      const responder = sdkResponder(client, { log, protocols, ...options });
+      const responder = sdkResponder(client, { log, protocols, isStateless, ...options });
       latest = responder;
       const { replays } = service.source;
       const answering = replays ? { ...responder, handle: replayListing(replays)(responder.handle) } : responder;
@@ -73,7 +76,7 @@ export function openSession(service: Service, { emit, host, publish, inTurn }: S
         isStateless,
         inTurn,
       });
-      return { ...link, announce: responder.announce };
+      return { ...link, announce: responder.announce, streamOpened: responder.streamOpened };
     },
     reset() {
       const before = client.toolset;
@@ -88,6 +91,7 @@ export function openSession(service: Service, { emit, host, publish, inTurn }: S
       }
     },
     close() {
+      client.openCalls.close();
       if (service.sessions.delete(session)) client.toolset.close?.();
     },
   };

@@ -12,6 +12,7 @@ import type {
 } from "@modelcontextprotocol/server";
 import type { Emit } from "../events/schema.ts";
 import type { JsonObject } from "../system/json.ts";
+import type { CallCarrier, Carrier, Front } from "./carrier.ts";
 import type { Fault } from "./fault.ts";
 import type { Eras } from "./listed-server.ts";
 
@@ -58,6 +59,8 @@ export interface CallContext {
   ask(questions: Record<string, InputRequest>): Record<string, unknown>;
   /** Computes a JSON value on a request's first run, and gives the same one back on the reruns that `ask` causes. */
   once<T>(key: string, compute: () => T): T;
+  /** For a toolset with a `front`. */
+  readonly carrier?: CallCarrier;
   /** Writes an event that belongs to this client. */
   readonly emit: Emit;
 }
@@ -71,6 +74,8 @@ export interface Connection {
   notify(change: Change): Promise<void>;
   /** Settles when the client has next fetched the tool listing, or after `ms`. */
   listedAgain(ms: number): Promise<void>;
+  /** For what belongs to no request. Only a handshake client with a session has one. */
+  carrier?(): Carrier | undefined;
   /** Writes an event that belongs to this client. */
   readonly emit: Emit;
 }
@@ -118,6 +123,7 @@ export interface Toolset {
   resources?: Resources;
   prompts?: Prompts;
   complete?(params: CompleteRequestParams, context: CallContext): Promise<CompleteResult["completion"]>;
+  readonly front?: Front;
   /** The client has gone. */
   close?(): void;
 }

@@ -28,6 +28,9 @@ export interface Listings {
 export const NO_LISTINGS: Listings = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
 export const LIST_KINDS = ["tools", "resources", "resourceTemplates", "prompts"] as const;
 
+/** Hears of a loss, and of the tool's name if that is what was lost. */
+type Note = (loss: string, tool?: string) => void;
+
 /** `log` hears of each change to a definition. `more` makes further ones to each tool, before the usual few. */
 export interface Repairing {
   log?(repair: Omit<EventFields<"repair">, "server">): void;
@@ -48,7 +51,7 @@ const SCHEMAS: Record<ListKind, StandardSchemaV1Sync> = {
 export async function fetchListings(
   server: Connected,
   kinds: readonly ListKind[],
-  note: (loss: string) => void,
+  note: Note,
   repairing?: Repairing,
 ): Promise<Partial<Listings>> {
   const lists = kinds.map(async (kind) => {
@@ -73,7 +76,7 @@ export async function fetchListings(
 function usable(
   kind: ListKind,
   listed: readonly JsonObject[],
-  note: (loss: string) => void,
+  note: Note,
   { log, more }: Repairing = {},
 ): JsonObject[] {
   return listed.flatMap((original) => {
@@ -89,8 +92,19 @@ function usable(
     const [issue] = SCHEMAS[kind]["~standard"].validate(withDoubles(definition)).issues ?? [];
     if (!issue) return [definition];
     const name = clip(JSON.stringify(definition.name) ?? "One", 100);
-    note(`${name} of its ${kind} is left out (${issue.path?.map(String).join(".")}: ${issue.message}).`);
+    const loss = `${name} of its ${kind} is left out (${issue.path?.map(String).join(".")}: ${issue.message}).`;
+    note(loss, kind === "tools" ? String(definition.name) : undefined);
     return [];
+  });
+}
+
+/** https://modelcontextprotocol.io/specification/2025-11-25/basic/utilities/tasks#tool-level-negotiation */
+export function withoutTaskTools(tools: readonly ToolDefinition[], note: Note): ToolDefinition[] {
+  return tools.filter(({ name, execution }) => {
+    if (!isObject(execution) || execution.taskSupport !== "required") return true;
+    const shown = clip(JSON.stringify(name), 100);
+    note(`${shown} of its tools is left out: it runs only as a task, and the front carries no tasks.`, name);
+    return false;
   });
 }
 

@@ -2,13 +2,16 @@ import { type Connected, connect } from "../connect/connect.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { ConnectError } from "../connect/errors.ts";
 import type { ListKind } from "../connect/pages.ts";
+import type { ServerFacts } from "../connect/sdk-client.ts";
 import type { Emit, EventFields } from "../events/schema.ts";
 import { isEqual } from "../match/match.ts";
-import { sleep, within } from "../system/time.ts";
+import { sleep } from "../system/time.ts";
 import { messageOf } from "../system/user-error.ts";
 import { RpcError } from "../toolset/errors.ts";
+import type { Liaison } from "./carry/liaison.ts";
 import type { Deadlines } from "./deadlines.ts";
-import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS, type Repairing } from "./listings.ts";
+import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS, type Repairing, withoutTaskTools } from "./listings.ts";
+import { LONGEST_REST_MS, type Relisting, relisting } from "./relisting.ts";
 import { SAME_FRONT, stoppedAsNested } from "./same-front.ts";
 
 /** One real server, kept running. */
@@ -18,12 +21,15 @@ export interface Supervised {
   listings(): Listings;
   /** Its client, while it is up. */
   client(): Connected | undefined;
+  /** What it said of itself when it last connected. */
+  facts(): ServerFacts | undefined;
+  /** Why a tool that it lists, under this name of its own, is not among `listings`. */
+  whyLeftOut(tool: string): string | undefined;
   /** Why it is not up. */
   trouble(): string;
   /** Settles when the start in progress, if any, has succeeded or failed. */
   started(): Promise<void>;
-  /** Settles when the listings that it has announced as changed have been fetched. */
-  refreshed(): Promise<unknown>;
+  readonly changes: Pick<Relisting, "count" | "hurry">;
   /** Asks for a sign of life. Without one, and if `mayRestart` agrees then, the server is restarted. */
   check(client: Connected, mayRestart: () => boolean): Promise<void>;
   /** Connects anew at once, for a server that has forgotten our session. */
@@ -39,6 +45,9 @@ export interface Supervision {
   emit: Emit;
   /** Further repairs for each tool that it lists. */
   repairTool?: Repairing["more"];
+  liaison: Liaison;
+  /** The first start waits for this. */
+  after: Promise<unknown>;
   /** It came up, went down or changed a listing. */
   onChange(reason: string): void;
 }
@@ -61,11 +70,21 @@ export function backOffMs(failures: number): number {
 }
 
 /** Starts a server at once, and again with back-off whenever it fails, until closed. */
-export function supervise({ key, entry, env, deadlines, emit, repairTool, onChange }: Supervision): Supervised {
+export function supervise({
+  key,
+  entry,
+  env,
+  deadlines,
+  emit,
+  repairTool,
+  liaison,
+  after,
+  onChange,
+}: Supervision): Supervised {
   const closing = new AbortController();
   const repairs = new Set<string>();
-  const repairing = { log: logRepair, more: repairTool };
-  const stale = new Set<ListKind>();
+  const leftOut = new Map<string, string>();
+  const changes = relisting({ refresh: (kinds) => live && refresh(live, kinds), onRestless }, closing.signal);
   const leaving = new Set<Promise<void>>();
   let listings = NO_LISTINGS;
   let live: Connected | undefined;
@@ -74,9 +93,9 @@ export function supervise({ key, entry, env, deadlines, emit, repairTool, onChan
   let trouble = "It is still starting.";
   let failures = 0;
   let upSince = 0;
-  let refreshing: Promise<boolean> | undefined;
+  let lastLosses = "";
   let checking: Promise<void> | undefined;
-  let starting = start();
+  let starting = after.then(() => (closing.signal.aborted ? undefined : start()));
 
   function report(fields: Omit<EventFields<"upstream">, "server">): void {
     emit("upstream", { server: key, ...fields });
@@ -100,15 +119,15 @@ export function supervise({ key, entry, env, deadlines, emit, repairTool, onChan
         env,
         timeoutMs: deadlines.answerMs,
         signal: closing.signal,
-        onNotification: (method) => void noteChange(CHANGED_LISTS.get(method) ?? []),
+        standsFor: liaison,
+        backlog: liaison.callers.backlog,
+        failsOnSpoiltReply: true,
+        onNotification: (method) => changes.announce(CHANGED_LISTS.get(method) ?? []),
       });
       newest = client;
       closing.signal.throwIfAborted();
-      stale.clear();
-      listings = {
-        ...NO_LISTINGS,
-        ...(await fetchListings(client, LIST_KINDS, (loss) => losses.push(loss), repairing)),
-      };
+      changes.reset();
+      listings = { ...NO_LISTINGS, ...(await list(client, LIST_KINDS, losses)) };
       closing.signal.throwIfAborted();
     } catch (error) {
       goDown("failed", error, client);
@@ -120,9 +139,27 @@ export function supervise({ key, entry, env, deadlines, emit, repairTool, onChan
     void up.ended.then((why) => {
       if (live === up) goDown("exited", new ConnectError("ended", `The server ${why}.`, up.stderrTail()), up);
     });
+    liaison.restore(up);
+    lastLosses = losses.join();
     reportReady(up, losses);
     onChange(`${key} is ready`);
-    noteChange([]);
+    changes.announce([]);
+  }
+
+  /** Without the tools that cannot work behind the front. */
+  async function list(client: Connected, kinds: readonly ListKind[], losses: string[]): Promise<Partial<Listings>> {
+    function note(loss: string, tool?: string): void {
+      losses.push(loss);
+      if (tool !== undefined) leftOut.set(tool, loss);
+    }
+    if (kinds.includes("tools")) leftOut.clear();
+    const fetched = await fetchListings(client, kinds, note, { log: logRepair, more: repairTool });
+    return fetched.tools ? { ...fetched, tools: withoutTaskTools(fetched.tools, note) } : fetched;
+  }
+
+  function onRestless(): void {
+    const pace = `so they are fetched less often, down to once in ${LONGEST_REST_MS / 1000} s`;
+    if (live) reportReady(live, [`It keeps announcing changes to its lists, ${pace}.`]);
   }
 
   function reportReady({ protocol, pid }: Connected, losses: readonly string[]): void {
@@ -148,7 +185,7 @@ export function supervise({ key, entry, env, deadlines, emit, repairTool, onChan
       return;
     }
     const reason = messageOf(error);
-    trouble = error instanceof ConnectError ? error.reason : reason;
+    trouble = reason;
     const retryMs = backOffMs(++failures);
     report({ state, reason, server_pid: client?.pid, retry_in_ms: retryMs });
     onChange(`${key} ${state}`);
@@ -161,37 +198,19 @@ export function supervise({ key, entry, env, deadlines, emit, repairTool, onChan
     );
   }
 
-  function noteChange(kinds: readonly ListKind[]): void {
-    for (const kind of kinds) stale.add(kind);
-    const client = live;
-    if (!client || stale.size === 0 || refreshing) return;
-    refreshing = refresh(client);
-    void refreshing.then(async (isChanged) => {
-      // A server that announces a change each time that it is listed must not keep us spinning.
-      if (!isChanged && stale.size > 0) await within(1000, client.ended);
-      refreshing = undefined;
-      noteChange([]);
-    });
-  }
-
-  /** Says whether anything had changed. */
-  async function refresh(client: Connected): Promise<boolean> {
-    const kinds = [...stale];
-    stale.clear();
+  async function refresh(client: Connected, kinds: readonly ListKind[]): Promise<void> {
     const losses: string[] = [];
-    const fetched = await fetchListings(client, kinds, (loss) => losses.push(loss), repairing).catch(
-      (error: unknown) => {
-        losses.push(`Its changed tools cannot be listed, so the earlier ones stay: ${messageOf(error)}`);
-        return {};
-      },
-    );
-    if (live !== client) return true;
+    const fetched = await list(client, kinds, losses).catch((error: unknown) => {
+      losses.push(`Its changed tools cannot be listed, so the earlier ones stay: ${messageOf(error)}`);
+      return {};
+    });
+    if (live !== client) return;
     const next = { ...listings, ...fetched };
     const isChanged = !isEqual(next, listings);
     listings = next;
-    if (losses.length > 0) reportReady(client, losses);
+    if (losses.length > 0 && losses.join() !== lastLosses) reportReady(client, losses);
+    if (kinds.includes("tools")) lastLosses = losses.join();
     if (isChanged) onChange(`${key} changed its listing`);
-    return isChanged;
   }
 
   async function check(client: Connected, mayRestart: () => boolean): Promise<void> {
@@ -209,7 +228,9 @@ export function supervise({ key, entry, env, deadlines, emit, repairTool, onChan
     client: () => live,
     trouble: () => trouble,
     started: () => starting,
-    refreshed: async () => refreshing,
+    facts: () => newest,
+    whyLeftOut: (tool) => leftOut.get(tool),
+    changes,
     check(client, mayRestart) {
       checking ??= check(client, mayRestart).finally(() => {
         checking = undefined;

@@ -3,21 +3,25 @@ import type { JsonObject } from "../system/json.ts";
 import { RpcError, UnknownToolError } from "../toolset/errors.ts";
 import { errorResult } from "../toolset/results.ts";
 import type { CallContext, ToolResult, Toolset } from "../toolset/types.ts";
+import type { Guest } from "./carry/callers.ts";
+import type { Fleet } from "./fleet.ts";
 import { NoAnswerError } from "./forward.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Exchange } from "./recording.ts";
 import { errorReply } from "./reply.ts";
-import { holdersOf, type Route, type Routes, type Upstream } from "./routes.ts";
+import { holdersOf, type Route, type Routes } from "./routes.ts";
 
 /**
  * Sends each request to the real server that it is for. Arguments and results are not judged here:
  * the real server judges the first, and the client the second.
  */
 export function forwardingToolset(
-  upstreams: readonly Upstream[],
-  routes: () => Routes,
+  guest: Guest,
+  fleet: () => Pick<Fleet, "upstreams" | "routes">,
   recorder: Recorder | undefined,
 ): Toolset {
+  const routes = (): Routes => fleet().routes();
+
   /** Records the server's own answer to a request, be it a result or an error. */
   async function recorded(
     list: Exchange["list"],
@@ -44,7 +48,7 @@ export function forwardingToolset(
     args: JsonObject,
     context: CallContext,
   ): Promise<JsonObject> {
-    const request = route.upstream.forward(method, { name: route.name, arguments: args }, context);
+    const request = route.upstream.forward(method, { name: route.name, arguments: args }, guest, context);
     return recorded(method === "tools/call" ? "tools" : "prompts", name, args, request);
   }
 
@@ -75,11 +79,11 @@ export function forwardingToolset(
       list: () => routes().resources,
       templates: () => routes().resourceTemplates,
       async read(uri, context) {
-        const holders = holdersOf(uri, upstreams);
+        const holders = holdersOf(uri, fleet().upstreams);
         const isSure = holders.length === 1;
         for (const { forward } of holders) {
           try {
-            const request = forward("resources/read", { uri }, context);
+            const request = forward("resources/read", { uri }, guest, context);
             // Where several may have it, an error means only that this one does not.
             if (!isSure) await request;
             return (await recorded("resources", uri, {}, request)) as ReadResourceResult;
@@ -93,10 +97,10 @@ export function forwardingToolset(
 
     async complete({ ref, argument, context: known }, context) {
       const route = ref.type === "ref/prompt" ? routes().promptRoutes.get(ref.name) : undefined;
-      const upstream = ref.type === "ref/prompt" ? route?.upstream : holdersOf(ref.uri, upstreams)[0];
+      const upstream = ref.type === "ref/prompt" ? route?.upstream : holdersOf(ref.uri, fleet().upstreams)[0];
       if (!upstream?.server.client()?.capabilities.completions) return { values: [] };
       const params = { ref: route ? { ...ref, name: route.name } : ref, argument, context: known };
-      return ((await upstream.forward("completion/complete", params, context)) as CompleteResult).completion;
+      return ((await upstream.forward("completion/complete", params, guest, context)) as CompleteResult).completion;
     },
   };
 }

@@ -19,15 +19,21 @@ export function modernServer() {
   return { command: process.execPath, args: [join(import.meta.dir, "sdk-server.mjs")] };
 }
 
+/** The entry of test/support/asking-server.mjs, in the era `handshake` or `modern`. */
+export function askingEntry(era = "handshake", env = {}) {
+  return { command: process.execPath, args: [join(import.meta.dir, "asking-server.mjs"), era], env };
+}
+
 /**
- * The same server on loopback: `handshake` (with sessions), `modern` (2026-07-28 only) or `sse`.
+ * The server of sdk-server.mjs, or the one that `make` makes of `state`, on loopback:
+ * `handshake` (with sessions), `modern` (2026-07-28 only) or `sse`.
  * With `token` it wants that bearer token. Use it with `await using`.
  */
-export function httpServer(kind, { port = 0, token } = {}) {
-  const state = newState();
+export function httpServer(kind, { port = 0, token, make = sdkServer, state = newState() } = {}) {
   const sessions = new Map();
-  const modern = createMcpHandler(() => sdkServer(state), { legacy: "reject" });
-  if (kind === "modern") state.announce = () => modern.notify.toolsChanged();
+  const modern = createMcpHandler(() => make(state), { legacy: "reject" });
+  if (kind === "modern")
+    state.announce = (uri) => (uri ? modern.notify.resourceUpdated(uri) : modern.notify.toolsChanged());
 
   const handlers = {
     modern: (request) => modern.fetch(request),
@@ -43,7 +49,7 @@ export function httpServer(kind, { port = 0, token } = {}) {
         onsessioninitialized: (id) => void sessions.set(id, transport),
         onsessionclosed: (id) => void sessions.delete(id),
       });
-      await sdkServer(state).connect(transport);
+      await make(state).connect(transport);
       return transport.handleRequest(request);
     },
     async sse(request) {
@@ -58,7 +64,7 @@ export function httpServer(kind, { port = 0, token } = {}) {
         const transport = { start: async () => {}, close: async () => {}, send };
         const id = crypto.randomUUID();
         sessions.set(id, transport);
-        await sdkServer(state).connect(transport);
+        await make(state).connect(transport);
         stream.enqueue(`event: endpoint\ndata: /mcp?session=${id}\n\n`);
       };
       return new Response(new ReadableStream({ start }), { headers: { "content-type": "text/event-stream" } });

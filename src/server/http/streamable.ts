@@ -34,6 +34,7 @@ export async function openStreamable(site: Site, first: Inbound): Promise<Respon
     };
     stream = openEventStream(request, forget, headers);
     stream.comment("open"); // Without a first chunk, a server may hold back the headers.
+    link.streamOpened();
     return stream.response;
   }
 

@@ -54,8 +54,8 @@ export interface Exchange {
   isCancelled?: boolean;
   /** Set by the `reply_after_cancel` fault. */
   outlivesCancel?: boolean;
-  /** Set by the `cursor_loop` fault: what is served in place of the request's own params. */
-  paramOverrides?: { cursor: unknown };
+  /** What is served in place of the request's own params, as by the `cursor_loop` fault. */
+  paramOverrides?: { cursor?: unknown; notifications?: unknown };
   /** Called by the handler when the toolset is ready and the work begins. */
   onStart?(): void;
 
