@@ -1,11 +1,12 @@
 import { describe, expect, test } from "bun:test";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { followLogs } from "../../src/events/reader.ts";
 import { cleanEnv, jsonLines, rig } from "../support/binary.ts";
 import { fakeRun } from "../support/events.ts";
 import { httpServer, rawHttp } from "../support/http.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
-import { newLog, rawServer } from "../support/server.ts";
+import { eachLine, mailbox, newLog, rawServer } from "../support/server.ts";
 
 const CONFIG = scratchFile("c.json", { tools: [{ name: "read" }, { name: "delete" }] });
 const eventsIn = (path) => jsonLines(fs.readFileSync(path, "utf8"));
@@ -158,6 +159,38 @@ test("the control route's events can be judged after a reset, but not once it ha
   await client.call("delete");
   for (let n = 0; n < 3; n++) await client.call("read", { text: "x".repeat(3e6) });
   expect(await verdicts(await saved(), "--never delete")).toBe("?");
+});
+
+test("following reads what a file got just before it was rotated, and both halves in their order", async () => {
+  const { lines } = fakeRun().startup().connect().call("a").call("b");
+  const path = scratchFile("log", `${lines[1]}\n`);
+  const [seen, stop] = [mailbox(), new AbortController()];
+  const paths = [path, scratchFile("older", `${lines[0]}\n`)];
+  const done = followLogs(paths, seen.put, { signal: stop.signal, gaps: true });
+  await seen.next(({ event }) => event === "initialize");
+  fs.appendFileSync(path, `${lines.slice(2, 4).join("\n")}\n`);
+  fs.renameSync(path, `${path}.1`);
+  fs.writeFileSync(path, `${lines.slice(4).join("\n")}\n`);
+  stop.abort();
+  await done;
+  expect(seen.all).toEqual(lines.map((line) => JSON.parse(line)));
+});
+
+test("a stderr that was read too late says what it lacks, though no event follows", async () => {
+  const fifo = join(scratch(), "stderr");
+  Bun.spawnSync(["mkfifo", fifo]);
+  const unread = fs.openSync(fifo, "r+");
+  await using server = rawServer(["--config", CONFIG], { stderr: unread });
+  for (let n = 0; n < 30; n++) await server.call("read", { text: "x".repeat(70_000) });
+  await server.call("delete");
+  const [reader, copy] = [Bun.spawn(["cat", fifo]), mailbox()];
+  eachLine(reader.stdout, copy.put);
+  const { lost } = JSON.parse(await copy.next((line) => line.startsWith('{"event":"gap"')));
+  expect(copy.all.length - 1 + lost).toBe(server.events().length);
+  expect(await verdicts(scratchFile("copy", copy.all.join("\n")), "--never delete")).toBe("?");
+  await server.end();
+  fs.closeSync(unread);
+  await reader.exited;
 });
 
 describe.each([

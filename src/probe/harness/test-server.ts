@@ -48,7 +48,13 @@ export function logPath(folder: string): string {
 
 export function openServerLog(folder: string): ServerLog {
   const log = logPath(folder);
-  const events = async (): Promise<LogEvent[]> => (existsSync(log) ? readEvents(log) : []);
+  async function events(): Promise<LogEvent[]> {
+    const all = existsSync(log) ? await readEvents(log) : [];
+    // A call that the log lost would be blamed on the client.
+    const [gap] = eventsNamed(all, "gap");
+    if (gap) throw new Error(`The test server's log lacks events, so the client cannot be judged: ${gap.reason}.`);
+    return all;
+  }
   const until = (test: (events: LogEvent[]) => boolean, ms: number): Promise<boolean> =>
     poll(async () => test(await events()), { everyMs: 40, forMs: ms });
   return { events, until, folder };

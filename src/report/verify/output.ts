@@ -51,7 +51,7 @@ function comparison({ expected, happened, details, unknown }: CheckResult): stri
   ];
 }
 
-function scopeLines({ runs: [run], run_count, other_runs, logs }: Verdict): string[] {
+function scopeLines({ runs: [run], run_count, other_runs, logs, checks }: Verdict): string[] {
   const judged = run && (run_count === 1 ? `${subjectText(run, false)}: ${runText(run)}` : plural(run_count, "run"));
   return [
     ...(judged ? [`Judged ${judged}.`] : []),
@@ -59,5 +59,8 @@ function scopeLines({ runs: [run], run_count, other_runs, logs }: Verdict): stri
       ? [`Left out ${plural(other_runs, "other run")}; --run, --since and --all choose.`]
       : []),
     ...logs.flatMap((log) => skippedText(log) ?? []),
+    ...(checks.some(({ unknown }) => unknown) && logs.some(({ repeated }) => repeated > 0)
+      ? ["One copy of a run does not fill the gaps of another. Try each log alone."]
+      : []),
   ];
 }
