@@ -36,7 +36,10 @@ export function defineRecord(command: Command): void {
     .option("--no-contents", "list resources and prompts without reading them")
     .option("--force", "replace the file, even if it is read-only, has recorded calls or is no recording")
     .option("--json", "print what was saved as JSON")
-    .addHelpText("after", "\nIt calls no tool. To record calls too, serve with --upstream FILE --record FILE.")
+    .addHelpText(
+      "after",
+      "\nIt calls no tool. To record calls too, serve with --upstream ONE --passthrough --record FILE.",
+    )
     .action(record);
 }
 

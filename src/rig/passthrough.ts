@@ -1,8 +1,10 @@
 import { stderrSink } from "../events/stderr.ts";
 import { commandSecrets } from "../secrets/command.ts";
 import { relay, UPSTREAM_ENDED } from "../server/relay/relay.ts";
+import type { Tap } from "../server/relay/tap.ts";
 import { processPipe } from "../server/stdio/pipe.ts";
 import { VERSION } from "../system/self.ts";
+import { warn } from "../system/terminal/print.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
 import { plural, series } from "../system/words.ts";
 import { readServers, type Servers } from "../upstream/servers-file.ts";
@@ -14,6 +16,7 @@ import type { Settings } from "./settings.ts";
 export async function servePassthrough(settings: Settings, file: string): Promise<void> {
   const servers = await readServers({ file });
   const { key, entry } = onlyServer(servers, file);
+  const recording = settings.record === undefined ? undefined : await startRecording(settings.record);
   const log = eventLogFor(settings, [stderrSink()]);
   log.emit("startup", {
     version: VERSION,
@@ -25,7 +28,8 @@ export async function servePassthrough(settings: Settings, file: string): Promis
     log_file: settings.logFile ?? null,
   });
   for (const fields of servers.leftOut) log.emit("upstream", fields);
-  const finish = (reason: string, abandoned = 0): void => {
+  const finish = async (reason: string, abandoned = 0): Promise<void> => {
+    await recording?.close();
     log.emit("shutdown", { reason, abandoned: abandoned || undefined });
     log.close();
   };
@@ -35,14 +39,25 @@ export async function servePassthrough(settings: Settings, file: string): Promis
     entry,
     log,
     redact: (_, args) => commandSecrets.hideArguments(args),
-  }).catch((error: unknown) => {
+    tap: recording,
+  }).catch(async (error: unknown) => {
     log.emit("upstream", { server: key, state: "failed", reason: messageOf(error) });
-    finish("the upstream server did not start");
+    await finish("the upstream server did not start");
     throw error;
   });
   const reason = await runUntilEnded(serving, finish);
   // The client should see what it would have seen without us: a server that died.
   if (reason === UPSTREAM_ENDED) process.exitCode = 1;
+}
+
+async function startRecording(path: string): Promise<Tap & { close(): Promise<void> }> {
+  const [{ openRecorder }, { relayRecorder }] = await Promise.all([
+    import("../upstream/recorder.ts"),
+    import("../upstream/relay-recorder.ts"),
+  ]);
+  const recorder = await openRecorder(path, commandSecrets);
+  const note = (loss: string): void => warn(`Recording to ${path}: ${commandSecrets.hide(loss)}`);
+  return { ...relayRecorder(recorder, note), close: recorder.close };
 }
 
 function onlyServer({ usable, leftOut }: Servers, file: string): Servers["usable"][number] {

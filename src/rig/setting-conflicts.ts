@@ -14,7 +14,6 @@ const RESHAPING: readonly SettingName[] = [
   "profile",
   "protocol",
   "serverName",
-  "record",
   "http",
 ];
 

@@ -73,7 +73,7 @@ export async function fetchListings(
  * The definitions that clients will take. The SDKs refuse a whole listing for one invalid definition, which behind
  * a front would cost every other server's tools; so small slips are mended, and the rest left out.
  */
-function usable(
+export function usable(
   kind: ListKind,
   listed: readonly JsonObject[],
   note: Note,

@@ -1,19 +1,27 @@
 import { statSync } from "node:fs";
+import type { ListKind } from "../connect/pages.ts";
 import { isEqual } from "../match/match.ts";
 import { fingerprintOf } from "../mock/answering/fingerprint.ts";
+import { abbreviate } from "../mock/as-listed.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { JsonObject } from "../system/json.ts";
 import { warn } from "../system/terminal/print.ts";
 import { messageOf } from "../system/user-error.ts";
-import { addExchanges, addListings, breaksSchema, type Exchange } from "./recording.ts";
+import type { EraListed } from "../toolset/listed-server.ts";
+import { MODERN_PROTOCOL } from "../toolset/protocols.ts";
+import { type About, addAbout, addExchanges, addListings, breaksSchema, type Exchange, NAMED_BY } from "./recording.ts";
 import { readRecording, whileLocked, writeRecording } from "./recording-file.ts";
 import type { UpstreamReply } from "./reply.ts";
 import type { Routes } from "./routes.ts";
-import { hideReply } from "./scrub.ts";
+import { hideReply, scrubDefinition } from "./scrub.ts";
 
-/** Keeps a mock config up to date with what passes through the front. Nothing here ever fails a call. */
+/** Keeps a mock config up to date with what passes through the front or a relay. Nothing here ever fails a call. */
 export interface Recorder {
   listed(routes: Routes): Promise<void>;
+  /** Definitions under the server's own names. `whole` is given if they are its entire list: that list, unrepaired. */
+  listedOwn(list: ListKind, definitions: readonly JsonObject[], whole?: readonly JsonObject[]): Promise<void>;
+  /** The one server's name and instructions, and the revision that it speaks. */
+  opened(about: About, era: Omit<EraListed, "pages">): Promise<void>;
   /** Settles when the answer is in the file, unless that is large and was saved a moment ago. */
   answered(list: Exchange["list"], name: string, args: JsonObject, answer: UpstreamReply): Promise<void>;
   close(): Promise<void>;
@@ -36,6 +44,10 @@ export async function openRecorder(path: string, secrets: Redactor): Promise<Rec
     resourceTemplates: new Map<unknown, JsonObject>(),
   };
   let recording: JsonObject = {};
+  let server: { about: About; era: Omit<EraListed, "pages"> } | undefined;
+  /** The server's own list of tools, if it had to be repaired. */
+  let flawed: readonly JsonObject[] | undefined;
+  let wasFronted = false;
   let savedStamp = "";
   let restUntil = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -54,10 +66,21 @@ export async function openRecorder(path: string, secrets: Redactor): Promise<Rec
         secrets,
       );
       addExchanges(recording, exchanges.values(), secrets);
+      if (server) addAbout(recording, secrets.hideKnown(server.about));
+      if (server && flawed) recording.asListed ??= asListed(server.era, flawed);
       const bytes = await writeRecording(path, recording);
       savedStamp = stampOf(path);
       restUntil = bytes > SMALL_BYTES ? startedAt + 10 * (performance.now() - startedAt) : 0;
     });
+  }
+
+  /** So that `lint` and `probe` still see the flaws. A snapshot's own `asListed` knows both eras, and stays. */
+  function asListed({ protocol, opening }: Omit<EraListed, "pages">, tools: readonly JsonObject[]): unknown {
+    const scrubbed = (all: Iterable<JsonObject>): JsonObject[] =>
+      [...all].map((tool) => scrubDefinition(tool, secrets));
+    const era = { protocol, opening: secrets.hideKnown(opening), pages: [{ tools: scrubbed(tools) }] };
+    const eras = protocol === MODERN_PROTOCOL ? { modern: era } : { handshake: era };
+    return abbreviate(eras, scrubbed(listings.tools.values()), secrets.hideKnown(server?.about.instructions));
   }
 
   /** All that arrive during one save share the next. */
@@ -86,6 +109,12 @@ export async function openRecorder(path: string, secrets: Redactor): Promise<Rec
   await save();
   return {
     listed({ tools, prompts, resources, resourceTemplates }) {
+      if (!wasFronted && "asListed" in recording) {
+        warn(
+          `${path} is a snapshot, and gets its tools again as key___tool. --passthrough adds calls to its own tools.`,
+        );
+      }
+      wasFronted = true;
       remember(
         listings.tools,
         tools.map(({ definition }) => definition),
@@ -94,6 +123,23 @@ export async function openRecorder(path: string, secrets: Redactor): Promise<Rec
       remember(listings.prompts, prompts, "name");
       remember(listings.resources, resources, "uri");
       remember(listings.resourceTemplates, resourceTemplates, "uriTemplate");
+      return saveSoon();
+    },
+    listedOwn(list, definitions, whole) {
+      const known = listings[list];
+      for (const definition of definitions) {
+        if (whole) known.delete(definition[NAMED_BY[list]]);
+        known.set(definition[NAMED_BY[list]], definition);
+      }
+      if (list === "tools" && whole) flawed = isEqual(whole, definitions) ? undefined : whole;
+      return saveSoon();
+    },
+    opened(given, era) {
+      const about = secrets.hideKnown(given);
+      if (recording.name !== undefined && about.name && recording.name !== about.name) {
+        warn(`${path} is a recording of ${recording.name}, and now gets the tools and name of ${about.name} too.`);
+      }
+      server = { about, era };
       return saveSoon();
     },
     answered(list, name, sent, given) {

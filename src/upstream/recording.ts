@@ -29,7 +29,7 @@ export interface Exchange {
 }
 
 const KEYS = { tools: TOOL_KEYS, prompts: PROMPT_KEYS, resources: RESOURCE_KEYS, resourceTemplates: RESOURCE_KEYS };
-const NAMED_BY = { tools: "name", prompts: "name", resources: "uri", resourceTemplates: "uriTemplate" };
+export const NAMED_BY = { tools: "name", prompts: "name", resources: "uri", resourceTemplates: "uriTemplate" };
 const FINGERPRINT_DIGITS = 4;
 /** What an entry answers with, of which it may have only one. */
 const BODIES = ["response", "responses", "text", "json", "blob", "file", "contents"];
@@ -46,16 +46,47 @@ export function addListings(
 ): void {
   for (const list of LIST_KINDS) {
     const before = entriesOf(recording, list);
-    const after = new Map([...before].filter(([, entry]) => !dropOthers || "cases" in entry));
+    const fresh = new Map<unknown, JsonObject>();
     for (const listed of listings[list] ?? []) {
       const definition = scrubDefinition(listed, secrets);
       const name = definition[NAMED_BY[list]];
       const kept = Object.entries(before.get(name) ?? {}).filter(([key]) => isOurs(list, key));
       const entry = list === "tools" ? toolEntry(definition) : entryFor(definition, KEYS[list]);
-      after.delete(name); // So that the order is the server's.
-      after.set(name, { ...entry, ...Object.fromEntries(kept) });
+      fresh.set(name, { ...entry, ...Object.fromEntries(kept) });
     }
-    if (after.size > 0 || list === "tools" || list in recording) recording[list] = [...after.values()];
+    const after = merged(
+      new Map([...before].filter(([name, entry]) => !dropOthers || fresh.has(name) || "cases" in entry)),
+      fresh,
+    );
+    if (after.length > 0 || list === "tools" || list in recording) recording[list] = after;
+  }
+}
+
+/** The fresh entries in their order, which is the server's. Each other one stays behind the entry that it followed. */
+function merged(before: Map<unknown, JsonObject>, fresh: Map<unknown, JsonObject>): JsonObject[] {
+  const first: JsonObject[] = [];
+  const groups = new Map([...fresh].map(([name, entry]) => [name, [entry]]));
+  let group = first;
+  for (const [name, entry] of before) {
+    const own = groups.get(name);
+    if (own) group = own;
+    else group.push(entry);
+  }
+  return [first, ...groups.values()].flat();
+}
+
+/** What a server says of itself. */
+export interface About {
+  name?: string;
+  version?: string;
+  instructions?: string;
+}
+
+/** Puts that into a mock config, in place of what was there. */
+export function addAbout(recording: JsonObject, about: About): void {
+  for (const key of ["name", "version", "instructions"] as const) {
+    if (about[key]) recording[key] = about[key];
+    else delete recording[key];
   }
 }
 

@@ -10,7 +10,7 @@ import { RpcError } from "../toolset/errors.ts";
 import { listAsItIs } from "./list-as-it-is.ts";
 import { fetchListings, LIST_KINDS, type Listings, NO_LISTINGS } from "./listings.ts";
 import { dropNullsFromResult } from "./nulls.ts";
-import { addExchanges, addListings, type Exchange } from "./recording.ts";
+import { addAbout, addExchanges, addListings, type Exchange } from "./recording.ts";
 import { errorReply, withoutEnvelope } from "./reply.ts";
 import { hideReply, scrubDefinition } from "./scrub.ts";
 
@@ -57,10 +57,7 @@ export async function takeSnapshot(
     const about = secrets.hideKnown({ name: server?.name, version: server?.version, instructions });
     return {
       addTo(recording) {
-        for (const [key, value] of Object.entries(about)) {
-          if (value) recording[key] = value;
-          else delete recording[key];
-        }
+        addAbout(recording, about);
         addListings(recording, listings, secrets, { dropOthers: true });
         addExchanges(recording, exchanges, secrets);
         if (eras)

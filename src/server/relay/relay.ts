@@ -10,18 +10,26 @@ import { INTERNAL_ERROR } from "../../toolset/errors.ts";
 import { PROTOCOLS } from "../../toolset/protocols.ts";
 import type { Toolset } from "../../toolset/types.ts";
 import { openTrafficLog } from "../logging/traffic-log.ts";
-import { type Frame, toFrame } from "../rpc/exchange.ts";
+import { type Exchange, type Frame, toFrame } from "../rpc/exchange.ts";
 import { openLink, type Responder } from "../rpc/link.ts";
 import type { Serving } from "../service.ts";
 import { openLines } from "../stdio/lines.ts";
 import type { Pipe } from "../stdio/pipe.ts";
 import { overHttp } from "./over-http.ts";
+import { inOrder, ownRequests, type Tap } from "./tap.ts";
 
 export interface RelayOptions {
   key: string;
   entry: ServerEntry;
   log: EventLog;
   redact: Toolset["redact"];
+  tap?: Tap;
+}
+
+/** A request that the server has yet to answer, and what ends it. */
+interface Waiting {
+  exchange: Exchange;
+  respond(frames: readonly Frame[]): void;
 }
 
 /** The reason that a relay ends with when it is the real server that went away. */
@@ -36,7 +44,7 @@ const LIST_CHANGED = new Map(
  * stands between the two, so they agree on the revision and capabilities themselves.
  * Throws `ConnectError` if the server cannot start.
  */
-export async function relay(pipe: Pipe, { key, entry, log, redact }: RelayOptions): Promise<Serving> {
+export async function relay(pipe: Pipe, { key, entry, log, redact, tap }: RelayOptions): Promise<Serving> {
   const { emit, debug } = log;
   const lines = openLines(pipe, log);
   const traffic = openTrafficLog({ emit, debug, protocols: PROTOCOLS, served: { toolset: { redact } } });
@@ -51,18 +59,20 @@ export async function relay(pipe: Pipe, { key, entry, log, redact }: RelayOption
     emit("upstream", { server: key, state: "exited", reason, retry_in_ms: 0 });
   };
   const server = "url" in entry ? overHttp(raw, onNewSession) : raw;
-  /** What ends each request that the server has yet to answer, oldest first where a client repeated an id. */
-  const waiting = new Map<unknown, ((frames: readonly Frame[]) => void)[]>();
+  /** Oldest first, where a client repeated an id. */
+  const waiting = new Map<unknown, Waiting[]>();
+  const own = ownRequests((request) => server.send(request));
+  const toClient = inOrder();
   const sending = new Set<Promise<void>>();
   let isReady = false;
   let isClosing = false;
 
-  function takeWaiting(id: unknown, which?: (frames: readonly Frame[]) => void): typeof which {
+  function takeWaiting(id: unknown, which?: Waiting): Waiting | undefined {
     const sameId = waiting.get(idKey(id)) ?? [];
     const at = which ? sameId.indexOf(which) : 0;
-    const [respond] = at === -1 ? [] : sameId.splice(at, 1);
+    const [taken] = at === -1 ? [] : sameId.splice(at, 1);
     if (sameId.length === 0) waiting.delete(idKey(id));
-    return respond;
+    return taken;
   }
 
   /** Stdio has no statuses: a refusal reaches the client as the JSON-RPC error in its body, or else as one of ours. */
@@ -77,25 +87,27 @@ export async function relay(pipe: Pipe, { key, entry, log, redact }: RelayOption
       .catch((error: unknown) => {
         if (isClosing) return;
         const { reason, status, kind } = explainFailure(error, method, "", raw.endedBecause);
-        const own = errorInHttpBody(error);
+        const inBody = errorInHttpBody(error);
         // Refusing discovery is how an older server says that it wants the handshake.
         const isDeclined = method === "server/discover" && status !== undefined;
         // A server that took the request and left it unanswered is still up.
         const isDown = !isReady || kind !== "refused" || status !== undefined;
-        if (!own && !isDeclined && isDown && !raw.endedBecause)
+        if (!inBody && !isDeclined && isDown && !raw.endedBecause)
           emit("upstream", { server: key, state: "failed", reason });
-        onFailure?.(own ?? { code: INTERNAL_ERROR, message: reason });
+        onFailure?.(inBody ?? { code: INTERNAL_ERROR, message: reason });
       })
       .finally(() => sending.delete(sent));
     sending.add(sent);
   }
 
   const responder: Responder = {
-    handle({ request, text, onCancel }, respond) {
+    handle(exchange, respond) {
+      const { request, text, onCancel } = exchange;
       const { id } = request;
-      waiting.set(idKey(id), [...(waiting.get(idKey(id)) ?? []), respond]);
-      onCancel.push(() => takeWaiting(id, respond));
-      toServer(request, text, (error) => takeWaiting(id, respond)?.([toFrame({ jsonrpc: "2.0", id, error })]));
+      const open = { exchange, respond };
+      waiting.set(idKey(id), [...(waiting.get(idKey(id)) ?? []), open]);
+      onCancel.push(() => takeWaiting(id, open));
+      toServer(request, text, (error) => takeWaiting(id, open)?.respond([toFrame({ jsonrpc: "2.0", id, error })]));
     },
     hear: toServer,
     async close() {
@@ -104,6 +116,7 @@ export async function relay(pipe: Pipe, { key, entry, log, redact }: RelayOption
   };
 
   server.onmessage = (message, text) => {
+    if (own.take(message)) return;
     const isSound = isWellFormed(message);
     if (!isSound) complain("The upstream server sent a message with no method, result or error. It was passed on.");
     else if (!isReady && "result" in message) {
@@ -111,19 +124,26 @@ export async function relay(pipe: Pipe, { key, entry, log, redact }: RelayOption
       emit("upstream", { server: key, state: "ready", server_pid: raw.pid });
     }
     const list = "method" in message && LIST_CHANGED.get(message.method);
-    if (list) emit("list_changed", { list, reason: `${key} changed its listing` });
+    if (list) {
+      emit("list_changed", { list, reason: `${key} changed its listing` });
+      tap?.listChanged(list);
+    }
     // Over HTTP a message may span lines. In JSON a line end is never inside a string.
     const line = text.replace(/[\r\n]+/g, " ");
-    const respond = isReply(message) ? takeWaiting(message.id) : undefined;
-    if (respond) return respond([{ ...(isSound && toFrame(withoutNullTwin(message))), text: line }]);
-    if (isSound) traffic.trace("out", message);
-    lines.channel.write(line);
+    const open = isReply(message) ? takeWaiting(message.id) : undefined;
+    const reply = withoutNullTwin(message);
+    const heard = open && isSound && isReply(reply) ? tap?.answered(open.exchange.request, reply, own.ask) : undefined;
+    toClient.add(() => {
+      if (open && !open.exchange.isCancelled) return open.respond([{ ...(isSound && toFrame(reply)), text: line }]);
+      if (isSound) traffic.trace("out", message);
+      lines.channel.write(line);
+    }, heard);
   };
 
   const serverEnded = new Promise<string>((resolve) => {
     raw.onclose = async () => {
       if (isClosing) return;
-      await Promise.all(sending);
+      await Promise.all([...sending, toClient.done()]);
       const { message } = new ConnectError("ended", `The server ${raw.endedBecause}.`, raw.stderrTail());
       emit("upstream", { server: key, state: "exited", reason: message, server_pid: raw.pid });
       resolve(UPSTREAM_ENDED);
@@ -140,6 +160,7 @@ export async function relay(pipe: Pipe, { key, entry, log, redact }: RelayOption
   return {
     ended: Promise.race([serverEnded, lines.ended.then((reason) => (raw.endedBecause ? serverEnded : reason))]),
     async close() {
+      if (tap) await toClient.done();
       const abandoned = lines.unanswered();
       await link.close();
       lines.close();
