@@ -18,6 +18,8 @@ import { hideReply, scrubDefinition } from "./scrub.ts";
 /** Keeps a mock config up to date with what passes through the front or a relay. Nothing here ever fails a call. */
 export interface Recorder {
   listed(routes: Routes): Promise<void>;
+  /** The instructions that the front gave a client. */
+  instructed(text: string): Promise<void>;
   /** Definitions under the server's own names. `whole` is given if they are its entire list: that list, unrepaired. */
   listedOwn(list: ListKind, definitions: readonly JsonObject[], whole?: readonly JsonObject[]): Promise<void>;
   /** The one server's name and instructions, and the revision that it speaks. */
@@ -47,6 +49,7 @@ export async function openRecorder(path: string, secrets: Redactor): Promise<Rec
   let server: { about: About; era: Omit<EraListed, "pages"> } | undefined;
   /** The server's own list of tools, if it had to be repaired. */
   let flawed: readonly JsonObject[] | undefined;
+  let instructions: string | undefined;
   let wasFronted = false;
   let savedStamp = "";
   let restUntil = 0;
@@ -67,6 +70,8 @@ export async function openRecorder(path: string, secrets: Redactor): Promise<Rec
       );
       addExchanges(recording, exchanges.values(), secrets);
       if (server) addAbout(recording, secrets.hideKnown(server.about));
+      // A recording with a name is of one server, and keeps that server's own.
+      else if (instructions && !recording.name) recording.instructions = secrets.hideKnown(instructions);
       if (server && flawed) recording.asListed ??= asListed(server.era, flawed);
       const bytes = await writeRecording(path, recording);
       savedStamp = stampOf(path);
@@ -123,6 +128,11 @@ export async function openRecorder(path: string, secrets: Redactor): Promise<Rec
       remember(listings.prompts, prompts, "name");
       remember(listings.resources, resources, "uri");
       remember(listings.resourceTemplates, resourceTemplates, "uriTemplate");
+      return saveSoon();
+    },
+    instructed(text) {
+      if (text === instructions) return saving;
+      instructions = text;
       return saveSoon();
     },
     listedOwn(list, definitions, whole) {

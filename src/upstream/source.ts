@@ -62,7 +62,11 @@ export async function upstreamSource(options: UpstreamOptions, emit: Emit): Prom
         redact: (_, args) => secrets.hideArguments(args),
         front: frontFor(guest, fleets, leftOut, secrets),
         answersEmptyLists: true,
-        instructions: () => instructionsOf(fleet().upstreams),
+        instructions() {
+          const text = instructionsOf(fleet().upstreams);
+          if (text !== undefined) void recorder?.instructed(text);
+          return text;
+        },
         ready: () => fleets.use(guest).ready,
         // A reset closes a toolset and opens the next at once, and the client's servers are to outlast that.
         close: () => queueMicrotask(() => --known.opened === 0 && fleets.leave(guest)),

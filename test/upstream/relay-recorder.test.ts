@@ -147,6 +147,22 @@ test("secrets stay out of it, flaws stay visible to lint, and what is left out i
   expect((await rig(["lint", "--config", file])).code).toBe(1);
 });
 
+test("a front saves the instructions that it gave, and warns that a snapshot gets its tools twice", async () => {
+  const real = { command: BINARY, args: ["--config", scratchFile("c.json", { instructions: "Be brief.", tools: [] })] };
+  const file = newFile();
+  await using server = await front({ real }, ["--record", file]);
+  await server.end();
+  await using mock = await replay(file);
+  expect(mock.lines[0].result.instructions).toBe(server.lines[0].result.instructions);
+  expect(read(file).instructions).toEndWith("Be brief.");
+
+  await snapshot(file, real);
+  await using again = await front({ real }, ["--record", file]);
+  expect(await again.event((line) => typeof line === "string")).toContain("is a snapshot");
+  await again.end();
+  expect(read(file).instructions).toBe("Be brief.");
+});
+
 test("a file that is no recording is refused before the server starts, and another server's gets a warning", async () => {
   const args = ["--upstream", serversFile({ real: quirkyServer() }), "--passthrough", "--record"];
   expect(await rig([...args, scratchFile("x.json", { a: 1 })])).toMatchObject({ code: 2, stdout: "" });
