@@ -3,6 +3,7 @@ import { isObject, quotedJson } from "../system/json.ts";
 import { codeOf, messageOf, UserError } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
 import { isRpcErrorObject } from "./message.ts";
+import { proxyVariables } from "./proxied-fetch.ts";
 
 const STDERR_LINES = 10;
 
@@ -48,15 +49,25 @@ export function explainFailure(error: unknown, during: string, stderr: string, e
     );
   }
   const network = causeChain(error).findLast((cause) => NETWORK.test(codeOf(cause) ?? messageOf(cause)));
-  if (network) return fail("unreachable", `The server cannot be reached (${codeOf(network) ?? messageOf(network)}).`);
+  if (network) return fail("unreachable", networkReason(codeOf(network) ?? messageOf(network)));
   return fail(
     "refused",
     `The server failed ${during}: ${clip(hideSecrets(messageOf(error)).replace(/\s+/g, " "), 600)}`,
   );
 }
 
+function networkReason(code: string): string {
+  if (/^(ECONNRESET|EPIPE|UND_ERR_SOCKET|ConnectionClosed)$/.test(code))
+    return `The connection to the server broke (${code}).`;
+  const reason = `The server cannot be reached (${code}).`;
+  if (/CERT|VERIFY/.test(code)) return `${reason} To trust a private authority, name its file in NODE_EXTRA_CA_CERTS.`;
+  const [proxy] = proxyVariables();
+  return proxy ? `${reason} ${proxy} is set, so the fault may be the proxy's; NO_PROXY exempts a host.` : reason;
+}
+
 /** The codes of Node's and Bun's `fetch`. */
-const NETWORK = /^(E[A-Z_]+$|UND_ERR|Connection(Refused|Closed)|FailedToOpenSocket|DNS)|CERT|TLS/;
+const NETWORK =
+  /^(E[A-Z_]+$|UND_ERR|Connection(Refused|Closed)|FailedToOpenSocket|DNS|UnsupportedProxy)|CERT|TLS|UNABLE_TO_VERIFY/;
 
 /** The status and body of the HTTP response behind an error. */
 export function httpFailureIn(error: unknown): { status: number; body: string } | undefined {

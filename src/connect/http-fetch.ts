@@ -1,5 +1,6 @@
 import { SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
 import { createParser, type ParserCallbacks } from "eventsource-parser";
+import { proxiedFetch } from "./proxied-fetch.ts";
 import type { Throttle } from "./throttle.ts";
 
 const MOST_REDIRECTS = 5;
@@ -9,7 +10,7 @@ const MOST_REDIRECTS = 5;
  * the origin, since the headers may hold a key, and only if it keeps the method.
  */
 export async function fetchOk(url: URL, init: RequestInit & { method: string }, redirects = 0): Promise<Response> {
-  const response = await fetch(url, { ...init, redirect: "manual" });
+  const response = await proxiedFetch(url, { ...init, redirect: "manual" });
   if (response.ok) return response;
   const { status, statusText } = response;
   let text = await response.text().catch(() => "");

@@ -42,11 +42,20 @@ const methods = {
   ping: () => ({}),
   "tools/list": ({ cursor } = {}) => {
     const from = Number(cursor?.slice("from ".length) ?? 0);
+    if (quirks.has("restless") && !cursor) {
+      tools[0].description = `as of ${counted++}`;
+      send({ method: "notifications/tools/list_changed" });
+    }
+    if (quirks.has("empty-cursor"))
+      return cursor === "" ? { tools: tools.slice(1) } : { tools: [tools[0]], nextCursor: "" };
+    if (quirks.has("empty-end")) return { tools, nextCursor: "" };
     if (quirks.has("loop")) return { tools, nextCursor: "from 0" };
     if (quirks.has("endless")) return { tools: [], nextCursor: `from ${from + 1}` };
     return { tools: tools.slice(from, from + 4), ...(from + 4 < tools.length && { nextCursor: `from ${from + 4}` }) };
   },
   "tools/call": (params, id) => {
+    if (quirks.has("nan")) return void console.log(`{"jsonrpc":"2.0","id":${id},"result":{"mean":NaN}}`);
+    if (quirks.has("glued")) process.stdout.write("Working...");
     if (Object.hasOwn(calls, params.name)) return calls[params.name](params.arguments, params, id);
     if (tools.some(({ name }) => name === params.name)) return text({ called: params.name });
     send({ id, error: { code: -32602, message: `No tool ${params.name}` } });
