@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { pathText } from "../data/issues.ts";
-import { Budget } from "../system/budget.ts";
+import { Budget, LimitError } from "../system/budget.ts";
 import { stringifyJson } from "../system/exact-number.ts";
 import { isObject, own } from "../system/json.ts";
 import { clip, plural } from "../system/words.ts";
@@ -49,19 +49,39 @@ const WANTS: Record<string, (operand: unknown) => string> = {
  * explain({ city: "Oslo" }, { city: "Olso" }); // ['city: expected "Oslo", got "Olso"']
  */
 export function explain(matcher: unknown, value: unknown): string[] {
-  return differences(matcher, value, new Budget([matcher, value])).map(({ path, operator, operand, actual }) => {
-    const got = actual === undefined ? "but it is absent" : `got ${shown(actual)}`;
-    return `${clip(pathText(path), 1000) || "arguments"}: expected ${WANTS[operator]?.(operand)}, ${got}`;
-  });
+  const lines = unlessLimited(() => differences(matcher, value, new Budget([matcher, value])).map(describe));
+  return lines instanceof LimitError
+    ? [`The search for the differences stopped at the limit of ${lines.limit}.`]
+    : lines;
 }
 
-/** How far a value is from matching: 0 for a match, and from 1 to 1.5 for each difference, more for less similar text. */
+function describe({ path, operator, operand, actual }: Mismatch): string {
+  const got = actual === undefined ? "but it is absent" : `got ${shown(actual)}`;
+  return `${clip(pathText(path), 1000) || "arguments"}: expected ${WANTS[operator]?.(operand)}, ${got}`;
+}
+
+/**
+ * How far a value is from matching: 0 for a match, and from 1 to 1.5 for each difference, more for less similar text.
+ * It is endless if the budget does not allow measuring it.
+ */
 export function distanceFrom(matcher: unknown, value: unknown, budget = new Budget([matcher, value])): number {
-  return differences(matcher, value, budget).reduce((sum, { operand, actual }) => {
+  const weigh = (sum: number, { operand, actual }: Mismatch): number => {
     const [wanted, got] = [shown(operand instanceof RegExp ? operand.source : operand, budget), shown(actual, budget)];
     budget.spend((wanted.length * got.length) >> 5);
     return sum + 1 + (actual === undefined ? 1 : distance(wanted, got) / Math.max(wanted.length, got.length)) / 2;
-  }, 0);
+  };
+  const far = unlessLimited(() => differences(matcher, value, budget).reduce(weigh, 0));
+  return far instanceof LimitError ? Infinity : far;
+}
+
+/** A miss is certain before it is explained, so a limit that is met here must not hide it. */
+function unlessLimited<T>(work: () => T): T | LimitError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof LimitError) return error;
+    throw error;
+  }
 }
 
 /** The item with the smallest distance. In a tie, the first wins. */

@@ -161,7 +161,8 @@ export function isEqual(a: unknown, b: unknown, budget?: Budget): boolean {
 
 export function keysOf(object: JsonObject, budget?: Budget): string[] {
   const keys = Object.keys(object);
-  budget?.spend(STEPS_PER_VALUE * keys.length);
+  // An object with very many keys is far slower to list, key for key.
+  budget?.spend((keys.length > 1000 ? 24 : STEPS_PER_VALUE) * keys.length);
   return keys;
 }
 

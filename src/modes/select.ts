@@ -1,5 +1,5 @@
 import { UnknownToolError } from "../toolset/errors.ts";
-import { globMatcher } from "../toolset/glob.ts";
+import { globMatcher, isNegation } from "../toolset/glob.ts";
 import { findTool, perListing } from "../toolset/listing.ts";
 import { gatewayName, SEPARATOR, withoutTarget } from "../toolset/names.ts";
 import type { Tool, Toolset } from "../toolset/types.ts";
@@ -7,7 +7,6 @@ import type { Tool, Toolset } from "../toolset/types.ts";
 export type ToolTest = (tool: Tool) => boolean;
 
 const HAS_NEGATION = /!\(|\[[!^]/;
-const IS_NEGATION = /^!\(.*\)$/s;
 
 /** Whether one of the globs fits any name of a tool: the one that its server gave it, or one of ours. */
 export function toolMatcher(globs: readonly string[], defaultTarget: string): ToolTest {
@@ -28,7 +27,7 @@ export function admissionMatcher(globs: readonly string[], defaultTarget: string
     .filter((glob) => HAS_NEGATION.test(glob))
     .map((glob): ToolTest => {
       const fits = globMatcher([glob]);
-      const quantifier = IS_NEGATION.test(glob) ? "every" : "some";
+      const quantifier = isNegation(glob) ? "every" : "some";
       return (tool) => realNames(tool, defaultTarget)[quantifier](fits);
     });
   return (tool) => plainly(tool) || negated.some((fits) => fits(tool));

@@ -11,6 +11,7 @@ import { servePipe } from "../server/stdio/serve-pipe.ts";
 import { withBigInts } from "../system/json.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
+import { callMatcher } from "../toolset/glob.ts";
 import { openRig } from "./rig.ts";
 import { type Chosen, SETTING_NAMES } from "./setting-table.ts";
 import { resolveSettings } from "./settings.ts";
@@ -34,7 +35,7 @@ export interface Mock extends AsyncDisposable {
   readonly url: string | undefined;
   /** A new connection in memory, for an SDK client's `connect`. Each has its own sequences. */
   transport(): MockTransport;
-  /** The calls since the start or the last reset, in order: all, or those of one tool. */
+  /** The calls since the start or the last reset, in order: all, or those of the tools that fit a glob. */
   calls(tool?: string): Call[];
   /** The event log since the start or the last reset. */
   events(): RigEvent[];
@@ -108,7 +109,10 @@ export async function startMock(config?: MockConfigInput | string, options: Mock
       transports.set(client, serving);
       return client;
     },
-    calls: (tool) => callsIn(withBigInts(events.events())).filter((call) => tool === undefined || call.tool === tool),
+    calls(tool = "*") {
+      const fits = callMatcher([tool]);
+      return callsIn(withBigInts(events.events())).filter((call) => fits([call.tool]));
+    },
     events: () => withBigInts(events.events()),
     reset() {
       rig.reset();

@@ -23,6 +23,7 @@ export class Budget {
   spent = 0;
   #limit: number;
   #input: unknown;
+  #error: LimitError | undefined;
 
   /** `input` is a JSON value whose size adds to the limit. It is measured only if `steps` run out. */
   constructor(input?: unknown, steps = BASE_STEPS) {
@@ -36,7 +37,9 @@ export class Budget {
     if (this.spent <= this.#limit) return;
     if (this.#input !== undefined) this.#limit += STEPS_PER_CHARACTER * stringifyJson(this.#input).length;
     this.#input = undefined;
-    if (this.spent > this.#limit) throw new LimitError(`${count(this.#limit)} steps`);
+    if (this.spent <= this.#limit) return;
+    this.#error ??= new LimitError(`${count(this.#limit)} steps`);
+    throw this.#error;
   }
 }
 

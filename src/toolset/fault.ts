@@ -24,7 +24,7 @@ export interface Fault {
   do: FaultKind;
   /** A JSON-RPC method. Without it: `tools/call` if `tool` is given, `tools/list` for `cursor_loop`, else any request. */
   method?: string;
-  /** The tool called, by the name that the source gave it or the name that the client used. */
+  /** A glob for the tool called, by the name that the source gave it or the name that the client used. */
   tool?: string;
   /** Only the nth matching request of a client, counted from 1, or each of several. */
   nth?: number | readonly number[];

@@ -2,7 +2,7 @@
 import { Budget, LimitError, limited } from "../system/budget.ts";
 import { UserError } from "../system/user-error.ts";
 import { clip, count } from "../system/words.ts";
-import { isGlob } from "./names.ts";
+import { SEPARATOR, withoutTarget } from "./names.ts";
 
 /**
  * Tests whether a name fits one of the globs, which take `*`, `?`, `[a-z]`, `[!a]` or `[^a]`, `{a,b}`, and the groups of
@@ -13,6 +13,32 @@ export function globMatcher(globs: readonly string[]): (name: string) => boolean
   const exact = new Set(globs);
   const tests = globs.filter(isGlob).map(compile);
   return (name) => exact.has(name) || tests.some((fits) => fits(name));
+}
+
+/**
+ * The same for a call, of which only names are known: the tool's, and any others that it went by. `orders___get_order`
+ * is also `get_order` and `orders_get_order`, so that one pattern serves every mode. `!(…)` must hold for every name.
+ */
+export function callMatcher(globs: readonly string[]): (names: readonly string[]) => boolean {
+  const plain = globs.filter((glob) => !isNegation(glob));
+  const [fits, fitsInGateway] = [globMatcher(plain), globMatcher(plain.filter((glob) => glob.includes(SEPARATOR)))];
+  const negations = globs.filter(isNegation).map((glob) => globMatcher([glob]));
+  return (names) => {
+    const aliases = names.flatMap(aliasesOf);
+    const isBuiltInOfTarget = (name: string): boolean =>
+      !name.includes(SEPARATOR) && fitsInGateway(name.replace("_", SEPARATOR));
+    return aliases.some(fits) || names.some(isBuiltInOfTarget) || negations.some((holds) => aliases.every(holds));
+  };
+}
+
+export function aliasesOf(name: string): string[] {
+  const short = withoutTarget(name);
+  return short === undefined ? [name] : [name, name.replace(SEPARATOR, "_"), short];
+}
+
+/** Whether the whole glob is one `!(…)`. */
+export function isNegation(glob: string): boolean {
+  return /^!\(.*\)$/s.test(glob);
 }
 
 function compile(glob: string): (name: string) => boolean {
@@ -48,6 +74,11 @@ function starsOnly(glob: string): (name: string) => boolean {
     }
     return at <= name.length - last.length;
   };
+}
+
+/** Whether a pattern may fit other names than itself. */
+export function isGlob(pattern: string): boolean {
+  return /[*?[{(|]/.test(pattern);
 }
 
 /** Splits a list at its commas, except those inside a glob's braces or brackets. */

@@ -22,8 +22,3 @@ export function withoutTarget(name: string): string | undefined {
   const at = name.indexOf(SEPARATOR);
   return at === -1 ? undefined : name.slice(at + SEPARATOR.length);
 }
-
-/** Whether a pattern may fit other names than itself. */
-export function isGlob(pattern: string): boolean {
-  return /[*?[{(|]/.test(pattern);
-}

@@ -1,4 +1,6 @@
-import { type Prompt, type Resource, type ResourceTemplateType, UriTemplate } from "@modelcontextprotocol/client";
+import type { Prompt, Resource, ResourceTemplateType } from "@modelcontextprotocol/client";
+import { uriVariables } from "../match/uri-template.ts";
+import { Budget } from "../system/budget.ts";
 import { byFrontName, byListedName } from "../toolset/front-names.ts";
 import type { Tool, ToolDefinition } from "../toolset/types.ts";
 import type { Forward } from "./forward.ts";
@@ -66,20 +68,12 @@ export function routesOf(upstreams: readonly Upstream[]): Routes {
  * one has it, else the first with a template that fits, else any that has resources.
  */
 export function holdersOf(uri: string, upstreams: readonly Upstream[]): readonly Upstream[] {
+  const budget = new Budget(uri);
+  const fits = (template: string): boolean => uri === template || uriVariables(template, uri, budget) !== undefined;
   const holder =
     upstreams.find(({ server }) => server.listings().resources.some((resource) => resource.uri === uri)) ??
-    upstreams.find(({ server }) =>
-      server.listings().resourceTemplates.some(({ uriTemplate }) => fits(uri, uriTemplate)),
-    );
+    upstreams.find(({ server }) => server.listings().resourceTemplates.some(({ uriTemplate }) => fits(uriTemplate)));
   return holder ? [holder] : upstreams.filter(({ server }) => server.client()?.capabilities.resources);
-}
-
-function fits(uri: string, template: string): boolean {
-  try {
-    return uri === template || new UriTemplate(template).match(uri) !== null;
-  } catch {
-    return false;
-  }
 }
 
 function firstOfEach<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {

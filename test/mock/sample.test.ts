@@ -41,6 +41,20 @@ test.each([
   expect(new Ajv({ strict: false }).validate(schema, data)).toBe(true);
 });
 
+test("a reference that loops in place is given up early", () => {
+  const { limit, steps } = generateSample({ oneOf: [{ $ref: "#" }] }, "seed");
+  expect([limit, steps < 1_000_000]).toEqual(["1,000 schemas inside each other", true]);
+});
+
+test("a bound that is no number is let go", () => {
+  const schema = { type: "string", maxLength: 2 ** 31, $defs: { a: { maxItems: { toString: 1 } } } };
+  expect(generateSample(schema, "seed").data).toBeString();
+});
+
+test("nothing fits a negative maxItems", () => {
+  expect(generateSample({ type: "array", contains: {}, maxItems: -1 }, "seed").data).toBeUndefined();
+});
+
 test("a name that makes a pattern explode is not tested with RegExp", () => {
   const name = `${"a".repeat(60)}!`;
   const schema = { ...objectOf({ [name]: { const: 1 } }), patternProperties: { "^(a+)+$": { type: "string" } } };

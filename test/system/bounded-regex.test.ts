@@ -72,7 +72,12 @@ test.each([
 });
 
 test("a match that lies behind an explosion is found", () => {
-  expect(run("^(a+)+$|!", `${"a".repeat(60)}!`).found).toBe(true);
+  expect(run("^(?:(a+)+$|a+!)", `${"a".repeat(60)}!`).found).toBe(true);
+});
+
+test("text in which no match can start is skipped", () => {
+  const { found, steps } = run("\\b(error|fault): \\d+", `${"the rest of it ".repeat(10_000)}Fault: 1`, "i");
+  expect([found, steps < 50_000]).toEqual([true, true]);
 });
 
 test("megabytes of ordinary text are within the limit", () => {

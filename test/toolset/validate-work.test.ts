@@ -104,7 +104,7 @@ test("uniqueItems and enum take steps in proportion to a long list", () => {
 test("patterns that make backtracking explode get their true verdict", () => {
   const text = `${"a".repeat(100)}!`;
   expect(check({ pattern: "^(a+)+$" }, text).lines).toEqual([": String does not match pattern"]);
-  expect(check({ patternProperties: { "^(a+)+$|!": false } }, { [text]: 1 }).lines).toEqual([
+  expect(check({ patternProperties: { "^(?:(a+)+$|a+!)": false } }, { [text]: 1 }).lines).toEqual([
     `${text}: is not allowed`,
   ]);
 });

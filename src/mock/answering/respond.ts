@@ -1,5 +1,6 @@
 import { distanceFrom, explain, nearest } from "../../match/explain.ts";
-import { isEqual, matches } from "../../match/match.ts";
+import { isEqual, type Matcher, matches } from "../../match/match.ts";
+import { Budget, limited } from "../../system/budget.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { clip } from "../../system/words.ts";
@@ -27,8 +28,9 @@ export async function respond<Response extends Effects>(
 ): Promise<{ response?: Response; fill: Filler }> {
   const entryIsLiteral = script.literal ?? state.config.literal;
   const known = withAnswers(script.ask, entryIsLiteral, args, context);
-  const first = script.cases?.find(({ when }) => when === undefined || matches(when, known));
-  const matched = first?.fingerprint === undefined ? first : recordedCase(key, script, known);
+  const isMatch = caseMatcher(key, script, known);
+  const first = script.cases?.find(isMatch);
+  const matched = first?.fingerprint === undefined ? first : recordedCase(key, script, known, isMatch);
   if (!matched && missIsError(script, state)) throw missError(key, script, known);
 
   const response = takeTurn(script, matched ?? script, state, context);
@@ -42,13 +44,34 @@ export async function respond<Response extends Effects>(
   return { response, fill };
 }
 
+type Conditional = { when?: Matcher };
+type CaseTest = (one: Conditional) => boolean;
+
+/** All the cases of one request share a budget. */
+function caseMatcher(key: string, script: Script<unknown>, args: JsonObject): CaseTest {
+  const cases: readonly Conditional[] = script.cases ?? [];
+  const budget = budgetFor(cases, args);
+  return (one) =>
+    one.when === undefined ||
+    limited(
+      () => `Matching cases[${cases.indexOf(one)}] of ${key}`,
+      () => matches(one.when, args, budget),
+    );
+}
+
+/** The matchers are gathered only if their size is needed, since there may be very many. */
+function budgetFor(cases: readonly Conditional[], args: JsonObject): Budget {
+  return new Budget({ toJSON: () => [args, cases.map(({ when }) => when)] });
+}
+
 /** Of the recorded cases that differ only in a hidden value, the one for this value. Any value will do if they agree. */
 function recordedCase<Response>(
   key: string,
   { cases = [] }: Script<Response>,
   args: JsonObject,
+  isMatch: CaseTest,
 ): (typeof cases)[number] | undefined {
-  const alike = cases.filter(({ when, fingerprint }) => fingerprint !== undefined && (!when || matches(when, args)));
+  const alike = cases.filter((one) => one.fingerprint !== undefined && isMatch(one));
   const whole = fingerprintOf(args);
   const [own] = alike
     .filter(({ fingerprint = "" }) => whole.startsWith(fingerprint))
@@ -86,7 +109,8 @@ function takeTurn<Response>(
 
 function missError(key: string, { cases = [] }: Script<unknown>, args: JsonObject): RpcError {
   const call = `No case of ${key} matches ${clip(stringifyJson(args), 2000)}.`;
-  const near = nearest(cases, ({ when }) => distanceFrom(when, args));
+  const budget = budgetFor(cases, args);
+  const near = nearest(cases, ({ when }) => distanceFrom(when, args, budget));
   if (!near) return new RpcError(INVALID_PARAMS, `${call} It has no cases, and unmatched is "error".`);
   const differences = explain(near.when, args).slice(0, MOST_DIFFERENCES_SHOWN);
   const heading = `The nearest is cases[${cases.indexOf(near)}], when ${clip(stringifyJson(near.when), 2000)}:`;

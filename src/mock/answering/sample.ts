@@ -118,7 +118,8 @@ function attempt(schema: JsonSchema, { readable, options }: Style, seed: number 
   };
   try {
     return generateWithin(schema, all, budget);
-  } catch {
+  } catch (error) {
+    if (error instanceof LimitError) throw error;
     // The generator gave up on this schema or this seed. Another try may do, unless the budget is gone.
     budget.spend(0);
     return undefined;
@@ -151,8 +152,8 @@ function repair(schema: JsonObject): JsonObject {
 
 /** The generator fills a list or a text up to its bound. With none, it stays near the lower one. */
 function dropUpperBounds(schema: JsonObject): JsonObject {
-  const isFar = (key: string, near: number): boolean =>
-    Number(schema[key]) > near + (Number(schema[key.replace("max", "min")]) || 0);
+  const numberAt = (key: string): number => (typeof schema[key] === "number" ? schema[key] : 0);
+  const isFar = (key: string, near: number): boolean => numberAt(key) > near + numberAt(key.replace("max", "min"));
   const far = Object.entries({ maxLength: 10, maxItems: 2, maxContains: 1 }).filter(([key, near]) => isFar(key, near));
   return { ...schema, ...Object.fromEntries(far.map(([key]) => [key, undefined])) };
 }

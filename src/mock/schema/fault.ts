@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { isObject } from "../../system/json.ts";
 import { didYouMean } from "../../system/suggest.ts";
+import { messageOf } from "../../system/user-error.ts";
 import { series } from "../../system/words.ts";
 import { type Fault, type FaultKind, HTTP_FAULTS, WIRE_FAULTS } from "../../toolset/fault.ts";
+import { globMatcher, isGlob } from "../../toolset/glob.ts";
 import { CALL_READ_TOOL, CALL_TOOL, SEPARATOR } from "../../toolset/names.ts";
 import { type ConfigScope, hint, keysCheck, milliseconds, optionals, prepared, text, tidy } from "./fields.ts";
 
@@ -85,10 +87,19 @@ function unlessMisspelt(isKnown: (name: string) => boolean, nearTo: (name: strin
     });
 }
 
+function isReadable({ value, issues }: z.core.ParsePayload<string>): void {
+  try {
+    globMatcher([value]);
+  } catch (error) {
+    issues.push({ code: "custom", message: `is no glob. ${messageOf(error)}`, input: value });
+  }
+}
+
 export function faultSchema(scope: ConfigScope) {
   const position = () => z.int().min(1);
   const isKnown = (tool: string): boolean =>
-    (tool.includes(SEPARATOR) && !tool.includes("*")) ||
+    tool.includes(SEPARATOR) ||
+    isGlob(tool) ||
     [CALL_TOOL, CALL_READ_TOOL].includes(tool) ||
     scope.declared("tools").has(tool);
   const fields = optionals({
@@ -97,7 +108,7 @@ export function faultSchema(scope: ConfigScope) {
         (method) => METHODS.includes(method),
         (method) => didYouMean(method, METHODS),
       ),
-    tool: () => unlessMisspelt(isKnown, (tool) => hint(tool, scope.declared("tools"))),
+    tool: () => unlessMisspelt(isKnown, (tool) => hint(tool, scope.declared("tools"))).check(isReadable),
     nth: () =>
       z
         .union([position(), z.array(position()).min(1)])

@@ -3,9 +3,10 @@ import { clientKey, type LogEvent, troubledMethod } from "../../events/log-event
 import { openCalls } from "../../events/open-calls.ts";
 import { distanceFrom, explain } from "../../match/explain.ts";
 import { matches } from "../../match/match.ts";
+import { Budget, LimitError } from "../../system/budget.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { clip, count, plural, series } from "../../system/words.ts";
-import { isGlob, SEPARATOR, withoutTarget } from "../../toolset/names.ts";
+import { aliasesOf, isGlob } from "../../toolset/glob.ts";
 import type { Tally } from "../client-activity.ts";
 import { listUnanswered, names, stoppedPaging, times } from "../findings.ts";
 import type { CallCount, CallPattern, Expectation } from "./expectations.ts";
@@ -14,7 +15,7 @@ import type { Missing } from "./missing.ts";
 export interface CheckResult {
   name: string;
   ok: boolean;
-  /** It neither holds nor fails for sure: events that the log lacks could decide it. */
+  /** It neither holds nor fails for sure: events that the log lacks could decide it, or a matcher gave up. */
   unknown?: true;
   expected: string;
   happened: string;
@@ -22,7 +23,6 @@ export interface CheckResult {
 }
 
 export interface Page {
-  mode: string;
   tools: readonly string[];
 }
 
@@ -41,12 +41,35 @@ export interface Check {
   result(seen: Seen): CheckResult;
 }
 
+/** What happened, for a check whose matcher gave up. */
+export const NOT_MATCHED = "a call that could not be matched";
+
 /** Measuring how near a call's arguments came is far slower than matching them, so only this many are measured. */
 const MOST_MISSES_WEIGHED = 1000;
 
 export function startCheck(expectation: Expectation): Check {
   if (expectation.kind === "listed_all") return listedAll();
-  return expectation.kind === "order" ? inOrder(expectation.calls) : counted(expectation);
+  return unsureAtLimit(expectation.kind === "order" ? inOrder(expectation.calls) : counted(expectation));
+}
+
+/** A call that a matcher gave up on may or may not count, so the check is not judged. */
+function unsureAtLimit(check: Check): Check {
+  let reason: string | undefined;
+  return {
+    add(event) {
+      try {
+        if (reason === undefined) check.add(event);
+      } catch (error) {
+        if (!(error instanceof LimitError) || event.event !== "call_tool") throw error;
+        reason = `${error.message} The call: ${callText(event)}`;
+      }
+    },
+    result(seen) {
+      const result = check.result(seen);
+      if (reason === undefined) return result;
+      return { ...result, ok: false, unknown: true, happened: NOT_MATCHED, details: [reason] };
+    },
+  };
 }
 
 function counted(wanted: CallCount): Check {
@@ -58,6 +81,7 @@ function counted(wanted: CallCount): Check {
   /** For each open call of the tool, whether its arguments match. */
   const waiting = openCalls<boolean>();
   const outcomes: Tally = new Map();
+  const weighing = new Budget();
 
   function addCall(call: LogEvent<"call_tool">): void {
     if (!isCallOf(wanted, call)) return;
@@ -70,7 +94,7 @@ function counted(wanted: CallCount): Check {
       matching++;
       first ??= callText(call);
     } else if (ofTool - matching <= MOST_MISSES_WEIGHED) {
-      const far = distanceFrom(matcher, args);
+      const far = distanceFrom(matcher, args, weighing);
       if (!nearest || far < nearest.far)
         nearest = { far, lines: [`nearest: ${callText(call)}`, ...explain(matcher, args).slice(0, 10)] };
     }
@@ -116,7 +140,7 @@ function unsure({ missing }: Seen): Pick<CheckResult, "ok" | "unknown" | "detail
 
 /** Hints for a tool that was never called: the calls that were made, and whether the tool was listed at all. */
 function absence(tools: readonly string[], { called, pages, listedAll: isWhole }: Seen, wasWanted: boolean): string[] {
-  const listed = new Set([...pages].flatMap(({ tools: page, mode }) => page.flatMap((tool) => aliases(tool, mode))));
+  const listed = new Set([...pages].flatMap(({ tools: page }) => page.flatMap(aliasesOf)));
   const unlisted = tools.filter((tool) => !listed.has(tool) && !isGlob(tool));
   const notes = isWhole
     ? unlisted.map((tool) => `The server lists no ${tool}.${didYouMean(tool, listed)}`)
@@ -202,18 +226,9 @@ function walkText(page: LogEvent<"list_tools"> | null | undefined): string {
   return `got ${plural(page.delivered_count ?? page.tool_count ?? 0, "tool")} in ${plural(page.page ?? 1, "page")}`;
 }
 
-/**
- * The names that a tool answers to. In `gateway` mode `orders___get_order` is also `orders_get_order` and `get_order`,
- * as the catalog and a config call it, so that one set of expectations serves every mode.
- */
-function aliases(tool: string, mode: string): string[] {
-  const short = mode === "gateway" ? withoutTarget(tool) : undefined;
-  return short === undefined ? [tool] : [tool, tool.replace(SEPARATOR, "_"), short];
-}
-
 /** A forwarded call counts both for the real tool and for the one that forwarded it. */
-function isCallOf({ fits }: CallPattern, { tool, via, mode }: LogEvent<"call_tool">): boolean {
-  return aliases(tool, mode).some(fits) || (via !== undefined && fits(via));
+function isCallOf({ fits }: CallPattern, { tool, via }: LogEvent<"call_tool">): boolean {
+  return fits(via === undefined ? [tool] : [tool, via]);
 }
 
 function callText({ tool, arguments: args, ts }: LogEvent<"call_tool">): string {

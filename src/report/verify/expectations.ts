@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { OUTCOMES } from "../../events/schema.ts";
 import { matcherSchema } from "../../match/schema.ts";
-import { globMatcher } from "../../toolset/glob.ts";
+import { callMatcher } from "../../toolset/glob.ts";
 
 const name = z.string().min(1);
 const times = z.int().min(0).nullish();
@@ -49,8 +49,8 @@ type Written = z.infer<typeof pattern>;
 /** The calls that an expectation is about. */
 export interface CallPattern {
   tools: readonly string[];
-  /** Whether a name fits one of `tools`, which are globs. */
-  fits(name: string): boolean;
+  /** Whether a call that went by these names fits one of `tools`, which are globs. */
+  fits(names: readonly string[]): boolean;
   arguments?: z.infer<typeof matcherSchema>;
 }
 
@@ -91,5 +91,5 @@ function toCallCount(written: string | z.infer<typeof counted>): CallCount {
 function toCallPattern(written: Written): CallPattern {
   const call = typeof written === "string" ? { tool: written } : written;
   const tools = [call.tool].flat();
-  return { tools, fits: globMatcher(tools), arguments: call.arguments ?? undefined };
+  return { tools, fits: callMatcher(tools), arguments: call.arguments ?? undefined };
 }

@@ -98,8 +98,8 @@ export function startJudge(expectations: readonly Expectation[], scope: Scope): 
       seen.called.set(event.tool, (seen.called.get(event.tool) ?? 0) + 1);
     if (event.event === "list_tools" && event.tools) {
       const { mode, tools, complete } = event;
-      const key = `${mode} ${tools}`;
-      const page = pages.get(key) ?? { mode, tools };
+      const key = String(tools);
+      const page = pages.get(key) ?? { tools };
       pages.set(key, page);
       seen.pages.add(page);
       seen.listedAll ||= complete === true && MODES_THAT_LIST_ALL.has(mode);

@@ -2,13 +2,14 @@ import { paint, plain } from "../../system/terminal/print.ts";
 import { count, plural } from "../../system/words.ts";
 import { junitReport, type TestCase } from "../junit.ts";
 import { runText, skippedText, subjectText } from "../phrases.ts";
-import type { CheckResult } from "./checks.ts";
+import { type CheckResult, NOT_MATCHED } from "./checks.ts";
 import type { Verdict } from "./judge.ts";
 
 /** Each check on a line; under one that failed, what was expected beside what happened. */
 export function verdictText(verdict: Verdict): string {
   const unknown = verdict.checks.filter((check) => check.unknown).length;
   const failed = verdict.checks.filter(({ ok }) => !ok).length - unknown;
+  const isLacking = verdict.checks.every((check) => !check.unknown || check.happened !== NOT_MATCHED);
   const total = verdict.checks.length;
   const checks = verdict.checks.flatMap((check) => [
     `${check.ok ? paint("green", "✓") : check.unknown ? paint("yellow", "?") : paint("red", "✗")} ${plain(check.name)}`,
@@ -18,7 +19,9 @@ export function verdictText(verdict: Verdict): string {
   const shortfalls = [
     ...(failed > 0 ? [`${count(failed)} of ${plural(total, "check")} failed.`] : []),
     ...(unknown > 0
-      ? [`${count(unknown)} of ${plural(total, "check")} could not be judged, since events are missing.`]
+      ? [
+          `${count(unknown)} of ${plural(total, "check")} could not be judged${isLacking ? ", since events are missing" : ""}.`,
+        ]
       : []),
   ];
   const summary = shortfalls.join(" ") || `${plural(total, "check")} passed.`;

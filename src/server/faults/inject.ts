@@ -1,7 +1,9 @@
 import type { RpcReply } from "../../connect/message.ts";
 import type { Emit } from "../../events/schema.ts";
+import { LimitError } from "../../system/budget.ts";
 import { pending } from "../../system/pending.ts";
 import { sleep, within } from "../../system/time.ts";
+import { INTERNAL_ERROR } from "../../toolset/errors.ts";
 import { type Fault, HTTP_FAULTS } from "../../toolset/fault.ts";
 import { type Exchange, type Frame, findReply, type Middleware, toFrame } from "../rpc/exchange.ts";
 import type { ClientState, FaultState } from "../service.ts";
@@ -44,10 +46,18 @@ export function injectFaults(client: ClientState, host: FaultHost, emit: Emit): 
     const { request, channel } = exchange;
     const isOpening = request.method === "initialize" && channel.http?.expireSession !== undefined;
     const pickHttp = isOpening ? ordered.pickOnOpening : ordered.pickHttp;
-    for (const fault of channel.http ? pickHttp(request, emit) : []) {
-      if (injectHttpFault(fault, exchange) === "answered") return;
+    let faults: Fault[];
+    try {
+      for (const fault of channel.http ? pickHttp(request, emit) : []) {
+        if (injectHttpFault(fault, exchange) === "answered") return;
+      }
+      faults = ordered.pickWire(request, emit);
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      return respond([
+        toFrame({ jsonrpc: "2.0", id: request.id, error: { code: INTERNAL_ERROR, message: error.message } }),
+      ]);
     }
-    const faults = ordered.pickWire(request, emit);
     const exit = find(faults, "exit");
     if (exit) host.crash(exit.code ?? 1);
     if (exit || find(faults, "hang")) return;

@@ -3,6 +3,7 @@ import type { Emit } from "../../events/schema.ts";
 import { isObject } from "../../system/json.ts";
 import { seededRandom } from "../../system/random.ts";
 import type { Fault } from "../../toolset/fault.ts";
+import { callMatcher } from "../../toolset/glob.ts";
 import type { Toolset } from "../../toolset/types.ts";
 
 /** Gives the faults that are due on a request, and logs each. Ask once for each request: it counts them. */
@@ -21,17 +22,16 @@ export function faultPicker(faults: readonly Fault[], toolset: Toolset, shared: 
     const tally = shared.get(fault) ?? { fault, seen: 0, draw: seededRandom(fault.seed ?? at) };
     // Counted for each client, these would strike again when it starts afresh, and it could never recover.
     if (fault.do === "expire_session" || fault.method === "initialize") shared.set(fault, tally);
-    return tally;
+    return { state: tally, isOfTool: fault.tool === undefined ? undefined : callMatcher([fault.tool]) };
   });
   return (request, emit) => {
     if (states.length === 0) return [];
     const { id, method } = request;
     const names = toolNames(request, toolset);
     const due: Fault[] = [];
-    for (const state of states) {
+    for (const { state, isOfTool } of states) {
       const { fault } = state;
-      if ((methodStruck(fault) ?? method) !== method || (fault.tool !== undefined && !names.includes(fault.tool)))
-        continue;
+      if ((methodStruck(fault) ?? method) !== method || (isOfTool && !isOfTool(names))) continue;
       // Unless told which, only a first page loops: a walk then ends however many pages it has.
       if (fault.do === "cursor_loop" && fault.nth === undefined && request.params?.cursor !== undefined) continue;
       state.seen++;

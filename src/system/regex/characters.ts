@@ -23,8 +23,12 @@ export function characterTest(source: string, flags: string): CharacterTest {
 
 export function literalTest(wanted: number, flags: string): CharacterTest {
   if (!flags.includes("i")) return (code) => code === wanted;
-  const digits = wanted.toString(16).padStart(4, "0");
-  return characterTest(flags.includes("u") ? `\\u{${digits}}` : `\\u${digits}`, flags);
+  return characterTest(escapeCharacter(wanted, flags), flags);
+}
+
+export function escapeCharacter(code: number, flags: string): string {
+  const digits = code.toString(16).padStart(4, "0");
+  return flags.includes("u") ? `\\u{${digits}}` : `\\u${digits}`;
 }
 
 /** The character after a place or, going back, before it. -1 at the text's edge. */

@@ -10,6 +10,8 @@ const UNSET = -1;
 const FAILED = -1;
 /** Most matches are over before it would pay to remember what was tried. */
 const STEPS_BEFORE_MEMO = 500;
+/** The characters of text, times those of an opening's source, that `RegExp` gets through in a step. */
+const SKIPPED_PER_STEP = 1024;
 const MOST_PENDING = 8_000_000;
 
 export class Machine {
@@ -35,12 +37,21 @@ export class Machine {
 
   /** Whether the program matches anywhere. If so, `registers` hold its groups. */
   search(): boolean {
-    const { first, isAnchored } = this.#program;
+    const { first, isAnchored, opening } = this.#program;
     for (let at = 0; at <= this.#text.length; at += stride(this.#read(at, false), false)) {
+      if (opening) at = this.#skipTo(opening, at);
+      if (at === FAILED) break;
       if (this.#matchesAt(first, at)) return true;
       if (isAnchored) break;
     }
     return false;
+  }
+
+  #skipTo(opening: RegExp, from: number): number {
+    opening.lastIndex = from;
+    const at = opening.exec(this.#text)?.index;
+    this.#budget.spend(2 + Math.floor((((at ?? this.#text.length) - from) * opening.source.length) / SKIPPED_PER_STEP));
+    return at ?? FAILED;
   }
 
   #matchesAt(first: Instruction, start: number): boolean {

@@ -1,6 +1,7 @@
 /** Turns a JavaScript regular expression into instructions for `machine.ts`. */
 import { type AST, RegExpParser } from "@eslint-community/regexpp";
 import { type CharacterTest, characterTest, literalTest } from "./characters.ts";
+import { openingOf } from "./opening.ts";
 
 /** `memo` numbers the choices that need trying only once at each place in the text. It is -1 for the others. */
 export type Instruction =
@@ -21,6 +22,7 @@ export interface Program {
   first: Instruction;
   isUnicode: boolean;
   isAnchored: boolean;
+  opening: RegExp | undefined;
   registers: number;
   /** For each group, the register of its start. The next one holds its end. */
   groups: number[];
@@ -146,7 +148,8 @@ export function compileProgram(source: string, flags: string): Program {
 
   const first = either(pattern.alternatives, { flags, back: false, isMemoryless: !hasReferences }, MATCH);
   const isAnchored = !flags.includes("m") && pattern.alternatives.every(({ elements }) => elements[0]?.raw === "^");
-  return { first, isUnicode, isAnchored, registers, groups: [...groups.values()] };
+  const opening = isAnchored ? undefined : openingOf(pattern, flags);
+  return { first, isUnicode, isAnchored, opening, registers, groups: [...groups.values()] };
 }
 
 /** A node and all inside it, in the order of the source. */

@@ -3,6 +3,7 @@ import { schemaRegex } from "./enforceable.ts";
 import { keyText, type NodeOf, type Rule, type Visit } from "./visit.ts";
 
 const STEPS_PER_KEY = 4;
+const MANY_KEYS = 100;
 
 const forObjects =
   (rule: (object: JsonObject, visit: Visit) => void): Rule =>
@@ -16,9 +17,10 @@ const namesIn = (list: unknown): string[] =>
   Array.isArray(list) ? list.filter((name) => typeof name === "string") : [];
 
 function keysOf(object: JsonObject, visit: Visit): string[] {
-  const keys = Object.keys(object);
+  const keys = visit.run.keyLists.get(object) ?? Object.keys(object).filter((key) => object[key] !== undefined);
+  if (keys.length > MANY_KEYS) visit.run.keyLists.set(object, keys);
   visit.spend(STEPS_PER_KEY * keys.length);
-  return keys.filter((key) => object[key] !== undefined);
+  return keys;
 }
 
 export function* objectRules(schema: JsonObject, nodeOf: NodeOf): Iterable<Rule> {

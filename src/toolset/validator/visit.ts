@@ -4,7 +4,7 @@ import { clip, count } from "../../system/words.ts";
 import type { ArgumentIssue } from "../errors.ts";
 
 export const MOST_ISSUES = 100;
-/** Schemas being applied inside each other. Node's stack holds this many with room to spare. */
+/** Schemas being applied inside each other. Node's stack holds this many for a verdict, and fewer for the faults. */
 const DEEPEST = 1500;
 const STEPS_PER_VISIT = 4;
 /** A visit that took fewer steps is cheaper to repeat than to remember. */
@@ -27,6 +27,8 @@ export class Run {
   readonly budget: Budget;
   /** For each schema that is being applied through a reference, the value that it is being applied to. */
   readonly entered = new Map<Node, unknown>();
+  /** The keys of large objects, which are slow to list. */
+  readonly keyLists = new Map<object, string[]>();
   /** Without this, alternatives that refer to one schema would each check the whole subtree again, at every level. */
   readonly #visits: (Map<Node, Map<unknown, Visit>> | undefined)[] = [];
   #depth = 0;

@@ -3,8 +3,9 @@
  * each schema to our keyword extensions before it acts, so they charge for the work ahead, and throw from then on.
  */
 import { define, type GenerateOptions, generateSync, type JsonSchema, reset } from "json-schema-faker";
-import type { Budget } from "../../../system/budget.ts";
+import { type Budget, LimitError } from "../../../system/budget.ts";
 import { isObject, type JsonObject } from "../../../system/json.ts";
+import { count } from "../../../system/words.ts";
 import { generationCost, testingCost } from "./pattern-cost.ts";
 
 const STEPS_PER_SCHEMA = 40;
@@ -16,6 +17,10 @@ const LONGEST_RANDOM_TEXT = 10_000;
 const PATTERN_TRIES = 50;
 const NAME_TRIES = 1000;
 const MOST_STEPS_PER_NAME = 1_000_000;
+/** Schemas entered in a row with no value made. More are a loop of references, whose every turn holds memory. */
+const MOST_FRUITLESS = 1000;
+
+const COUNT = /^(min|max)(Length|Items|Contains|Properties)$/;
 
 /** Any schema with which the generator can loop, or make much, has one of these. */
 const KEYWORDS = [
@@ -58,13 +63,18 @@ export function generateWithin(schema: JsonSchema, options: GenerateOptions, bud
     return size;
   }
 
+  let fruitless = 0;
+  let loop: LimitError | undefined;
   for (const keyword of KEYWORDS) {
     define(keyword, (_, part, context) => {
       // Each keyword's extension is called, so only one of them charges.
       if (!isObject(part) || keyword !== KEYWORDS.find((each) => Object.hasOwn(part, each))) return undefined;
+      dropOddCounts(part);
       dropCostlyPatterns(part);
       const filler = fillerLength(part);
       budget.spend(filler ?? costOf(part, context, sizeOf));
+      if (++fruitless > MOST_FRUITLESS) loop ??= new LimitError(`${count(MOST_FRUITLESS)} schemas inside each other`);
+      if (loop) throw loop;
       return filler === undefined ? undefined : "".padEnd(filler, "filler ");
     });
   }
@@ -72,6 +82,7 @@ export function generateWithin(schema: JsonSchema, options: GenerateOptions, bud
     return generateSync(schema, {
       ...options,
       outputTransform(value, part, path) {
+        fruitless = 0;
         const isCopied = isObject(part) && ["const", "enum", "examples", "example"].some((key) => key in part);
         budget.spend(STEPS_PER_SCHEMA + (path.length >> 2) + (isCopied ? sizeOf(value) : 0));
         return options.outputTransform ? options.outputTransform(value, part, path) : value;
@@ -82,7 +93,7 @@ export function generateWithin(schema: JsonSchema, options: GenerateOptions, bud
   }
 }
 
-const amount = (value: unknown): number => Math.max(0, Number(typeof value === "object" ? String(value) : value) || 0);
+const amount = (value: unknown): number => (typeof value === "number" ? value : 0);
 const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const widthOf = (value: unknown): number =>
   typeof value === "string" || Array.isArray(value) ? value.length : isObject(value) ? Object.keys(value).length : 0;
@@ -142,6 +153,13 @@ function namesCost(schema: JsonObject): number {
     names *
     Object.keys(schema.patternProperties).reduce((sum, pattern) => sum + 20 + testingCost(pattern, longest) / 100, 0)
   );
+}
+
+/** The generator would shorten a list for ever to meet a negative `maxItems`, and adds to a count that is text. */
+function dropOddCounts(schema: JsonObject): void {
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (COUNT.test(keyword) && !(typeof value === "number" && value >= 0)) delete schema[keyword];
+  }
 }
 
 /** The generator tests names against `patternProperties` with `RegExp`. What it makes without one is still checked. */
