@@ -3,7 +3,7 @@ import { parseJson } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
 import { splitLines } from "../system/lines.ts";
 import { type Child, describeExit, startChild } from "../system/process/child-process.ts";
-import { minimalEnvironment, networkEnvironment } from "../system/process/environment.ts";
+import { mergedEnvironment, minimalEnvironment, networkEnvironment } from "../system/process/environment.ts";
 import { within } from "../system/time.ts";
 import { awaitedReplies } from "./awaited-replies.ts";
 import type { StdioEntry } from "./entry.ts";
@@ -62,7 +62,11 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
   }
 
   async function start(): Promise<void> {
-    const env = { ...minimalEnvironment(options.env), ...networkEnvironment(options.env, entry.env), ...entry.env };
+    const env = mergedEnvironment([
+      minimalEnvironment(options.env),
+      networkEnvironment(options.env, entry.env),
+      entry.env,
+    ]);
     const started = await startChild({ ...entry, env });
     child = started;
     const lines = splitLines(maxMessageBytes, {

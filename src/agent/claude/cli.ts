@@ -2,7 +2,7 @@ import { hideSecrets, keepSecret } from "../../secrets/command.ts";
 import { isNamedSecret } from "../../secrets/names.ts";
 import { splitLines } from "../../system/lines.ts";
 import { describeExit, type Exit, startChild } from "../../system/process/child-process.ts";
-import { type Environment, findProgram } from "../../system/process/environment.ts";
+import { comparableName, type Environment, findProgram } from "../../system/process/environment.ts";
 import { sleep } from "../../system/time.ts";
 import { messageOf, UserError } from "../../system/user-error.ts";
 import { clip, count } from "../../system/words.ts";
@@ -66,7 +66,7 @@ export function findClaude({ claude, env }: AgentSettings): string {
 /** Our own environment, less the withheld variables, so that every way of logging in works. */
 export function claudeEnvironment({ env }: AgentSettings): Environment {
   const kept = Object.entries(env).flatMap(([name, value]) =>
-    value === undefined || WITHHELD.test(name) ? [] : [[name, value]],
+    value === undefined || WITHHELD.test(comparableName(name)) ? [] : [[name, value]],
   );
   return { ...Object.fromEntries(kept), [DEPTH_VARIABLE]: "1" };
 }

@@ -1,10 +1,11 @@
 import { text } from "node:stream/consumers";
-import { type Child, killTree, startChild } from "../../system/process/child-process.ts";
+import { type Child, startChild } from "../../system/process/child-process.ts";
+import { posixTree } from "../../system/process/end-tree.ts";
 import { selfCommand } from "../../system/self.ts";
 
 /**
  * Starts a process that ends `pid` and its children if we are killed, since the CLI would keep running and spending
- * money. Stop it when the run is over. Nothing on Windows, where there is no `livingTree`.
+ * money. Stop it when the run is over. Nothing on Windows, where the CLI's job object does the same.
  */
 export async function startWatchdog(pid: number): Promise<Child | undefined> {
   if (process.platform === "win32") return undefined;
@@ -16,5 +17,5 @@ export async function startWatchdog(pid: number): Promise<Child | undefined> {
 /** The watchdog itself. Its input ends only when the server that holds the other end has died. */
 export async function watchOver(pid: number): Promise<void> {
   await text(process.stdin);
-  if (pid > 1) killTree(pid);
+  if (pid > 1) posixTree(pid).kill();
 }

@@ -5,7 +5,7 @@ import { hideSecrets, keepSecret } from "../../secrets/command.ts";
 import { secretsInConfig } from "../../secrets/in-config.ts";
 import { isNamedSecret, isSecretName } from "../../secrets/names.ts";
 import { REDACTED } from "../../secrets/values.ts";
-import { findProgram, minimalEnvironment } from "../../system/process/environment.ts";
+import { findProgram, mergedEnvironment, minimalEnvironment } from "../../system/process/environment.ts";
 import { selfCommand } from "../../system/self.ts";
 import { messageOf, UserError } from "../../system/user-error.ts";
 import { series } from "../../system/words.ts";
@@ -73,12 +73,12 @@ export async function launchEntry(
   const inherited = Object.entries(settings.env).flatMap(([name, value]) =>
     value && RUNTIME_VARIABLES.test(name) ? [[name, value]] : [],
   );
-  const env = {
-    ...minimalEnvironment(settings.env),
-    ...Object.fromEntries(inherited),
-    ...entry.env,
-    [DEPTH_VARIABLE]: "1",
-  };
+  const env = mergedEnvironment<string>([
+    minimalEnvironment(settings.env),
+    Object.fromEntries(inherited),
+    entry.env,
+    { [DEPTH_VARIABLE]: "1" },
+  ]);
   const program = locate(entry.command, env, cwd);
   return {
     name: server.name,

@@ -46,8 +46,13 @@ function basics(home: string, temporary: string): Environment {
   const path = (...folders: string[]): string => [...(node ? [dirname(node)] : []), ...folders].join(delimiter);
   if (process.platform !== "win32") return { HOME: home, TMPDIR: temporary, PATH: path("/usr/bin", "/bin") };
   const { SYSTEMROOT = "C:\\Windows", COMSPEC = "cmd.exe", PATHEXT = ".EXE;.CMD;.BAT" } = minimalEnvironment();
+  // Claude Code wants a shell: Git Bash, which it finds by this variable or beside git, or else PowerShell.
+  const { CLAUDE_CODE_GIT_BASH_PATH } = process.env;
+  const git = findProgram("git");
+  const system = join(SYSTEMROOT, "System32");
+  const PATH = path(system, join(system, "WindowsPowerShell", "v1.0"), ...(git ? [dirname(git)] : []));
   return {
-    ...{ SYSTEMROOT, COMSPEC, PATHEXT, PATH: path(join(SYSTEMROOT, "System32")) },
+    ...{ SYSTEMROOT, COMSPEC, PATHEXT, PATH, ...(CLAUDE_CODE_GIT_BASH_PATH && { CLAUDE_CODE_GIT_BASH_PATH }) },
     ...{ HOME: home, USERPROFILE: home, TEMP: temporary, TMP: temporary },
     ...{ APPDATA: join(home, "AppData", "Roaming"), LOCALAPPDATA: join(home, "AppData", "Local") },
   };

@@ -1,11 +1,12 @@
-import { spawnSync } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { existsSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
-import { poll, sleep, within } from "../time.ts";
+import { sleep, within } from "../time.ts";
 import { reasonOf, UserError } from "../user-error.ts";
-import type { Environment } from "./environment.ts";
-import { livingTree } from "./process-tree.ts";
+import { posixTree, type Tree, windowsTree } from "./end-tree.ts";
+import { type Environment, findProgram, mergedEnvironment } from "./environment.ts";
+import { newJob } from "./windows-job.ts";
 
 /** A program to start. It gets `env` and nothing else, and no shell reads its arguments. */
 export interface Launch {
@@ -35,14 +36,14 @@ export interface Child {
   /** The last 16 KiB of stderr. */
   stderrTail(): string;
   /**
-   * Ends the process and all that it started: SIGTERM, then SIGKILL after `graceMs` (0 kills at once).
+   * Ends the process and all that it started: SIGTERM, then SIGKILL after `graceMs` (0 kills at once, as Windows always does).
    * Call it after a normal exit too, to end what the process left behind. `forced` says whether SIGKILL was needed.
    */
   stop(graceMs?: number): Promise<Exit & { forced: boolean }>;
 }
 
 const TAIL_LENGTH = 16_384;
-const running = new Set<number>();
+const running = new Set<Tree>();
 
 /** Starts a program in a process group of its own, on private pipes. Whatever is not stopped is killed when we exit. */
 export async function startChild(launch: Launch): Promise<Child> {
@@ -50,13 +51,13 @@ export async function startChild(launch: Launch): Promise<Child> {
   if (cwd !== undefined && !existsSync(cwd)) {
     throw new UserError(`Cannot start ${command}: its working folder ${cwd} does not exist.`);
   }
-  const child = await spawned(launch).catch((error: unknown) => {
+  const { child, tree } = await spawned(launch).catch((error: unknown) => {
     throw new UserError(`Cannot start ${command}: ${reasonOf(error)}.`, { cause: error });
   });
   const { pid, stdin, stdout, stderr } = child;
   if (pid === undefined || !stdin || !stdout || !stderr) throw new UserError(`Cannot start ${command}.`);
   if (running.size === 0) process.on("exit", killAll);
-  running.add(pid);
+  running.add(tree);
 
   let tail = "";
   const decoder = new TextDecoder();
@@ -73,8 +74,8 @@ export async function startChild(launch: Launch): Promise<Child> {
   });
 
   async function stop(graceMs = 2000): Promise<Exit & { forced: boolean }> {
-    const forced = pid !== undefined && running.has(pid) && (await endTree(pid, graceMs));
-    if (pid !== undefined && running.delete(pid) && running.size === 0) process.off("exit", killAll);
+    const forced = running.has(tree) && (await tree.end(graceMs));
+    if (running.delete(tree) && running.size === 0) process.off("exit", killAll);
     return { ...(await exited), forced };
   }
   return { pid, stdin, stdout, stderr, gone, exited, stderrTail: () => tail, stop };
@@ -112,54 +113,32 @@ export function describeExit({ code, signal }: Exit): string {
   return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
 
-function spawned({ command, args = [], env, cwd, sameGroup }: Launch): Promise<ReturnType<typeof spawn>> {
-  return new Promise((resolve, reject) => {
-    const child = spawn(command, args, {
-      env,
-      cwd,
-      detached: !sameGroup && process.platform !== "win32",
-      windowsHide: true,
-    });
+function spawned(launch: Launch): Promise<{ child: ChildProcess; tree: Tree }> {
+  const { command, args = [], env, cwd, sameGroup } = launch;
+  const isWindows = process.platform === "win32";
+  // The job is made first, so that the child joins it before it can start anything.
+  const job = newJob();
+  return new Promise<{ child: ChildProcess; tree: Tree }>((resolve, reject) => {
+    const options = { env: mergedEnvironment([env]), cwd, detached: !sameGroup && !isWindows, windowsHide: true };
+    const child = spawn(isWindows ? windowsProgram(launch) : command, args, options);
     child.on("error", reject);
-    child.once("spawn", () => resolve(child));
+    if (child.pid === undefined) return;
+    const tree = isWindows ? windowsTree(child, child.pid, job) : posixTree(child.pid);
+    child.once("spawn", () => resolve({ child, tree }));
+  }).catch((error: unknown) => {
+    job?.close();
+    throw error;
   });
 }
 
-/** Says whether SIGKILL was needed. */
-async function endTree(pid: number, graceMs: number): Promise<boolean> {
-  if (process.platform === "win32") return killTree(pid);
-  let tree = livingTree([pid]);
-  const hasEnded = (): boolean => {
-    if (tree.length > 0) tree = livingTree([pid, ...tree]);
-    return tree.length === 0;
-  };
-  if (graceMs > 0) signalAll(tree, "SIGTERM");
-  if (await poll(hasEnded, { everyMs: 20, forMs: graceMs })) return false;
-  const kill = (): boolean => {
-    signalAll(tree, "SIGKILL");
-    return hasEnded();
-  };
-  await poll(kill, { everyMs: 10, forMs: 1000 });
-  return true;
-}
-
-/** Kills a process and all that it started, without waiting for them to end. */
-export function killTree(pid: number): boolean {
-  if (process.platform === "win32") return spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]).status === 0;
-  signalAll(livingTree([pid]), "SIGKILL");
-  return true;
+/** cross-spawn would hand a missing program to cmd.exe, which starts, and only then fails. */
+function windowsProgram({ command, env, cwd }: Launch): string {
+  const searched = { PATH: process.env.PATH, ...env };
+  const path = findProgram(command, searched, cwd) ?? findProgram(`./${command}`, searched, cwd);
+  if (path === undefined) throw Object.assign(new Error(`spawn ${command} ENOENT`), { code: "ENOENT" });
+  return path;
 }
 
 function killAll(): void {
-  for (const pid of running) killTree(pid);
-}
-
-function signalAll(pids: readonly number[], signal: NodeJS.Signals): void {
-  for (const pid of pids) {
-    try {
-      process.kill(pid, signal);
-    } catch {
-      // It ended by itself in the meantime.
-    }
-  }
+  for (const tree of running) tree.kill();
 }
