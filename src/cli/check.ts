@@ -1,7 +1,11 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import type { StdioEntry } from "../connect/entry.ts";
+import { printNotes } from "../install/describe.ts";
+import { protectedNotes } from "../install/protected-notes.ts";
 import { MODE_NAMES, type ModeName } from "../modes/modes.ts";
 import { checkMode, type ModeCheck } from "../rig/check.ts";
+import { openLogFile } from "../rig/log-file.ts";
 import type { Chosen } from "../rig/setting-table.ts";
 import { type Flags, readSettings, resolveSettings, servingVariables } from "../rig/settings.ts";
 import { checkSourceFiles } from "../rig/source.ts";
@@ -27,8 +31,9 @@ async function check(flags: Flags & { json?: boolean }): Promise<void> {
   showProgress();
   const ok = modes.every((mode) => mode.ok);
   const desktop = desktopEntry(chosen, settings.mode);
+  const notes = await protectedNotes(Object.values(desktop.mcpServers), { name: "desktop" }, process);
   if (!ok) process.exitCode = 1;
-  if (flags.json) return printJson({ ok, modes, desktop });
+  if (flags.json) return printJson({ ok, modes, desktop, notes });
 
   print(table(["Mode", "Tools", "Pages", "Bytes", "Est. tokens", "SDK 1.x", "SDK 2.x"], modes.map(tableRow)));
   const checks = modes.flatMap(({ clients }) => clients);
@@ -44,6 +49,7 @@ async function check(flags: Flags & { json?: boolean }): Promise<void> {
   print(`\n${paint("green", "OK")}: the official clients ${did}.`);
   print("\nFor Claude Desktop, paste this into claude_desktop_config.json, or run mcp-rig install:\n");
   printJson(desktop);
+  printNotes(notes);
 }
 
 function modesFor({ mode, profile, passthrough, protocol }: Chosen, implied: ModeName): readonly ModeName[] {
@@ -61,9 +67,11 @@ function tableRow({ mode, tools, pages, bytes, est_tokens, clients }: ModeCheck)
   return [mode, ...[tools, pages, bytes, est_tokens].map((value) => value ?? "-"), ...verdicts];
 }
 
-function desktopEntry(chosen: Chosen, mode: ModeName): object {
+function desktopEntry(chosen: Chosen, mode: ModeName): { mcpServers: Record<string, StdioEntry> } {
   const { command, args } = selfCommand();
   const logFile = chosen.logFile ?? join(stateFolder(), "logs", `${mode}.jsonl`);
+  // A file that a child of Desktop's MSIX package makes under %LOCALAPPDATA% goes to a private copy, out of report's sight.
+  if (process.platform === "win32" && !chosen.logFile) openLogFile(logFile, false).close?.();
   return {
     mcpServers: { [`fake-mcp-${mode}`]: { command, args, env: servingVariables({ ...chosen, mode, logFile }) } },
   };

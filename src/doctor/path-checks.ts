@@ -1,15 +1,17 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute, resolve } from "node:path";
-import type { ClientConfig } from "../clients/types.ts";
+import { protectedPathAdvice, protectedPathsIn } from "../clients/protected-folders.ts";
+import type { ClientConfig, Host } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { isSecretName } from "../secrets/names.ts";
-import { findProgram } from "../system/process/environment.ts";
+import { findProgram, mergedEnvironment, variableIn } from "../system/process/environment.ts";
 import type { EntryFinding } from "./finding.ts";
 
 const HOME = /^~(?=$|[\\/])/;
 const VARIABLE = /^(\$\{?[A-Za-z_]\w*\}?|%\w+%)[\\/]/;
 const SCRIPT = /\.([cm]?[jt]s|py|rb|sh|jar)$/i;
+const WINDOWS_PROGRAM = /\.(exe|com|cmd|bat)$/i;
 const DATA = /\.(jsonl?|ya?ml|toml|db|sqlite3?|log|env|md|pem)$/i;
 /** Their arguments are read on another machine, in a container or by a shell. */
 const FORWARDERS = /^(docker|podman|ssh|wsl|kubectl|cmd|pwsh|powershell)(\.exe)?$/i;
@@ -21,7 +23,7 @@ const PROJECT_RUNNERS = /^(uv|poetry|npm|pnpm|yarn|bun|go|make)(\.\w+)?$/i;
 const FOLDER_FLAGS = /^(--directory|--cwd|--prefix|-C)$/;
 
 /** Checks the command and paths of an entry, after the expansion of variables that its client does. */
-export function checkPaths(entry: StdioEntry, client: ClientConfig): EntryFinding[] {
+export function checkPaths(entry: StdioEntry, client: ClientConfig, host: Host = process): EntryFinding[] {
   const cwd = client.ignoresCwd ? undefined : entry.cwd;
   const { args = [], env = {} } = entry;
   const program = basename(entry.command);
@@ -56,13 +58,16 @@ export function checkPaths(entry: StdioEntry, client: ClientConfig): EntryFindin
     ...Object.entries(env)
       .filter(([name, value]) => (!isSecretName(name) || DATA.test(value)) && !forwards)
       .map(([name, value]) => checkValue(value, ["env", name], `${name}'s value`, true)),
+    ...(forwards ? [] : checkProtected(entry, client, host)),
   ].filter((finding) => finding !== undefined);
 }
 
 /** The file that an entry's command names, when that does not depend on the client's working folder. */
 export function resolveProgram({ command, env }: StdioEntry, cwd?: string): string | undefined {
   const isRelative = /[\\/]/.test(command) && !isAbsolute(command);
-  return isRelative && cwd === undefined ? undefined : findProgram(command, { ...process.env, ...env }, cwd);
+  return isRelative && cwd === undefined
+    ? undefined
+    : findProgram(command, mergedEnvironment<string | undefined>([process.env, env]), cwd);
 }
 
 function checkCommand(entry: StdioEntry, cwd: string | undefined, client: ClientConfig): EntryFinding | undefined {
@@ -72,7 +77,11 @@ function checkCommand(entry: StdioEntry, cwd: string | undefined, client: Client
   const hasFolder = /[\\/]/.test(command);
   const found = resolveProgram(entry, cwd);
   if (found) {
-    if (hasFolder || !client.windowed || entry.env?.PATH) return undefined;
+    if (process.platform === "win32" && !WINDOWS_PROGRAM.test(found)) {
+      const message = `Windows does not start ${found} by itself. Name its interpreter as the command, and this file in "args".`;
+      return { severity: "warning", code: "not_executable", at, message };
+    }
+    if (hasFolder || !client.windowed || variableIn(entry.env ?? {}, "PATH")) return undefined;
     const message = `${command} is on this shell's PATH, but ${client.title} may have a shorter one. If it does not start, write ${found}.`;
     return { severity: "warning", code: "bare_command", at, message };
   }
@@ -96,6 +105,15 @@ function checkCommand(entry: StdioEntry, cwd: string | undefined, client: Client
   if (!existsSync(path)) return error("missing_command", `The command ${path} does not exist.`);
   if (statSync(path).isDirectory()) return error("missing_command", `The command ${path} is a folder, not a program.`);
   return error("not_executable", `The command ${path} is not executable. Run chmod +x on it.`);
+}
+
+function checkProtected(entry: StdioEntry, client: ClientConfig, host: Host): EntryFinding[] {
+  return protectedPathsIn(entry, client, host).map((found) => ({
+    severity: "warning",
+    code: "protected_folder",
+    at: found.at,
+    message: protectedPathAdvice(found, host),
+  }));
 }
 
 function checkFolder(cwd: string, at: PropertyKey[], client: ClientConfig): EntryFinding | undefined {

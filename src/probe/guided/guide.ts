@@ -5,6 +5,7 @@ import type { LogEvent } from "../../events/log-event.ts";
 import { followLogs } from "../../events/reader.ts";
 import { mendAbandonedTrials } from "../../install/describe.ts";
 import { installTemporarily } from "../../install/temporary.ts";
+import { withinReach } from "../../install/within-reach.ts";
 import { pending } from "../../system/pending.ts";
 import { plain } from "../../system/terminal/print.ts";
 import { within } from "../../system/time.ts";
@@ -27,7 +28,12 @@ export async function guide({ target, scenarios, deadlineMs, enough }: Guidance)
   const say = (text: string): void => void process.stderr.write(`${text}\n`);
   try {
     await mendAbandonedTrials();
-    const trial = await installTemporarily(target, { entries: { [ENTRY_NAME]: serverCommand(canaries.plan, folder) } });
+    const { entries } = await withinReach(
+      { [ENTRY_NAME]: serverCommand(canaries.plan, folder) },
+      target.client,
+      process,
+    );
+    const trial = await installTemporarily(target, { entries });
     const events: LogEvent[] = [];
     try {
       say(plain(`Added ${ENTRY_NAME} to ${target.path}. ${target.client.reload}`));
