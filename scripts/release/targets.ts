@@ -9,12 +9,15 @@ const HOST = `${process.platform === "win32" ? "windows" : process.platform}-${p
 /** Compiles the executable for one of `TARGETS` into a folder, and gives its name. */
 export function compileFor(target: string, folder: string): string {
   const name = `mcp-rig-${target}${suffixOf(target)}`;
-  const flags =
-    target === HOST ? NATIVE_FLAGS : [`--target=bun-${target}`, `--compile-executable-path=${runtimeFor(target)}`];
-  compile({ outfile: join(folder, name), flags });
+  compile({ outfile: join(folder, name), flags: target === HOST ? NATIVE_FLAGS : crossFlags(target) });
   if (target.startsWith("darwin") && process.platform === "darwin") signAgain(join(folder, name));
   else if (target === "darwin-x64") console.warn(`${name} has no valid signature: that takes a build on macOS.`);
   return name;
+}
+
+/** The flags with which `compile` builds for another system. */
+export function crossFlags(target: string): string[] {
+  return [`--target=bun-${target}`, `--compile-executable-path=${runtimeFor(target)}`];
 }
 
 /** Bun signs an arm64 executable anew, but leaves an x64 one with its own signature, which no longer fits. */
@@ -26,7 +29,7 @@ function signAgain(path: string): void {
 }
 
 /** The running Bun's build for another system. It is installed as a package, so it comes through the usual registry. */
-function runtimeFor(target: string): string {
+export function runtimeFor(target: string): string {
   const name = `@oven/bun-${target.replace("arm64", "aarch64")}`;
   const folder = join(ROOT, "node_modules", ".cache", `bun-${Bun.version}-${target}`);
   const runtime = join(folder, "node_modules", name, "bin", `bun${suffixOf(target)}`);

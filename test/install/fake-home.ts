@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY, cleanEnv, rig } from "../support/binary.ts";
+import { signal } from "../support/platform.ts";
 import { scratch } from "../support/scratch.ts";
 
 /** Someone's Desktop config, with the empty values that careless installers drop. */
@@ -34,7 +35,7 @@ export function fakeHome(content, name = "claude_desktop_config.json", files = {
 
 /** Starts `try`, and waits until it is watching. */
 export async function startTry(args, { env, cwd }) {
-  const child = Bun.spawn([BINARY, "try", ...args], { env: cleanEnv(env), cwd, stderr: "pipe" });
+  const child = Bun.spawn([BINARY, "try", ...args], { env: cleanEnv(env), cwd, stderr: "pipe", windowsHide: true });
   const reader = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
   let output = "";
   const more = async () => {
@@ -51,8 +52,8 @@ export async function startTry(args, { env, cwd }) {
   await shows("Press Ctrl-C");
   return {
     shows,
-    async end(signal = "SIGINT") {
-      child.kill(signal);
+    async end(name = "SIGINT") {
+      signal(child, name);
       while (await more());
       return { stdout: output, stderr: await child.stderr.text(), code: await child.exited };
     },
@@ -61,8 +62,11 @@ export async function startTry(args, { env, cwd }) {
 }
 
 export function filesUnder(folder) {
-  return readdirSync(folder, { recursive: true })
-    .map((name) => join(folder, name))
+  return readdirSync(folder, { withFileTypes: true })
+    .flatMap((entry) => [
+      join(folder, entry.name),
+      ...(entry.isDirectory() ? filesUnder(join(folder, entry.name)) : []),
+    ])
     .filter((path) => existsSync(path))
     .sort();
 }

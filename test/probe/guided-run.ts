@@ -2,11 +2,17 @@ import { converse } from "../../src/model/conversation.ts";
 import { makePlayer } from "../../src/probe/harness/player.ts";
 import { BINARY } from "../support/binary.ts";
 import { scriptedModel } from "../support/clients.ts";
+import { signal } from "../support/platform.ts";
 import { byScenario } from "./support.ts";
 
 /** Starts `probe --guided`, and waits for its prompt. */
 export async function startGuided(args, env) {
-  const child = Bun.spawn([BINARY, "probe", "--guided", "--json", ...args], { env, cwd: env.HOME, stderr: "pipe" });
+  const child = Bun.spawn([BINARY, "probe", "--guided", "--json", ...args], {
+    env,
+    cwd: env.HOME,
+    stderr: "pipe",
+    windowsHide: true,
+  });
   const waiting = Promise.withResolvers();
   let stderr = "";
   (async () => {
@@ -19,7 +25,7 @@ export async function startGuided(args, env) {
   await waiting.promise;
   return {
     prompt: /allow the tools:\n\n(.*)\n\nWaiting/s.exec(stderr)[1],
-    interrupt: () => child.kill("SIGINT"),
+    interrupt: () => signal(child, "SIGINT"),
     async finished() {
       const [client] = JSON.parse(await child.stdout.text()).clients;
       return { ...client, results: byScenario(client), code: await child.exited };

@@ -1,7 +1,8 @@
 /** `mcp-rig agent` with its files, for tests with the stub CLI and with the real one. */
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { jsonLines } from "./binary.ts";
+import { writeProgram } from "./platform.ts";
 import { scratch } from "./scratch.ts";
 import { rawServer } from "./server.ts";
 
@@ -30,12 +31,11 @@ export function agentFiles(servers = [], { secrets = `TOKEN=${SECRET}\n`, files 
     ".secrets": secrets,
     ...files,
   });
-  const stub = join(folder, "claude");
-  writeFileSync(
-    stub,
-    `#!/bin/sh\nBUN_RUNTIME_TRANSPILER_CACHE_PATH=0 exec "${process.execPath}" "${join(import.meta.dir, "stub-claude.ts")}" "${folder}" "$@"\n`,
-  );
-  chmodSync(stub, 0o755);
+  const stub = writeProgram(join(folder, "claude"), [
+    process.execPath,
+    join(import.meta.dir, "stub-claude.ts"),
+    folder,
+  ]);
   const home = scratch();
   const runsPath = join(folder, "runs.jsonl");
   return {
@@ -45,6 +45,7 @@ export function agentFiles(servers = [], { secrets = `TOKEN=${SECRET}\n`, files 
     runs: () => (existsSync(runsPath) ? jsonLines(readFileSync(runsPath, "utf8")) : []),
     env: {
       HOME: home,
+      BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0",
       TRUSTED_SERVERS_PATH: join(folder, "servers.md"),
       SERVER_CONFIGS_PATH: join(folder, "servers.json"),
       SERVER_SECRETS_PATH: join(folder, ".secrets"),

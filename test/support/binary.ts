@@ -7,7 +7,18 @@ export { BINARY, ROOT };
 /** An environment built from nothing: a new home, and a PATH on which no client can be found. */
 export function cleanEnv(extra = {}) {
   const home = scratch();
-  return { HOME: home, TMPDIR: home, PATH: join(home, "bin"), ...extra };
+  const env = { HOME: home, TMPDIR: home, PATH: join(home, "bin"), ...extra };
+  return process.platform === "win32" ? forWindows(env) : env;
+}
+
+/** Every folder is named, since a child gets the real one for any that is not. `Path` is spelt as Windows does. */
+function forWindows({ PATH, ...env }) {
+  const { SystemRoot, ComSpec, PATHEXT } = process.env;
+  return {
+    ...{ SystemRoot, ComSpec, PATHEXT, Path: PATH, USERPROFILE: env.HOME, TEMP: env.TMPDIR, TMP: env.TMPDIR },
+    ...{ APPDATA: join(env.HOME, "AppData", "Roaming"), LOCALAPPDATA: join(env.HOME, "AppData", "Local") },
+    ...env,
+  };
 }
 
 /** Runs the binary to its end. */

@@ -10,6 +10,11 @@ export async function killedAt(step, args, env = {}) {
     stderr: "pipe",
   });
   const [stderr, code] = await Promise.all([child.stderr.text(), child.exited]);
-  if (code !== 0 && child.signalCode !== "SIGKILL") throw new Error(`It failed by itself: ${stderr}`);
+  // On Windows a kill shows only as an exit code, with nothing said.
+  const wasKilled =
+    process.platform === "win32"
+      ? !/error/i.test(stderr.replace(/^Internal error.*/gm, ""))
+      : child.signalCode === "SIGKILL";
+  if (code !== 0 && !wasKilled) throw new Error(`It failed by itself: ${stderr}`);
   return code !== 0;
 }

@@ -1,5 +1,5 @@
 import { afterAll } from "bun:test";
-import { readFileSync, statSync } from "node:fs";
+import { globSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { buildBinary, ROOT } from "../../scripts/compile.ts";
 import { BINARY } from "./binary.ts";
@@ -22,5 +22,5 @@ afterAll(removeScratch, 120_000);
 
 // Tests run the compiled binary, so it is built again whenever anything that goes into it is newer.
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const inputs = [...new Bun.Glob("src/**").scanSync({ cwd: ROOT, onlyFiles: false }), "bun.lock", "scripts/compile.ts"];
+const inputs = [...globSync("src/**", { cwd: ROOT }), "bun.lock", "scripts/compile.ts"];
 if (inputs.some((file) => changedAt(join(ROOT, file)) > changedAt(BINARY))) buildBinary();

@@ -2,10 +2,16 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
-const root = realpathSync(mkdtempSync(join(tmpdir(), "mcp-rig-test-")));
+// The real name: the temporary folder is behind a link on macOS, and may have a short name on Windows.
+const root = realpathSync.native(mkdtempSync(join(tmpdir(), "mcp-rig-test-")));
 
 export function removeScratch() {
-  rmSync(root, { recursive: true, force: true });
+  try {
+    rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  } catch (error) {
+    // Windows keeps a folder that a process is still leaving.
+    if (process.platform !== "win32") throw error;
+  }
 }
 
 /** A new folder holding the files given; objects are written as JSON. It is removed after the last test. */

@@ -87,7 +87,7 @@ if (order === "leak") {
 if (order === "stubborn") process.on("SIGTERM", () => {});
 if (["hang", "stubborn", "bad-key", "gated"].includes(order)) {
   // A child in a process group of its own, as the CLI's shell commands are.
-  const child = Bun.spawn(["/bin/sleep", "300"], { detached: true });
+  const child = Bun.spawn([process.execPath, "-e", "setTimeout(() => {}, 300_000)"], { detached: true });
   say(`pids ${process.pid} ${child.pid}`);
   for (const end = Date.now() + 300_000; Date.now() < end && !existsSync(words[0] ?? ""); ) await Bun.sleep(20);
   child.kill();

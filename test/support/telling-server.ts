@@ -1,10 +1,17 @@
 /** A stdio MCP server that gives away its environment, and can refuse to end. */
+import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 
 if (process.argv.includes("stubborn")) {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
   setTimeout(() => process.exit(), 300_000);
 }
+
+// With `helper` it starts a program that outlives it, as a server does that opens a browser.
+const helper =
+  process.argv.includes("helper") &&
+  spawn(process.execPath, ["-e", "setTimeout(() => {}, 300_000)"], { detached: true, stdio: "ignore" });
+if (helper) helper.unref();
 
 const RESULTS = {
   initialize: () => ({
@@ -17,7 +24,14 @@ const RESULTS = {
   }),
   "tools/call": () => {
     const { env, pid } = process;
-    const text = JSON.stringify({ env, pid, cwd: process.cwd(), tokenLength: env.TOKEN?.length });
+    const text = JSON.stringify({
+      env,
+      pid,
+      cwd: process.cwd(),
+      tokenLength: env.TOKEN?.length,
+      args: process.argv.slice(2),
+      helper: helper?.pid,
+    });
     const image = process.argv.includes("pictures") ? [{ type: "image", mimeType: "image/png", data: env.TOKEN }] : [];
     return { content: [{ type: "text", text }, ...image] };
   },

@@ -1,0 +1,54 @@
+/** What differs between the systems that the tests run on. */
+import { test } from "bun:test";
+import { chmodSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { scratch } from "./scratch.ts";
+
+export const WINDOWS = process.platform === "win32";
+
+/** Windows grants links only in developer mode or to an administrator, and Wine claims to make them and does not. */
+function canLink() {
+  const link = join(scratch({ file: "" }), "link");
+  try {
+    symlinkSync("file", link);
+  } catch {}
+  return existsSync(link);
+}
+
+/** Whether this system has a thing. A test that needs one that it lacks is skipped: `needs("signals")("…", …)`. */
+export const has = {
+  /** A process can be asked to leave, can refuse, and can be paused. Windows has only Ctrl-C and a kill. */
+  signals: !WINDOWS,
+  /** A file has permission bits. */
+  modes: !WINDOWS,
+  /** /bin/sh, its tools, /dev and scripts that start with `#!`. */
+  shell: !WINDOWS,
+  symlinks: !WINDOWS || canLink(),
+};
+
+export const needs = (...things) => test.if(things.every((thing) => has[thing]));
+
+/** Writes a program that runs these words and then its own arguments, and gives its path: a script, or a .cmd file. */
+export function writeProgram(path, words) {
+  mkdirSync(dirname(path), { recursive: true });
+  const line = words.map((word) => `"${word}"`).join(" ");
+  if (WINDOWS) writeFileSync(`${path}.cmd`, `@${line} %*\r\n`);
+  else {
+    writeFileSync(path, `#!/bin/sh\nexec ${line} "$@"\n`);
+    chmodSync(path, 0o755);
+  }
+  return WINDOWS ? `${path}.cmd` : path;
+}
+
+/** Signals a child. On Windows, SIGINT is Ctrl-C in its console, so it needs one of its own: `windowsHide: true`. */
+export function signal(child, name) {
+  if (!WINDOWS || name !== "SIGINT") return child.kill(name);
+  const sent = Bun.spawnSync([process.execPath, join(import.meta.dir, "ctrl-c.ts"), String(child.pid)]);
+  if (!sent.success) throw new Error(`Cannot press Ctrl-C: ${sent.stderr}`);
+}
+
+/** Where the binary keeps its state, for a home folder that `cleanEnv` was given. */
+export function stateFolderIn(home) {
+  const below = { win32: "AppData/Local", darwin: "Library/Application Support" }[process.platform] ?? ".local/state";
+  return join(home, below, "mcp-rig");
+}
