@@ -15,7 +15,7 @@ const LAYERS = [
 
 /** The only imports between two folders of one layer. */
 const SIDEWAYS = new Set([
-  ...["main.ts>cli", "probe>install", "doctor>install", "mock>catalog", "upstream>mock"],
+  ...["main.ts>cli", "probe>install", "doctor>install", "install>lint", "mock>catalog", "upstream>mock"],
   ...["toolset>events", "connect>toolset", "connect>events", "clients>toolset"],
 ]);
 

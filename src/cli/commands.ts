@@ -75,6 +75,7 @@ export const COMMANDS: Record<string, Entry> = {
       "mcp-rig install",
       "mcp-rig install --client cursor --mode gateway --mode search --dry-run",
       "mcp-rig install --client-config .mcp.json --config weather.json",
+      "mcp-rig install --take-over --client codex",
       "mcp-rig install --agent --trusted-servers servers.md --server-configs servers.json",
     ],
     load: async () => (await import("./install.ts")).defineInstall,

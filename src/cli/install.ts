@@ -4,27 +4,21 @@ import { configTarget } from "../clients/known.ts";
 import { agentCandidate } from "../install/agent-entry.ts";
 import { changesAnything } from "../install/change.ts";
 import { changeJson, commandLine, mendAbandonedTrials, printChange, printDryRun } from "../install/describe.ts";
-import {
-  type Candidate,
-  defaultLogFile,
-  entriesByName,
-  type ModeFlags,
-  modeCandidates,
-  severalModesNote,
-} from "../install/entries.ts";
+import { type Candidate, defaultLogFile, modeCandidates, severalModesNote } from "../install/entries.ts";
 import { install, planInstall } from "../install/install.ts";
 import { preflight } from "../install/preflight.ts";
+import { wiringFor } from "../install/wiring.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { addAgentOptions } from "./options/agent.ts";
-import { addClientOptions, type ClientFlags, modesOption } from "./options/client.ts";
+import { addClientOptions, modesOption } from "./options/client.ts";
+import { repeated } from "./options/parsers.ts";
 import { addServingOptions, STDIO_SETTINGS } from "./options/serving.ts";
+import type { TakeOverFlags } from "./take-over.ts";
 
-interface Flags extends ClientFlags, ModeFlags, AgentFlags {
+interface Flags extends TakeOverFlags, AgentFlags {
   agent?: boolean;
-  force?: boolean;
-  dryRun?: boolean;
-  json?: boolean;
+  takeOver?: boolean;
 }
 
 export function defineInstall(command: Command): void {
@@ -33,6 +27,11 @@ export function defineInstall(command: Command): void {
     .option("--force", "edit a read-only config; replace another's entry of the same name, until uninstall")
     .option("--dry-run", "show the diff, and write nothing")
     .option("--json", "print the result as JSON")
+    .optionsGroup("Taking over the client's servers:")
+    .option("--take-over", "move them behind one entry, in dispatch mode unless --mode says otherwise")
+    .option("--servers <names>", "only these (default: all that can move)", repeated)
+    .option("--name <name>", "the entry's name (default: toolbox)")
+    .option("--allow-reads", "let every read-only tool that no rule guards run unasked")
     .optionsGroup("Serving options, carried over into the entry:");
   addServingOptions(
     command,
@@ -45,8 +44,10 @@ export function defineInstall(command: Command): void {
 
 async function run(flags: Flags): Promise<void> {
   const target = configTarget(flags);
-  const candidates = candidatesFor(flags);
-  const wiring = { entries: entriesByName(candidates), force: flags.force };
+  checkKind(flags);
+  if (flags.takeOver) return (await import("./take-over.ts")).runTakeOver(target, flags);
+  const candidates: Candidate[] = flags.agent ? [agentCandidate(flags)] : modeCandidates(flags, defaultLogFile);
+  const wiring = { ...(await wiringFor(candidates, target)), force: flags.force };
   if (flags.dryRun) {
     const plan = planInstall(target, wiring);
     await Promise.all(candidates.map(({ checkFiles }) => checkFiles()));
@@ -65,10 +66,13 @@ async function run(flags: Flags): Promise<void> {
   print(`To see what it does: ${commandLine("report", ...logs)}`);
 }
 
-function candidatesFor(flags: Flags): Candidate[] {
-  if (flags.agent) return [agentCandidate(flags)];
-  if (flags.trustedServers ?? flags.serverConfigs ?? flags.secrets ?? flags.claude) {
+function checkKind(flags: Flags): void {
+  if (flags.agent && flags.takeOver)
+    throw new UserError("--agent cannot go with --take-over. Install the two separately.");
+  if (!flags.agent && (flags.trustedServers ?? flags.serverConfigs ?? flags.secrets ?? flags.claude)) {
     throw new UserError("--trusted-servers, --server-configs, --secrets and --claude need --agent.");
   }
-  return modeCandidates(flags, defaultLogFile);
+  if (!flags.takeOver && (flags.servers ?? flags.name ?? flags.allowReads) !== undefined) {
+    throw new UserError("--servers, --name and --allow-reads need --take-over.");
+  }
 }

@@ -6,7 +6,6 @@ import { followLogs } from "../events/reader.ts";
 import { commandLine, mendAbandonedTrials, printChange, printNotes } from "../install/describe.ts";
 import {
   defaultLogFile,
-  entriesByName,
   type ModeCandidate,
   type ModeFlags,
   modeCandidates,
@@ -18,6 +17,7 @@ import { preflight } from "../install/preflight.ts";
 import { promptsFor } from "../install/prompts.ts";
 import { restartsDesktop, withDesktopShut } from "../install/restart-desktop.ts";
 import { installTemporarily, type TemporaryInstall } from "../install/temporary.ts";
+import { wiringFor } from "../install/wiring.ts";
 import { startAnalysis } from "../report/analysis.ts";
 import { liveView } from "../report/live.ts";
 import { reportText } from "../report/terminal.ts";
@@ -55,7 +55,7 @@ async function run(flags: Flags): Promise<void> {
   const target = configTarget(flags);
   const runLog = defaultLogFile(`try-${new Date().toISOString().replace(/[-:]|\.\d+/g, "")}`);
   const candidates = modeCandidates(flags, () => runLog);
-  const wiring = { entries: entriesByName(candidates), force: flags.force, only: flags.only };
+  const wiring = { ...(await wiringFor(candidates, target)), force: flags.force, only: flags.only };
   if (
     flags.only &&
     candidates.some(({ chosen }) => chosen.upstream && realPath(chosen.upstream) === realPath(target.path))

@@ -4,6 +4,7 @@ import type { DataPath } from "../data/issues.ts";
 import type { Locate } from "../data/syntax.ts";
 import { isObject, type JsonObject, own } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
+import { valueAt } from "../system/value-at.ts";
 import type { Format } from "./formats/format.ts";
 import { json } from "./formats/json.ts";
 import { type Position, positionAt } from "./formats/splice.ts";
@@ -40,7 +41,7 @@ export interface ConfigText {
 
 /** Throws `BrokenConfigError`. */
 export function parseConfig(target: ConfigTarget, text: string): ConfigText {
-  const { container } = target.client;
+  const container = containerOf(target);
   const format = FORMATS[target.client.format];
   let locate: Locate | undefined;
   const positionOf = (path: DataPath): Position => {
@@ -55,10 +56,10 @@ export function parseConfig(target: ConfigTarget, text: string): ConfigText {
   }
   const root = parsed.value;
   if (!isObject(root)) throw new BrokenConfigError(target.path, positionOf([]), "A config must be an object, in { }.");
-  const list = serverListAt(root, [container]);
+  const list = serverListAt(root, container);
   if (list && !list.servers) {
-    const reason = `${container} must map each server's name to its settings.`;
-    throw new BrokenConfigError(target.path, positionOf([container]), reason);
+    const reason = `${container.join(".")} must map each server's name to its settings.`;
+    throw new BrokenConfigError(target.path, positionOf(container), reason);
   }
   const servers = list?.servers ?? new Map<string, unknown>();
 
@@ -100,10 +101,21 @@ export function tryParseConfig(target: ConfigTarget, text: string): ConfigText |
 
 /** Whether two configs hold the same servers and the same other settings. */
 export function saysTheSame(a: ConfigText, b: Pick<ConfigText, "target" | "root" | "servers">): boolean {
-  const settings = (root: JsonObject): JsonObject => ({ ...root, [a.target.client.container]: undefined });
+  const settings = (root: JsonObject): unknown => without(root, containerOf(a.target));
   return isDeepStrictEqual(a.servers, b.servers) && isDeepStrictEqual(settings(a.root), settings(b.root));
 }
 
 export function hasContainer({ root, target }: ConfigText): boolean {
-  return own(root, target.client.container) !== undefined;
+  return valueAt(root, containerOf(target)) !== undefined;
+}
+
+function containerOf({ client, project }: ConfigTarget): string[] {
+  return (project === undefined ? undefined : client.projectContainer?.(project)) ?? [client.container];
+}
+
+/** Blanks what is at a path, so that it makes no difference whether it, or an object on the way to it, is there. */
+function without(value: unknown, [key, ...rest]: readonly string[]): unknown {
+  if (key === undefined) return undefined;
+  const object = isObject(value) ? value : {};
+  return { ...object, [key]: without(own(object, key), rest) };
 }

@@ -1,7 +1,8 @@
 import { type DataFile, parseDataText } from "../data/data-file.ts";
 import type { Parsed } from "../data/syntax.ts";
 import { readText } from "../system/fs/read-file.ts";
-import { isObject, own } from "../system/json.ts";
+import { isObject } from "../system/json.ts";
+import { valueAt } from "../system/value-at.ts";
 
 /** A place in a config where a client keeps its servers. */
 export interface ServerList {
@@ -33,11 +34,19 @@ export async function readAnyConfig(path: string, what: string): Promise<DataFil
 
 /** The lists that a config has, for a caller that does not know its client. The most common kind comes first. */
 export function serverLists(root: unknown): ServerList[] {
-  return LIST_PATHS.flatMap((path) => serverListAt(root, path) ?? []);
+  const lists = LIST_PATHS.flatMap((path) => serverListAt(root, path) ?? []);
+  // Gemini CLI and VS Code keep other things under opencode's key.
+  const mcp = serverListAt(root, ["mcp"]);
+  return mcp && isOpencodeList(mcp) ? [...lists, mcp] : lists;
+}
+
+export function isOpencodeList({ path, servers }: ServerList): boolean {
+  const isTyped = (entry: unknown): boolean => isObject(entry) && (entry.type === "local" || entry.type === "remote");
+  return path[0] === "mcp" && [...(servers?.values() ?? [])].some(isTyped);
 }
 
 export function serverListAt(root: unknown, path: readonly string[]): ServerList | undefined {
-  const value = path.reduce((parent, key) => (isObject(parent) ? own(parent, key) : undefined), root);
+  const value = valueAt(root, path);
   if (value === undefined) return undefined;
   return { path, value, servers: isObject(value) ? new Map(Object.entries(value)) : undefined };
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { applyPatch, structuredPatch } from "diff";
 import { isObject } from "../system/json.ts";
 import { type ConfigText, hasContainer, saysTheSame, tryParseConfig } from "./config-text.ts";
+import { launchIn } from "./entry-form.ts";
 
 export interface Reverted {
   config: ConfigText;
@@ -43,8 +44,8 @@ export function revert(before: ConfigText, after: ConfigText, now: ConfigText): 
 /** Whether two entries start one program, whatever options a client or the user has added to one of them. */
 export function startsTheSame(a: unknown, b: unknown): boolean {
   if (!isObject(a) || !isObject(b)) return false;
-  const first = (args: unknown): unknown => (Array.isArray(args) ? args[0] : undefined);
-  return a.command === b.command && first(a.args) === first(b.args);
+  const [one, other] = [launchIn(a), launchIn(b)];
+  return one.command === other.command && one.args[0] === other.args[0];
 }
 
 function patch(before: ConfigText, after: ConfigText, now: ConfigText): ConfigText | undefined {

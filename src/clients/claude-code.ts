@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { homeFolder } from "./folders.ts";
+import { claudeCodeGuards } from "./guards/claude-code.ts";
 import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
 import { claudeCodeName, claudeCodeNameIssue, claudeCodeRules } from "./rules/claude-code/rules.ts";
 import type { Client } from "./types.ts";
@@ -17,6 +18,9 @@ export const claudeCode: Client = {
     stdioFields: { type: "stdio" },
     rejects: ["comment", "trailing comma"],
     expands: ["${NAME}"],
+    timeoutInMs: true,
+    passesVariables: "all",
+    guards: claudeCodeGuards,
     reload: "Quit Claude Code and reopen it.",
     entryIssue: (_name, { url, type }) =>
       url !== undefined && type === undefined

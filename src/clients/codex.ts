@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import { valueAt } from "../system/value-at.ts";
 import { homeFolder } from "./folders.ts";
+import { codexGuards } from "./guards/codex.ts";
 import { MADE_UP_KEY } from "./launch/task.ts";
 import { codexRules } from "./rules/codex/rules.ts";
 import type { Client } from "./types.ts";
@@ -13,6 +15,19 @@ export const codex: Client = {
     locate: (host) => ({ path: join(host.env.CODEX_HOME || join(homeFolder(host), ".codex"), "config.toml") }),
     ownFiles: /\.toml$/,
     projectFile: ".codex/config.toml",
+    passesVariables: "env_vars",
+    guards: codexGuards,
+    frontFields(entries) {
+      const given = (key: string): number[] =>
+        entries.map((entry) => Number(valueAt(entry, [key]))).filter(Number.isFinite);
+      const calls = given("tool_timeout_sec");
+      return {
+        startup_timeout_sec: Math.max(30, ...given("startup_timeout_sec")),
+        // The front holds each server to its own limit, so this one must only not be shorter.
+        ...(calls.length > 0 && { tool_timeout_sec: Math.max(600, ...calls) }),
+        ...(entries.some((entry) => valueAt(entry, ["required"]) === true) && { required: true }),
+      };
+    },
     reload: "Quit Codex and reopen it.",
   },
   rules: codexRules,

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { homeFolder } from "./folders.ts";
+import { cursorGuards, editorReference } from "./guards/windowed.ts";
 import { cursorNameIssue, cursorRules } from "./rules/cursor.ts";
 import type { Client } from "./types.ts";
 
@@ -14,6 +15,8 @@ export const cursor: Client = {
     projectFile: ".cursor/mcp.json",
     expands: ["${NAME}"],
     windowed: true,
+    passesVariables: editorReference,
+    guards: cursorGuards,
     reload: "Quit Cursor and reopen it.",
     toolNameIssue: cursorNameIssue,
   },

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../system/user-error.ts";
 import { appDataFolder, homeFolder } from "./folders.ts";
+import { desktopGuards } from "./guards/windowed.ts";
 import { desktopKeyIssue, desktopNameIssue, desktopRules } from "./rules/desktop.ts";
 import type { Client, ConfigPlace, Host } from "./types.ts";
 
@@ -24,6 +25,8 @@ export const desktop: Client = {
     rejects: ["comment", "trailing comma", "byte-order mark"],
     windowed: true,
     ignoresCwd: true,
+    passesVariables: "copy",
+    guards: desktopGuards,
     reload: "Quit Claude Desktop (closing its window is not enough) and reopen it.",
     entryIssue(name, entry) {
       if (entry.url !== undefined) {

@@ -13,3 +13,8 @@ export function appDataFolder(host: Host): string {
   if (host.platform === "darwin") return join(home, "Library", "Application Support");
   return host.env.XDG_CONFIG_HOME || join(home, ".config");
 }
+
+/** It is the same on every system. */
+export function opencodeFolder(host: Host): string {
+  return join(host.env.XDG_CONFIG_HOME || join(homeFolder(host), ".config"), "opencode");
+}

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { homeFolder } from "./folders.ts";
+import { geminiGuards } from "./guards/gemini.ts";
 import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
 import { geminiName, geminiRules } from "./rules/gemini.ts";
 import type { Client } from "./types.ts";
@@ -16,6 +17,10 @@ export const gemini: Client = {
     rejects: ["trailing comma", "byte-order mark"],
     expands: ["${NAME}", "$NAME"],
     firstPageOnly: true,
+    timeoutInMs: true,
+    // It withholds those whose name or value looks secret, which takes in SSL_CERT_FILE and a proxy with a password.
+    passesVariables: (name) => `\${${name}:-}`,
+    guards: geminiGuards,
     reload: "Quit Gemini CLI and reopen it.",
     modelName: geminiName,
   },

@@ -27,6 +27,8 @@ export const RULED_CLIENTS: readonly RuledClient[] = CLIENTS.flatMap(({ name, ti
 /** One config file, by its absolute path, and the client that reads it. */
 export interface ConfigTarget extends ConfigPlace {
   client: ClientConfig;
+  /** Means the servers that the file keeps for this project folder, not its own. */
+  project?: string;
 }
 
 export function clientConfigNamed(typed: string): ClientConfig {
@@ -49,6 +51,10 @@ export function configTarget(
   }
   if (flags.clientConfig === "") throw new UserError("--client-config is empty. Give it the path of a config file.");
   const path = resolve(flags.clientConfig.replace(/^~(?=[\\/])/, () => homeFolder(host)));
-  const client = named ?? CLIENT_CONFIGS.find(({ ownFiles }) => ownFiles.test(path.replaceAll("\\", "/")));
-  return { client: client ?? clientConfigNamed(desktop.name), path };
+  return { client: named ?? clientOfFile(path) ?? clientConfigNamed(desktop.name), path };
+}
+
+/** The client that a file's absolute path gives away. */
+export function clientOfFile(path: string): ClientConfig | undefined {
+  return CLIENT_CONFIGS.find(({ ownFiles }) => ownFiles.test(path.replaceAll("\\", "/")));
 }

@@ -1,4 +1,7 @@
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { opencodeFolder } from "./folders.ts";
+import { opencodeGuards } from "./guards/opencode.ts";
 import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
 import { opencodeRules } from "./rules/opencode.ts";
 import type { Client } from "./types.ts";
@@ -6,6 +9,30 @@ import type { Client } from "./types.ts";
 export const opencode: Client = {
   name: "opencode",
   title: "opencode",
+  config: {
+    format: "json",
+    container: "mcp",
+    locate(host) {
+      // It merges these, and the last has the last word.
+      const files = ["config.json", "opencode.json", "opencode.jsonc"].map((name) => join(opencodeFolder(host), name));
+      return {
+        path: files.findLast(namesServers) ?? files.findLast(existsSync) ?? join(opencodeFolder(host), "opencode.json"),
+      };
+    },
+    ownFiles: /\/(opencode\.jsonc?|opencode\/config\.json)$/,
+    projectFile: "opencode.json",
+    stdioFields: { type: "local" },
+    commandAsList: true,
+    expands: ["{env:NAME}"],
+    timeoutInMs: true,
+    passesVariables: "all",
+    guards: opencodeGuards,
+    reload: "Quit opencode and reopen it.",
+    entryIssue: (_name, { type, command }) =>
+      type === "remote" || (type === "local" && Array.isArray(command))
+        ? undefined
+        : 'opencode wants "type": "local" with the command and its arguments in one list, or "type": "remote" with a "url".',
+  },
   rules: opencodeRules,
   launch: {
     program: "opencode",
@@ -48,3 +75,11 @@ export const opencode: Client = {
     },
   },
 };
+
+function namesServers(file: string): boolean {
+  try {
+    return /"mcp"\s*:/.test(readFileSync(file, "utf8"));
+  } catch {
+    return false;
+  }
+}

@@ -1,6 +1,7 @@
 import type { JsonObject } from "../system/json.ts";
 import type { Capability, ListedServer } from "../toolset/listed-server.ts";
 import type { ApiName, Treatment } from "../toolset/treatment.ts";
+import type { Guards, Scene } from "./guards/types.ts";
 import type { Invocation, Task } from "./launch/task.ts";
 
 /** All that we know of one MCP client. */
@@ -74,16 +75,29 @@ interface ConfigFacts {
   projectContainer?(folder: string): string[];
   /** Fields that a stdio entry needs beside `command`, `args` and `env`. */
   stdioFields?: JsonObject;
+  /** It writes `command` as a list that holds the arguments too, and `environment` for `env`. */
+  commandAsList?: boolean;
+  /** An entry's `timeout` is in milliseconds. */
+  timeoutInMs?: boolean;
+  /**
+   * Which of the user's variables a server gets: `all` that the client has, or a few and those that its entry names,
+   * in a list under `env_vars`, or in `env` by a reference or by a `copy` of the value.
+   */
+  passesVariables: "all" | "env_vars" | "copy" | ((name: string) => string);
   /** What makes it reject the whole file. */
   rejects?: readonly ("comment" | "trailing comma" | "byte-order mark")[];
-  /** What it fills in: `${NAME}` and `$NAME` anywhere, `~` at the start of a command, argument or working folder. */
-  expands?: readonly ("${NAME}" | "$NAME" | "~")[];
+  /** What it fills in: `${NAME}`, `$NAME` and `{env:NAME}` anywhere, `~` at the start of a command, argument or working folder. */
+  expands?: readonly ("${NAME}" | "$NAME" | "{env:NAME}" | "~")[];
   /** It is started from a dock or menu, so it has neither a shell's PATH nor a useful working folder. */
   windowed?: boolean;
   /** It starts every server in a folder of its own choosing, whatever `cwd` says. */
   ignoresCwd?: boolean;
   /** It never asks for a second page of tools. */
   firstPageOnly?: boolean;
+  /** The rules that guard the tools of one list of servers. */
+  guards(scene: Scene): Guards;
+  /** Keys for an entry that stands in for these entries, beside `timeout`. */
+  frontFields?(entries: readonly unknown[]): JsonObject;
   /** What to do so that it reads its config again. */
   reload: string;
   /** What is wrong with a server's name or settings, for this client alone, and the fix. */

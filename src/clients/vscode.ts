@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { appDataFolder } from "./folders.ts";
+import { editorReference, vscodeGuards } from "./guards/windowed.ts";
 import { vscodeRules } from "./rules/vscode.ts";
 import type { Client } from "./types.ts";
 
@@ -15,6 +16,8 @@ export const vscode: Client = {
     stdioFields: { type: "stdio" },
     expands: ["${NAME}", "~"],
     windowed: true,
+    passesVariables: editorReference,
+    guards: vscodeGuards,
     reload: "Quit VS Code and reopen it.",
   },
   rules: vscodeRules,

@@ -3,11 +3,20 @@ import { UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 import type { ServerEntry } from "./entry.ts";
 
+/** Stands for a dollar sign that starts no reference. */
+export const LITERAL_DOLLAR = "${$}";
+
 /** `${NAME}`, `${NAME:-default}`, and the editors' `${env:NAME}` and `${input:id}`. */
-const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*|input:[\w.-]+)(?::-([^}]*))?\}/g;
+const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*|input:[\w.-]+|\$)(?::-([^}]*))?\}/g;
 /** Gemini CLI's `$NAME`. Only as a whole last word, since a password may hold a dollar sign. */
 const BARE_REFERENCE = /(?<=^|\s)\$([A-Z_][A-Z\d_]*)$/;
 const ANY_REFERENCE = new RegExp(`${REFERENCE.source}|${BARE_REFERENCE.source}`, "g");
+
+/** The variables that a text refers to. `bare` is for a value in `env` or `headers`. */
+export function namesIn(text: string, { bare = false } = {}): string[] {
+  const names = [...text.matchAll(bare ? ANY_REFERENCE : REFERENCE)].map((match) => match[1] ?? match[3] ?? "");
+  return names.filter((name) => /^\w+$/.test(name) && name !== "userHome");
+}
 
 /**
  * An entry with its variables filled in, once: a value is never read as a reference itself.
@@ -32,7 +41,7 @@ export function fillEntry(
     bare: unknown,
   ): string => {
     if (name === undefined) return lookUp(String(bare)) ?? reference;
-    const value = lookUp(name) ?? fallback;
+    const value = name === "$" ? name : (lookUp(name) ?? fallback);
     if (value === undefined) missing.add(name);
     return value ?? reference;
   };

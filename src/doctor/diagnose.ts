@@ -81,7 +81,7 @@ async function examineConfig(
   const listed = [...new Map([...config.servers, ...project.servers])];
   const examined = await mapConcurrently(listed, AT_ONCE, async ([name, written]) => {
     showProgress(`Checking ${name}…`);
-    return { name, ...(await examineServer(name, written, client, installed.includes(name), options)) };
+    return { name, ...(await examineServer(name, written, target, installed.includes(name), options)) };
   });
   showProgress();
 

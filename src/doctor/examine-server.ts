@@ -1,5 +1,5 @@
 import { entrySchema, isDisabled } from "../client-config/entry-schema.ts";
-import type { ClientConfig } from "../clients/types.ts";
+import type { ConfigTarget } from "../clients/known.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { examine, pathText } from "../data/issues.ts";
 import { keepSecret } from "../secrets/command.ts";
@@ -7,7 +7,7 @@ import { secretsInConfig } from "../secrets/in-config.ts";
 import { isObject } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
 import { checkCopy } from "./copy-check.ts";
-import { expandEntry } from "./expand.ts";
+import { expandEntry, expandInDialect } from "./expand.ts";
 import type { EntryFinding } from "./finding.ts";
 import { checkPaths } from "./path-checks.ts";
 import { type Visit, visitServer } from "./visit.ts";
@@ -27,7 +27,7 @@ interface Examined extends Partial<Visit> {
 export async function examineServer(
   name: string,
   written: unknown,
-  client: ClientConfig,
+  { client, path }: ConfigTarget,
   wasInstalled: boolean,
   { connect, timeoutMs }: DiagnoseOptions,
 ): Promise<Examined> {
@@ -37,11 +37,11 @@ export async function examineServer(
   const parsed = examine(written, entrySchema);
   if ("issues" in parsed) {
     return {
-      findings: parsed.issues.map(({ path, message }) => ({
+      findings: parsed.issues.map(({ path: at, message }) => ({
         severity: "error",
         code: "invalid_entry",
-        at: path,
-        message: `${pathText(path) || "It"} ${message.replace(/\.?$/, ".")}`,
+        at,
+        message: `${pathText(at) || "It"} ${message.replace(/\.?$/, ".")}`,
       })),
     };
   }
@@ -51,7 +51,7 @@ export async function examineServer(
 
   let expanded: ServerEntry;
   try {
-    expanded = expandEntry(entry, client);
+    expanded = expandInDialect(written, { client, path }) ?? expandEntry(entry, client);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     findings.push({

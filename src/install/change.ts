@@ -52,7 +52,7 @@ export function withBackup(change: Change): Change {
   return bytes && changesAnything(change) ? { ...change, backup: backUp(config.target, bytes) } : change;
 }
 
-export function writeChange(change: Change, receipt?: Receipt): void {
+export function writeChange(change: Change, receipt?: Pick<Receipt, "madeFolder">): void {
   if (!changesAnything(change)) return;
   const { path } = change.next.target;
   refuseIfStale(change.file);

@@ -23,13 +23,16 @@ export function changeJson(change: Change, dryRun: boolean): object {
   };
 }
 
-/** Says what was done to which file. The options are the labels for removed and changed servers. */
-export function printChange(change: Change, { removedAs = "Removed", updatedAs = "Replaced" } = {}): void {
+/** Says what was done to which file. The options are the labels for added, removed and changed servers. */
+export function printChange(
+  change: Change,
+  { addedAs = "Added", removedAs = "Removed", updatedAs = "Replaced" } = {},
+): void {
   const { client, path } = change.next.target;
   const { added, updated, removed } = changedServers(change);
   print(`${client.title}: ${plain(path)}`);
   const lines: [string, string[]][] = [
-    ["Added", added],
+    [addedAs, added],
     [updatedAs, updated],
     [removedAs, removed],
     ["Backup", change.backup ? [change.backup] : []],

@@ -18,6 +18,8 @@ export interface Candidate {
   name: string;
   entry: StdioEntry;
   logFile: string;
+  /** The file of real servers that it fronts. */
+  upstream?: string;
   /** Whether its calls go to real servers or to the agent. */
   hasRealTraffic: boolean;
   /** Throws if a file that the server reads is unusable, and returns warnings for lesser issues. It starts nothing. */
@@ -70,6 +72,7 @@ export function modeCandidates(flags: ModeFlags, logFileFor: (mode: ModeName) =>
       name: entryName(mode),
       entry: rigEntry(["serve", ...servingArguments(chosen)], chosen.upstream ? { PATH: process.env.PATH } : {}),
       logFile: chosen.logFile,
+      upstream: chosen.upstream,
       hasRealTraffic: chosen.upstream !== undefined,
       chosen,
       checkFiles: () => checkSourceFiles(resolveSettings(chosen, {})).then(() => []),
@@ -83,10 +86,6 @@ export function rigEntry(args: readonly string[], env: NodeJS.ProcessEnv): Stdio
   const self = selfCommand();
   const set = Object.entries(env).flatMap(([name, value]) => (value ? [[name, value]] : []));
   return { command: self.command, args: [...self.args, ...args], env: Object.fromEntries(set) };
-}
-
-export function entriesByName(candidates: readonly Candidate[]): Record<string, StdioEntry> {
-  return Object.fromEntries(candidates.map(({ name, entry }) => [name, entry]));
 }
 
 async function checkServing(chosen: ModeCandidate["chosen"], client: ClientConfig): Promise<Health> {

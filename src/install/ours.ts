@@ -1,5 +1,5 @@
+import { launchIn } from "../client-config/entry-form.ts";
 import { SETTINGS } from "../rig/setting-table.ts";
-import { isObject } from "../system/json.ts";
 import { selfCommand } from "../system/self.ts";
 
 export const AGENT_ENTRY = "mcp-rig-agent";
@@ -33,9 +33,9 @@ export function isOurName(name: string): boolean {
 
 /** The part of an entry that starts some copy of mcp-rig: the binary, or a runtime and the package's script. */
 export function rigCommandIn(entry: unknown): { command: string; args: string[] } | undefined {
-  if (!isObject(entry) || typeof entry.command !== "string") return undefined;
-  const { command } = entry;
-  const script: unknown = Array.isArray(entry.args) ? entry.args[0] : undefined;
+  const { command, args } = launchIn(entry);
+  if (typeof command !== "string") return undefined;
+  const [script] = args;
   const self = selfCommand();
   if (command === self.command && (self.args.length === 0 || script === self.args[0])) return self;
   if (/(^|[\\/])mcp-rig[^\\/]*$/i.test(command)) return { command, args: [] };
@@ -46,6 +46,16 @@ export function rigCommandIn(entry: unknown): { command: string; args: string[] 
 
 /** Whether an entry has the arguments that `install` always writes. */
 export function looksInstalled(entry: unknown): boolean {
-  const args: unknown[] = isObject(entry) && Array.isArray(entry.args) ? entry.args : [];
+  const { args } = launchIn(entry);
   return args.includes("--log-file") && (args.includes("serve") || args.includes("agent"));
+}
+
+/** Where a take-over keeps the servers of one entry. */
+export const FRONT_FILE = /[\\/]taken-over[\\/][\da-f]{16}[\\/]\d+[\\/][^\\/]+\.servers\.json$/;
+
+/** The private file of an entry that a take-over wrote. */
+export function frontFileOf(entry: unknown): string | undefined {
+  const { args } = launchIn(entry);
+  const file = args[args.indexOf("--upstream") + 1];
+  return typeof file === "string" && FRONT_FILE.test(file) ? file : undefined;
 }

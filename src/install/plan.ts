@@ -1,25 +1,34 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ConfigFile } from "../client-config/config-file.ts";
 import { type ConfigText, parseConfig } from "../client-config/config-text.ts";
+import { launchIn, withLaunch } from "../client-config/entry-form.ts";
 import { revert, startsTheSame } from "../client-config/revert.ts";
+import type { ClientConfig } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
 import { type Change, permitted } from "./change.ts";
-import { isOurName, isOurVariable, looksInstalled, rigCommandIn } from "./ours.ts";
+import { frontFileOf, isOurName, isOurVariable, looksInstalled, rigCommandIn } from "./ours.ts";
 import type { Receipt } from "./receipts.ts";
+
+export interface OurEntry extends StdioEntry {
+  /** More keys, in the client's own words. A list is added to the one that the entry has. */
+  fields?: JsonObject;
+}
 
 export interface Wiring {
   /** By the name that each gets in the config. */
-  entries: Readonly<Record<string, StdioEntry>>;
+  entries: Readonly<Record<string, OurEntry>>;
   /** Replaces an entry of the same name that is not ours, and edits a read-only file. */
   force?: boolean;
   /** Removes every other server until the undo. */
   only?: boolean;
+  /** What to tell the user of the config as it will be. */
+  notesOn?(next: ConfigText): string[];
 }
 
 /** `installed` is the receipt of earlier installs into this file. */
-export function planAdding(file: ConfigFile, { entries, force, only }: Wiring, installed?: Receipt): Change {
+export function planAdding(file: ConfigFile, { entries, force, only, notesOn }: Wiring, installed?: Receipt): Change {
   const { config, savedAs } = file;
   const { client, path } = config.target;
   const ours = ourServers(config, installed);
@@ -35,10 +44,13 @@ export function planAdding(file: ConfigFile, { entries, force, only }: Wiring, i
   let next = only ? config.without([...config.servers.keys()].filter((name) => !Object.hasOwn(entries, name))) : config;
   for (const [name, entry] of Object.entries(entries)) {
     const old = ours.includes(name) ? config.servers.get(name) : undefined;
-    next = next.with(name, written(entry, { ...(isObject(old) && old), ...client.stdioFields }));
+    next = next.with(name, writtenEntry(client, entry, old));
   }
   const notes = savedAs ? [`The file was saved as ${savedAs}. It becomes plain UTF-8, with no byte-order mark.`] : [];
-  return permitted({ file, next, notes, recodes: savedAs !== undefined }, force);
+  return permitted(
+    { file, next, notes: [...notes, ...(notesOn?.(next) ?? [])], recodes: savedAs !== undefined },
+    force,
+  );
 }
 
 /** Removes our servers, or those of them that are named, and brings back any that they replaced. */
@@ -78,11 +90,13 @@ export function planUndoing(file: ConfigFile, receipt: Receipt): Change {
   };
 }
 
-/** The entries that are on the receipt, or that have one of our names and start mcp-rig. */
+/** The entries that are on the receipt, or that have one of our names and start mcp-rig, but for a take-over. */
 export function ourServers(config: ConfigText, installed?: Receipt): string[] {
   const onReceipt = installed ? writtenServers(config, installed) : [];
   return [...config.servers]
-    .filter(([name, entry]) => onReceipt.includes(name) || (isOurName(name) && rigCommandIn(entry)))
+    .filter(
+      ([name, entry]) => onReceipt.includes(name) || (isOurName(name) && rigCommandIn(entry) && !frontFileOf(entry)),
+    )
     .map(([name]) => name);
 }
 
@@ -96,11 +110,18 @@ export function writtenServers(config: ConfigText, receipt: Receipt): string[] {
     .map(([name]) => name);
 }
 
-/** Our entry, with what others added to the `old` one: settings such as `timeout`, and variables such as an API key. */
-function written({ command, args = [], env }: StdioEntry, old: JsonObject): JsonObject {
-  const theirs = Object.entries(isObject(old.env) ? old.env : {}).filter(([name]) => !isOurVariable(name));
-  const variables = { ...Object.fromEntries(theirs), ...env };
-  const entry: JsonObject = { ...old, command, args: [...args], env: variables };
-  if (Object.keys(variables).length === 0 && !isDeepStrictEqual(old.env, {})) delete entry.env;
+/** Our entry as the client writes it, with what others added to the `old` one: settings such as `timeout`, and variables such as an API key. */
+export function writtenEntry(
+  client: ClientConfig,
+  { command, args = [], env, fields }: OurEntry,
+  old: unknown,
+): JsonObject {
+  const kept = isObject(old) ? old : {};
+  const theirs = Object.entries(launchIn(old).env).filter(([name]) => !isOurVariable(name));
+  const entry = withLaunch(client, kept, { command, args, env: { ...Object.fromEntries(theirs), ...env } });
+  for (const [key, value] of Object.entries(fields ?? {})) {
+    const earlier = kept[key];
+    entry[key] = Array.isArray(value) && Array.isArray(earlier) ? [...new Set([...earlier, ...value])] : value;
+  }
   return entry;
 }

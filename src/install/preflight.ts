@@ -13,7 +13,7 @@ import type { Candidate } from "./entries.ts";
 export async function preflight(
   candidates: readonly Candidate[],
   { next }: Change,
-  { quiet = false } = {},
+  { quiet = false, dryRun = false } = {},
 ): Promise<string[] | undefined> {
   const notes = checkStrictSyntax(next).map(({ line, message }) => `Line ${line}: ${message}`);
   for (const { name, checkFiles, check, logFile, hasRealTraffic } of candidates) {
@@ -28,7 +28,7 @@ export async function preflight(
       process.exitCode = 1;
       return undefined;
     }
-    openLogFile(logFile, hasRealTraffic).close?.(); // A server that cannot open its log does not start.
+    if (!dryRun) openLogFile(logFile, hasRealTraffic).close?.(); // A server that cannot open its log does not start.
     if (!quiet) print(`${paint("green", "OK")} ${name}: ${plain(health.summary)}`);
     notes.push(...health.notes);
   }

@@ -1,11 +1,11 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { type Connected, connect } from "../connect/connect.ts";
 import { listAll } from "../connect/pages.ts";
 import type { EventName, RigEvent } from "../events/schema.ts";
 import type { ModeName } from "../modes/modes.ts";
+import { makeTemporaryFolder } from "../system/fs/leftovers.ts";
 import type { JsonObject } from "../system/json.ts";
 import { selfCommand } from "../system/self.ts";
 import { messageOf } from "../system/user-error.ts";
@@ -57,7 +57,7 @@ export async function checkMode(chosen: Chosen, mode: ModeName): Promise<ModeChe
 async function checkWith(sdk: "v1" | "v2", given: Chosen, settings: Settings): Promise<ClientCheck> {
   const check: ClientCheck = { sdk, ok: false };
   const { command, args } = selfCommand();
-  const folder = mkdtempSync(join(tmpdir(), "mcp-rig-check-"));
+  const folder = makeTemporaryFolder();
   const logFile = join(folder, "events.jsonl");
   let server: Connected | undefined;
   try {
@@ -101,12 +101,13 @@ function eventsIn<Name extends EventName>(logFile: string, name: Name): RigEvent
   return lines.filter((line) => line.startsWith(`{"event":"${name}"`)).map((line) => JSON.parse(line));
 }
 
-/** A real server that fails costs the listing only its own tools, so the log is what tells of it. */
-function checkUpstreams(logFile: string): void {
+/** A real server that fails costs the listing only its own tools, so the log is what tells of it. Gives what the others lost. */
+export function checkUpstreams(logFile: string): string[] {
   const latest = new Map(eventsIn(logFile, "upstream").map((event) => [event.server, event]));
   const down = [...latest.values()].filter(({ state }) => state !== "ready" && state !== "skipped");
   if (down.length > 0)
     throw new Error(down.map(({ server, state, reason }) => `${server} is not up: ${reason ?? state}`).join("\n"));
+  return [...latest.values()].flatMap(({ server, reason }) => (reason ? `${server}: ${reason}` : []));
 }
 
 const searchResult = z.object({ structuredContent: z.object({ tools: z.array(z.object({ name: z.string() })) }) });

@@ -5,7 +5,7 @@ import { isObject, type JsonObject } from "../system/json.ts";
 import { warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { prefixesOf } from "../toolset/front-names.ts";
-import { DEFAULT_KEY, type Eras, type ListedServer } from "../toolset/listed-server.ts";
+import { DEFAULT_KEY, type Eras, type ListedServer, withOnly } from "../toolset/listed-server.ts";
 import { deadlinesFrom } from "../upstream/deadlines.ts";
 
 const LONGEST_KEY = 24;
@@ -27,7 +27,9 @@ async function serversOfFile(file: string): Promise<ListedServer[]> {
   const { usable, leftOut } = await (await import("../upstream/servers-file.ts")).readServers({ file });
   const prefixes = prefixesOf(usable.map(({ key }) => key));
   const listed = await Promise.all(
-    usable.map(async ({ key, entry }) => ({ key, prefix: prefixes.get(key), ...(await listOrFail(entry, key)) })),
+    usable.map(async ({ key, entry, offers, startMs }) =>
+      withOnly(offers, { key, prefix: prefixes.get(key), ...(await listOrFail(entry, key, startMs)) }),
+    ),
   );
   const skipped = leftOut.filter(({ state }) => state === "skipped");
   for (const { server, reason } of skipped) warn(`The tools of ${server} are left out: ${reason}`);
@@ -36,8 +38,8 @@ async function serversOfFile(file: string): Promise<ListedServer[]> {
   return [...listed, ...invalid.map(({ server, reason }) => ({ key: server, failure: reason }))];
 }
 
-async function listOrFail(entry: ServerEntry, label: string): Promise<Eras & { failure?: string }> {
-  const { answerMs } = deadlinesFrom(process.env);
+async function listOrFail(entry: ServerEntry, label: string, startMs = 0): Promise<Eras & { failure?: string }> {
+  const answerMs = Math.max(startMs, deadlinesFrom(process.env).answerMs);
   const note = (loss: string): void => warn(`${label}: ${loss}`);
   try {
     return await (await import("../upstream/list-as-it-is.ts")).listAsItIs(entry, { timeoutMs: answerMs, note });

@@ -66,8 +66,13 @@ export function offeredTo(server: ListedServer, declares: readonly Capability[] 
   const withheld = new Set<unknown>(
     CAPABILITIES.flatMap((each) => (declares.includes(each) ? [] : (server.needs?.[each] ?? []))),
   );
-  if (withheld.size === 0) return server;
-  const isOffered = (tool: unknown): boolean => !(isObject(tool) && withheld.has(tool.name));
+  return withheld.size === 0 ? server : withOnly((name) => !withheld.has(name), server);
+}
+
+/** A server without the tools that a filter, if there is one, keeps out. */
+export function withOnly(offers: ((tool: string) => boolean) | undefined, server: ListedServer): ListedServer {
+  if (!offers) return server;
+  const isOffered = (tool: unknown): boolean => !isObject(tool) || typeof tool.name !== "string" || offers(tool.name);
   const offered = (era: EraListed | undefined): EraListed | undefined =>
     era && {
       ...era,

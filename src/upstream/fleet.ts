@@ -1,4 +1,4 @@
-import type { ServerEntry } from "../connect/entry.ts";
+import type { ReadEntry } from "../client-config/read-entry.ts";
 import type { Emit } from "../events/schema.ts";
 import { isEqual } from "../match/match.ts";
 import type { Redactor } from "../secrets/redactor.ts";
@@ -27,7 +27,7 @@ export interface Fleet {
 }
 
 export interface FleetOptions {
-  servers: readonly { key: string; entry: ServerEntry }[];
+  servers: readonly ({ key: string } & ReadEntry)[];
   env: NodeJS.ProcessEnv;
   deadlines: Deadlines;
   secrets: Redactor;
@@ -54,14 +54,15 @@ export function startFleet(
   let routes = routesOf([]);
   let isReady = false;
 
-  const upstreams = servers.map(({ key, entry }) => {
+  const upstreams = servers.map(({ key, entry, offers, startMs = 0, callMs = deadlines.callMs }) => {
+    const own = { ...deadlines, answerMs: Math.max(deadlines.answerMs, startMs), callMs };
     const liaison = liaisonFor(() => server, capabilities, guests);
-    const server: Supervised = supervise({ key, entry, env, deadlines, emit, liaison, after, onChange });
+    const server: Supervised = supervise({ key, entry, offers, env, deadlines: own, emit, liaison, after, onChange });
     return {
       server,
       liaison,
       prefix: prefixes.get(key) ?? key,
-      forward: forwardTo(server, liaison, deadlines, secrets),
+      forward: forwardTo(server, liaison, own, secrets),
     };
   });
 

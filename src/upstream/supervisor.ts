@@ -40,6 +40,8 @@ export interface Supervised {
 export interface Supervision {
   key: string;
   entry: ServerEntry;
+  /** The entry's own tool filter. */
+  offers?: (tool: string) => boolean;
   env: NodeJS.ProcessEnv;
   deadlines: Deadlines;
   emit: Emit;
@@ -73,6 +75,7 @@ export function backOffMs(failures: number): number {
 export function supervise({
   key,
   entry,
+  offers,
   env,
   deadlines,
   emit,
@@ -154,7 +157,8 @@ export function supervise({
     }
     if (kinds.includes("tools")) leftOut.clear();
     const fetched = await fetchListings(client, kinds, note, { log: logRepair, more: repairTool });
-    return fetched.tools ? { ...fetched, tools: withoutTaskTools(fetched.tools, note) } : fetched;
+    const tools = fetched.tools?.filter(({ name }) => offers?.(name) ?? true);
+    return tools ? { ...fetched, tools: withoutTaskTools(tools, note) } : fetched;
   }
 
   function onRestless(): void {

@@ -1,11 +1,14 @@
 import { expect, test } from "bun:test";
+import { join } from "node:path";
 import { loadTrusted } from "../../src/agent/registry/trusted.ts";
 import { parseConfig } from "../../src/client-config/config-text.ts";
+import { withLaunch } from "../../src/client-config/entry-form.ts";
 import { CLIENT_CONFIGS } from "../../src/clients/known.ts";
 import { readServers } from "../../src/upstream/servers-file.ts";
 import { BINARY, rig } from "../support/binary.ts";
-import { front, namesOf } from "../support/front.ts";
-import { scratchFile } from "../support/scratch.ts";
+import { front, namesOf, serversFile } from "../support/front.ts";
+import { rawServer } from "../support/real-servers.ts";
+import { scratch, scratchFile } from "../support/scratch.ts";
 
 const CODEX = `model = "gpt"
 
@@ -51,7 +54,7 @@ test.each([
 test.each(CLIENT_CONFIGS.map((client) => [client.name, client]))(
   "what install writes for %s can be fronted",
   async (_, client) => {
-    const { text } = parseConfig({ client, path: "config" }, "").with("notes", NOTES.entry);
+    const { text } = parseConfig({ client, path: "config" }, "").with("notes", withLaunch(client, {}, NOTES.entry));
     expect((await read(`config.${client.format}`, text)).usable).toMatchObject([NOTES]);
   },
 );
@@ -82,4 +85,63 @@ test("the agent takes its servers from Codex's config", async () => {
   });
   expect(await trusted.get("notes").config()).toMatchObject(NOTES.entry);
   expect(trusted.warnings).toEqual(["off is disabled in config.toml."]);
+});
+
+test("opencode's servers are read, with its own references", async () => {
+  const mcp = {
+    notes: { type: "local", command: ["run", "{env:LEVEL}"], environment: { KEY: "{file:key.txt}" }, timeout: 90_000 },
+    far: { type: "remote", url: "http://127.0.0.1/mcp", headers: { A: "Bearer {env:LEVEL}" } },
+    off: { type: "local", command: ["x"], enabled: false },
+  };
+  const folder = scratch({ "any-name.json": { mcp }, "key.txt": "a${b}\n" });
+  expect(await readServers({ file: join(folder, "any-name.json"), env: { LEVEL: "debug" } })).toMatchObject({
+    usable: [
+      { key: "notes", entry: { command: "run", args: ["debug"], env: { KEY: "a${b}" } }, callMs: 90_000 },
+      { key: "far", entry: { url: "http://127.0.0.1/mcp", type: undefined, headers: { A: "Bearer debug" } } },
+    ],
+    leftOut: [{ server: "off" }],
+  });
+});
+
+test("Claude Code's servers for the working folder are read, and hide the user's", async () => {
+  const keysIn = async (config) =>
+    (await read(".claude.json", config)).usable.map(({ key, entry }) => key + entry.command);
+  const here = { mcpServers: { a: { command: "2" }, b: { command: "2" } }, disabledMcpServers: ["c"] };
+  const elsewhere = { mcpServers: { d: { command: "3" } } };
+  const mcpServers = { a: { command: "1" }, c: { command: "1" } };
+  expect(await keysIn({ mcpServers, projects: { [process.cwd()]: here, "/else": elsewhere } })).toEqual(["a2", "b2"]);
+  expect(await keysIn({ projects: { "/else": elsewhere } })).toEqual(["d3"]);
+  await expect(keysIn({ projects: { "/else": elsewhere, "/other": here } })).rejects.toThrow(
+    "only for /else and /other",
+  );
+});
+
+test("Codex's variables reach only the server that names them, and an unset one is left out", async () => {
+  const text = `
+    [mcp_servers.a]
+    command = "x"
+    env_vars = ["ONE", { name = "TWO" }, "UNSET"]
+    [mcp_servers.b]
+    url = "http://127.0.0.1/mcp"
+    bearer_token_env_var = "ONE"
+    env_http_headers = { "X-Two" = "TWO", "X-Unset" = "UNSET" }`;
+  const { usable } = await readServers({
+    file: scratchFile("config.toml", text),
+    env: { ONE: "1", TWO: "2", THREE: "3" },
+  });
+  expect(usable[0].entry.env).toEqual({ ONE: "1", TWO: "2", RIG_FRONTS: expect.any(String) });
+  expect(usable[1].entry.headers).toEqual({ Authorization: "Bearer 1", "X-Two": "2" });
+});
+
+test("an entry's own tool filter and timeout hold in the front and in lint", async () => {
+  const file = serversFile({
+    a: { ...rawServer(), enabled_tools: ["echo", "die", "hang"], disabled_tools: ["die"], tool_timeout_sec: 0.05 },
+    b: { ...rawServer(), includeTools: ["pid", "die"], excludeTools: ["die"] },
+  });
+  await using server = await front(file);
+  expect((await namesOf(server)).filter((name) => name.includes("___"))).toEqual(["a___echo", "a___hang", "b___pid"]);
+  expect((await server.request("tools/call", { name: "a___die" })).error).toBeDefined();
+  expect((await server.request("tools/call", { name: "a___hang" })).result.isError).toBe(true);
+  const { clients } = JSON.parse((await rig(["lint", "--upstream", file, "--client", "codex", "--json"])).stdout);
+  expect(clients[0].tools.map(({ name }) => name)).toEqual(["a___echo", "a___hang", "b___pid"]);
 });

@@ -25,24 +25,44 @@ export const json: Format = {
     return "value" in parsed && parsed.value === undefined ? { value: {} } : parsed;
   },
   locator: jsonc.locator,
-  set: (text, container, name, entry) => put(text, container, name, (layout) => stringify(entry, layout)),
+  set: withValue,
   copy(text, container, name, from) {
-    const value = findChild(findChild(parseRoot(from), container), name);
+    const value = findAt(parseRoot(from), [...container, name]);
     return value ? put(text, container, name, () => from.slice(value.offset, endOffset(value))) : text;
   },
   remove(text, container, names) {
-    const servers = findChild(parseRoot(text), container);
+    const servers = findAt(parseRoot(text), container);
     return servers ? withoutKeys(text, servers, names) : text;
   },
   removeContainer(text, container) {
-    const root = parseRoot(text);
-    const servers = findChild(root, container);
-    const isEmpty = servers && /^\{\s*\}$/.test(text.slice(servers.offset, endOffset(servers)));
+    const [parent, key = ""] = [findAt(parseRoot(text), container.slice(0, -1)), container.at(-1)];
+    const servers = findChild(parent, key);
+    const isEmpty = servers && /^[{[]\s*[}\]]$/.test(text.slice(servers.offset, endOffset(servers)));
     // If the key appears twice, removing the last one would make the first one take effect.
-    const isSingle = root?.children?.filter((property) => propertyKey(property) === container).length === 1;
-    return root && isEmpty && isSingle ? withoutKeys(text, root, [container]) : text;
+    const isSingle = parent?.children?.filter((property) => propertyKey(property) === key).length === 1;
+    return parent && isEmpty && isSingle ? withoutKeys(text, parent, [key]) : text;
   },
 };
+
+export function withValue(text: string, path: readonly string[], key: string, value: unknown): string {
+  return put(text, path, key, (layout) => stringify(value, layout));
+}
+
+/** Adds a text to the end of the list at `path`, which is made if need be. */
+export function withItem(text: string, path: readonly string[], item: string): string {
+  const root = parseRoot(text);
+  const list = findAt(root, path);
+  if (!root || !list) return put(text, path.slice(0, -1), path.at(-1) ?? "", (layout) => stringify([item], layout));
+  return spliced(
+    text,
+    append(text, root, list, undefined, () => JSON.stringify(item)),
+  );
+}
+
+export function withoutItem(text: string, path: readonly string[], item: string): string {
+  const list = findAt(parseRoot(text), path);
+  return list?.type === "array" ? withoutKeys(text, list, [item]) : text;
+}
 
 export function parseRoot(text: string): Node | undefined {
   return parseTree(text, [], { allowTrailingComma: true });
@@ -57,23 +77,24 @@ function findChild(object: Node | undefined, key: string): Node | undefined {
   return object?.children?.findLast((property) => propertyKey(property) === key)?.children?.[1];
 }
 
+function findAt(root: Node | undefined, path: readonly string[]): Node | undefined {
+  return path.reduce(findChild, root);
+}
+
 function endOffset(node: Node): number {
   return node.offset + node.length;
 }
 
-function put(text: string, container: string, name: string, render: Render): string {
+function put(text: string, container: readonly string[], name: string, render: Render): string {
   const root = parseRoot(text);
   if (!root) {
     const lineEnd = detectLineEnd(text);
     const start = text === "" || /[\r\n]$/.test(text) ? text : text + lineEnd;
     return put(`${start}{}${lineEnd}`, container, name, render);
   }
-  const servers = findChild(root, container);
+  const servers = findAt(root, container);
   if (!servers) {
-    const withContainer = spliced(
-      text,
-      append(text, root, root, container, () => "{}"),
-    );
+    const withContainer = put(text, container.slice(0, -1), container.at(-1) ?? "", () => "{}");
     return put(withContainer, container, name, render);
   }
   const old = findChild(servers, name);
@@ -81,8 +102,8 @@ function put(text: string, container: string, name: string, render: Render): str
   return spliced(text, [{ from: old.offset, to: endOffset(old), text: render(layoutIn(text, root, servers)) }]);
 }
 
-/** Adds a last property, after any comments that close the object, laid out like the properties before it. */
-function append(text: string, root: Node, object: Node, key: string, render: Render): Splice[] {
+/** Adds a last property, or with no key a last item, after any comments that close the object, laid out like the properties before it. */
+function append(text: string, root: Node, object: Node, key: string | undefined, render: Render): Splice[] {
   const layout = layoutIn(text, root, object);
   const last = listProperties(text, object).at(-1);
   const close = endOffset(object) - 1;
@@ -91,7 +112,7 @@ function append(text: string, root: Node, object: Node, key: string, render: Ren
   const at = contentEnd + Math.max(0, lineBreak);
 
   const before = layout ? layout.lineEnd + layout.margin : "";
-  const property = `${JSON.stringify(key)}:${layout ? " " : ""}${render(layout)}`;
+  const property = (key === undefined ? "" : `${JSON.stringify(key)}:${layout ? " " : ""}`) + render(layout);
   const closing = layout && !last && lineBreak === -1 ? layout.lineEnd + marginAt(text, object.offset) : "";
   const added = { from: at, to: at, text: before + property + (last?.comma === undefined ? "" : ",") + closing };
   return last && last.comma === undefined ? [{ from: last.to, to: last.to, text: "," }, added] : [added];
@@ -105,15 +126,17 @@ function withoutKeys(text: string, object: Node, keys: readonly string[]): strin
   return result.slice(inside.from, inside.to).trim() === "" ? spliced(result, [inside]) : result;
 }
 
+/** The items of a list count as properties that are their own keys. */
 function listProperties(text: string, object: Node): Property[] {
   const scanner = createScanner(text, true);
   return (object.children ?? []).flatMap((property) => {
-    const value = property.children?.[1];
+    const value = object.type === "array" ? property : property.children?.[1];
     if (!value) return [];
     scanner.setPosition(endOffset(value));
     scanner.scan();
     const comma = text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
-    return [{ key: propertyKey(property), from: property.offset, to: endOffset(value), comma }];
+    const key = object.type === "array" ? String(value.value) : propertyKey(property);
+    return [{ key, from: property.offset, to: endOffset(value), comma }];
   });
 }
 

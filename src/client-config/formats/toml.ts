@@ -2,6 +2,7 @@ import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint
 import type { DataPath } from "../../data/issues.ts";
 import { TOO_DEEP } from "../../data/syntax.ts";
 import { isObject, type JsonObject, own } from "../../system/json.ts";
+import { valueAt } from "../../system/value-at.ts";
 import type { Format } from "./format.ts";
 import { withoutMembers } from "./members.ts";
 import { beforeLineEnd, beforeSpaces, detectLineEnd, endOfLine, type Splice, spliced } from "./splice.ts";
@@ -40,8 +41,8 @@ export const toml: Format = {
   set: (text, container, name, entry) => put(text, container, name, entry),
   copy(text, container, name, from) {
     const program = parseProgram(from);
-    const servers = own(getStaticTOMLValue(program), container);
-    const parts = outermost(listParts(program), [container, name]);
+    const servers = valueAt(getStaticTOMLValue(program), container);
+    const parts = outermost(listParts(program), [...container, name]);
     if (!isObject(servers) || parts.length === 0) return text;
     const written = parts.every(({ node }) => node.type === "TOMLTable")
       ? parts.map(({ node }) => from.slice(node.range[0], endOfLine(from, node.range[1])))
@@ -51,7 +52,7 @@ export const toml: Format = {
   remove(text, container, names) {
     const program = parseProgram(text);
     const parts = listParts(program);
-    const going = new Set(names.flatMap((name) => outermost(parts, [container, name])).map(({ node }) => node));
+    const going = new Set(names.flatMap((name) => outermost(parts, [...container, name])).map(({ node }) => node));
     const inline = inlineContainer(parts, container);
     if (!inline)
       return spliced(
@@ -96,8 +97,8 @@ function outermost(parts: readonly Part[], path: DataPath): Part[] {
 }
 
 /** The container, if it is written as `name = { … }`: no table can add to that. */
-function inlineContainer(parts: readonly Part[], container: string): AST.TOMLInlineTable | undefined {
-  const node = parts.find(({ path }) => path.length === 1 && path[0] === container)?.node;
+function inlineContainer(parts: readonly Part[], container: readonly string[]): AST.TOMLInlineTable | undefined {
+  const node = parts.find(({ path }) => path.length === container.length && startsWith(path, container))?.node;
   return node?.type === "TOMLKeyValue" && node.value.type === "TOMLInlineTable" ? node.value : undefined;
 }
 
@@ -109,11 +110,11 @@ function inlineMembers(program: AST.TOMLProgram, table: AST.TOMLInlineTable) {
 }
 
 /** `tables` is the server's original text. It is used instead of a new rendering wherever a table is allowed. */
-function put(text: string, container: string, name: string, entry: unknown, tables?: string): string {
+function put(text: string, container: readonly string[], name: string, entry: unknown, tables?: string): string {
   const lineEnd = detectLineEnd(text);
   const parts = listParts(parseProgram(text));
-  const written = tables ?? (isObject(entry) ? tableLines([container, name], entry).join(lineEnd) : undefined);
-  const [first, ...rest] = outermost(parts, [container, name]).map(({ node }) => node);
+  const written = tables ?? (isObject(entry) ? tableLines([...container, name], entry).join(lineEnd) : undefined);
+  const [first, ...rest] = outermost(parts, [...container, name]).map(({ node }) => node);
   if (written !== undefined && first?.type === "TOMLTable") {
     const replaced = { from: first.range[0], to: endOfLine(text, first.range[1]), text: written };
     return spliced(text, [replaced, ...rest.map((node) => lineRange(text, node))]);
@@ -133,9 +134,9 @@ function put(text: string, container: string, name: string, entry: unknown, tabl
 }
 
 /** A value that is no table goes under the container's own header, or else under a dotted key at the top. */
-function withPlainValue(text: string, parts: readonly Part[], container: string, pair: string): string {
-  const header = parts.find(({ path }) => path.length === 1 && path[0] === container)?.node;
-  if (!header) return `${keyText(container)}.${pair}${detectLineEnd(text)}${text}`;
+function withPlainValue(text: string, parts: readonly Part[], container: readonly string[], pair: string): string {
+  const header = parts.find(({ path }) => path.length === container.length && startsWith(path, container))?.node;
+  if (!header) return `${container.map(keyText).join(".")}.${pair}${detectLineEnd(text)}${text}`;
   const at = endOfLine(text, header.range[1]);
   return spliced(text, [{ from: at, to: at, text: detectLineEnd(text) + pair }]);
 }

@@ -50,7 +50,7 @@ export function writeFileSafely(path: string, content: string | Uint8Array, opti
 
 /** Throws, with `advice`, if the file is marked read-only or this user may not write to it. Root is held to the mark too. */
 export function refuseReadOnly(path: string, advice: string): void {
-  if (isReadOnly(path)) throw new UserError(`${path} is read-only, so it was left as it is. ${advice}`);
+  if (isReadOnlyFile(path)) throw new UserError(`${path} is read-only, so it was left as it is. ${advice}`);
 }
 
 /** Finishes or removes what a killed write left of a file. Call it before reading a file in order to change it. */
@@ -73,7 +73,7 @@ function rewrite(path: string, content: Uint8Array, before: fs.Stats, mode: numb
   overwriteFile(path, content, mode);
 }
 
-function isReadOnly(path: string): boolean {
+export function isReadOnlyFile(path: string): boolean {
   try {
     const stats = fs.statSync(path);
     if (!stats.isFile()) return false;

@@ -1,0 +1,102 @@
+/** Carries out a take-over and its undo. The order of the writes is what makes a kill harmless: see `generations.ts`. */
+import { backUp } from "../../client-config/config-file.ts";
+import type { ConfigTarget } from "../../clients/known.ts";
+import { mapConcurrently } from "../../system/concurrency.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
+import { readBytes } from "../../system/fs/read-file.ts";
+import { clearAfterKill, writeFileSafely } from "../../system/fs/write-file.ts";
+import { type Change, changesAnything, permitted, withBackup, writeChange } from "../change.ts";
+import { exclusively } from "../receipts.ts";
+import { refuseDuringTrial } from "../temporary.ts";
+import { newDraft } from "./draft.ts";
+import { dropGenerations, generationsOf, type Undo, writeFront, writeUndo } from "./generations.ts";
+import { type GivenBack, giveBack } from "./give-back.ts";
+import { planTakeOver, type TakeOverPlan, type TakeOverRequest } from "./plan-take-over.ts";
+import { type Surveyed, survey } from "./survey.ts";
+
+const AT_ONCE = 4;
+
+/** Starts the servers that may move. The function that it gives plans the take-over from the files as they are then. */
+export async function prepareTakeOver(request: TakeOverRequest): Promise<() => TakeOverPlan> {
+  const keyOf = (entry: unknown, folder: string): string => stringifyJson([folder, entry]);
+  const asked = new Map<string, [unknown, string]>();
+  const found = new Map<string, Surveyed>();
+  const plan = (force = request.force): TakeOverPlan =>
+    planTakeOver({ ...request, force }, (entry, folder) => {
+      asked.set(keyOf(entry, folder), [entry, folder]);
+      return found.get(keyOf(entry, folder));
+    });
+  plan();
+  await mapConcurrently([...asked], AT_ONCE, async ([key, [entry, folder]]) =>
+    found.set(key, await survey(entry, request.target, folder)),
+  );
+  return plan;
+}
+
+export function takeOver(target: ConfigTarget, plan: () => TakeOverPlan): Promise<TakeOverPlan> {
+  return exclusively(() => {
+    const snapshots = tidyUp(target);
+    const planned = plan();
+    const { generation, fronts, settings, earlier } = planned;
+    if (!generation && fronts.length > 0) return planned;
+    const config = withBackup(planned.config);
+    keepDisplaced(target, earlier);
+    if (generation) {
+      for (const { front } of fronts) writeFront(generation.folder, front);
+      writeUndo(generation.folder, generation.undo);
+    }
+    // A rule is in place for as long as the tool that it guards.
+    for (const change of generation ? [...settings, config] : [config, ...settings]) write(change, snapshots);
+    dropGenerations(target.path, generation?.number);
+    return { ...planned, config };
+  });
+}
+
+export interface Returned {
+  config: Change;
+  settings: Change[];
+  earlier: GivenBack;
+}
+
+/** What giving the servers back would do, after the edit `start`. */
+export function planGivingBack(target: ConfigTarget, force = false, start?: Change): Returned {
+  const draft = newDraft(target, start);
+  const earlier = giveBack(draft, target, generationsOf(target.path));
+  const config = draft.change(target.path);
+  config.notes = [...config.notes, ...earlier.notes];
+  const changes = draft.changes().map((change) => permitted(change, force));
+  return { config, settings: changes.filter((change) => change !== config), earlier };
+}
+
+export function giveServersBack(target: ConfigTarget, force = false): Promise<Returned> {
+  return exclusively(() => {
+    const snapshots = tidyUp(target);
+    const planned = planGivingBack(target, force);
+    const config = withBackup(planned.config);
+    keepDisplaced(target, planned.earlier);
+    for (const change of [config, ...planned.settings]) write(change, snapshots);
+    dropGenerations(target.path);
+    return { ...planned, config };
+  });
+}
+
+/** Clears what a kill left beside the files of earlier take-overs, and gives what is known of each. */
+function tidyUp(target: ConfigTarget): Undo["files"] {
+  const snapshots = generationsOf(target.path).flatMap(({ undo }) => undo?.files ?? []);
+  for (const { path } of [target, ...snapshots]) clearAfterKill(path);
+  refuseDuringTrial(target);
+  return snapshots;
+}
+
+function write(change: Change, snapshots: Undo["files"]): void {
+  const { path } = change.next.target;
+  const snapshot = snapshots.find((each) => each.path === path);
+  writeChange(change, snapshot);
+  if (changesAnything(change) && snapshot?.saved && snapshot.before === change.next.text) {
+    writeFileSafely(path, Buffer.from(snapshot.saved, "base64"), { force: true });
+  }
+}
+
+function keepDisplaced({ client }: ConfigTarget, { displaced }: GivenBack): void {
+  for (const path of new Set(displaced)) backUp({ client, path }, readBytes(path, "the servers file"));
+}
