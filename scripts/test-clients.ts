@@ -1,5 +1,5 @@
 /**
- * Runs test/clients/*.clients.ts, or the files named, against the four real clients at pinned versions.
+ * Runs test/clients/*.clients.ts, or the files named, against the real clients at pinned versions.
  * They are installed into .clients/, or into the folder that RIG_CLIENTS names.
  *
  *   bun run test:clients [FILE…] [-t PATTERN]
@@ -10,14 +10,14 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { ROOT } from "./compile.ts";
 
-const PINNED = {
-  "@anthropic-ai/claude-code": "2.1.358",
-  "@google/gemini-cli": "0.72.0",
-  "@openai/codex": "0.177.3",
-  "opencode-ai": "1.19.5",
-};
-/** These two link their native binary into place. No other install script is run. */
-const SET_UP = ["@anthropic-ai/claude-code/install.cjs", "opencode-ai/postinstall.mjs"];
+/** `setUp` links a native binary into place. No other install script is run. */
+const PINNED = [
+  { program: "claude", name: "@anthropic-ai/claude-code", version: "2.1.358", setUp: "install.cjs" },
+  { program: "codex", name: "@openai/codex", version: "0.177.3" },
+  { program: "copilot", name: "@github/copilot", version: "1.0.102" },
+  { program: "gemini", name: "@google/gemini-cli", version: "0.72.0" },
+  { program: "opencode", name: "opencode-ai", version: "1.19.5", setUp: "postinstall.mjs" },
+];
 
 const folder = resolve(process.env.RIG_CLIENTS || join(ROOT, ".clients"));
 const bin = join(folder, "bin");
@@ -40,24 +40,27 @@ function loopbackOnly(): string[] {
   return [];
 }
 
+/** Installs the clients that are missing or of another version. A client's link in `bin` is made last. */
 function install(offline: string[]): void {
-  const manifest = JSON.stringify({ private: true, dependencies: PINNED });
-  const stamp = join(folder, "installed.json");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === manifest) return;
+  const missing = PINNED.filter(({ program, name, version }) => {
+    const manifest = join(folder, "node_modules", name, "package.json");
+    return !existsSync(join(bin, program)) || JSON.parse(readFileSync(manifest, "utf8")).version !== version;
+  });
+  if (missing.length === 0 && existsSync(join(bin, "node"))) return;
   const node = Bun.which("node");
   if (!node) throw new Error("The clients need Node 20 or later, and npm.");
-  rmSync(bin, { recursive: true, force: true });
   mkdirSync(bin, { recursive: true });
-  writeFileSync(join(folder, "package.json"), manifest);
+  for (const { program } of missing) rmSync(join(bin, program), { force: true });
+  const dependencies = Object.fromEntries(PINNED.map(({ name, version }) => [name, version]));
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, dependencies }));
   run(["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"], folder, process.env);
-  for (const script of SET_UP) {
-    run([...offline, node, join("node_modules", script)], folder, { HOME: home, PATH: "/usr/bin:/bin" });
+  for (const { program, name, setUp } of missing) {
+    const env = { HOME: home, PATH: "/usr/bin:/bin" };
+    if (setUp) run([...offline, node, join("node_modules", name, setUp)], folder, env);
+    symlinkSync(join("..", "node_modules", ".bin", program), join(bin, program));
   }
-  for (const name of ["claude", "codex", "gemini", "opencode"]) {
-    symlinkSync(join("..", "node_modules", ".bin", name), join(bin, name));
-  }
+  rmSync(join(bin, "node"), { force: true });
   symlinkSync(node, join(bin, "node"));
-  writeFileSync(stamp, manifest);
 }
 
 function testCommand(args: string[]): string[] {
