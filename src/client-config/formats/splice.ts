@@ -49,7 +49,20 @@ export interface Position {
   column: number;
 }
 
+/** Where the lines of the text last asked about start, since one file may have thousands of findings. */
+let indexed = { text: "", starts: [0] };
+
 export function positionAt(text: string, offset: number): Position {
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+  if (indexed.text !== text) {
+    const ends = Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length);
+    indexed = { text, starts: [0, ...ends] };
+  }
+  const { starts } = indexed;
+  let [low, high] = [0, starts.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle;
+  }
+  return { line: low + 1, column: Math.min(offset, text.length) - (starts[low] ?? 0) + 1 };
 }
