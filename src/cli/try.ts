@@ -108,7 +108,7 @@ async function watch(log: string, signal: AbortSignal): Promise<Report> {
       live.add(event);
       analysis.add(event);
     },
-    { signal, from: "end" },
+    { signal, from: "end", gaps: true },
   ).finally(() => live.close());
   return analysis.report(files);
 }
