@@ -47,6 +47,8 @@ export const eventFields = {
     tool: z.string(),
     arguments: z.unknown(),
     hidden: z.boolean(),
+    /** Its other names, when the front lists it under a shortened one. */
+    aliases: z.array(z.string()).optional(),
     /** The forwarding tool that the client called, in `dispatch` mode. */
     via: z.string().optional(),
     /** The request only brings answers to a call whose result was `input_required`; it is not a new call. */

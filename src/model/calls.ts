@@ -1,6 +1,8 @@
 /** How to name, find and call a tool in whichever way a client offers. */
 import { stringifyJson } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
+import { byListedName } from "../toolset/front-names.ts";
+import { SEPARATOR } from "../toolset/names.ts";
 import type { Call, ModelRequest, ModelTool } from "./types.ts";
 
 /** Code mode hands back control after 30 s unless it is told to wait. */
@@ -42,8 +44,23 @@ export function callsTo(calls: readonly { tool: ModelTool; args?: JsonObject }[]
   return [...direct.map(({ tool, args = {} }) => callTo(tool, args)), ...script];
 }
 
+/** The shortened name under which our front lists `key___tool` or `tool`, if the client has it. Its hash rules out a mix-up. */
+function listedForm(known: readonly string[], name: string): string | undefined {
+  const at = name.indexOf(SEPARATOR);
+  // A key may itself hold `_`, so it is not known where the client's prefix ends.
+  const heads = new Set(known.filter((each) => each.includes(SEPARATOR)).map((each) => each.split(SEPARATOR)[0] ?? ""));
+  const keys = [...heads].flatMap((head) => head.split("_").map((_, from, parts) => parts.slice(from).join("_")));
+  const items =
+    at === -1
+      ? keys.map((prefix) => ({ prefix, name }))
+      : [{ prefix: name.slice(0, at), name: name.slice(at + SEPARATOR.length) }];
+  return [...byListedName(items).keys()].find((listed) => named(known, String, listed));
+}
+
 /** A call to a tool by the name that its server gave it. A name that the client does not know goes out as it is. */
-export function callByName({ tools, deferred, finder }: ModelRequest, name: string, args: JsonObject): Call {
+export function callByName({ tools, deferred, finder }: ModelRequest, given: string, args: JsonObject): Call {
+  const known = [...tools.map(fullName), ...deferred];
+  const name = named(known, String, given) ? given : (listedForm(known, given) ?? given);
   const tool = named(tools, fullName, name);
   if (tool) return callTo(tool, args);
   if (finder !== "code") return callTo({ name: named(deferred, String, name) ?? name, via: "prompt" }, args);

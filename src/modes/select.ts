@@ -55,6 +55,13 @@ export function permitOnly(isPermitted?: ToolTest): (toolset: Toolset) => Toolse
   return (toolset) => ({
     ...toolset,
     list: () => permitted(toolset.list()),
+    aliases(name) {
+      const { definition, longName, target, origin } = findTool(toolset.list(), name) ?? {};
+      if (!definition || !longName || !origin) return undefined;
+      return [...new Set([definition.name, longName, target + SEPARATOR + origin.name])].filter(
+        (each) => each !== name,
+      );
+    },
     call(name, args, context) {
       // Looked up among all tools, as the source will: a permitted tool may share its name with one that is not.
       const tool = findTool(toolset.list(), name);

@@ -114,6 +114,8 @@ export interface Toolset {
   call(name: string, args: JsonObject, context: CallContext): Promise<ToolResult>;
   /** The real tool behind a call that only forwards, for the event log. */
   unwrap?(name: string, args: JsonObject): { name: string; args: unknown } | undefined;
+  /** The other names of a tool whose name was shortened, for the event log. */
+  aliases?(name: string): string[] | undefined;
   /** The name that the source gave a tool, when a mode renamed it. */
   sourceName?(name: string): string;
   /** A call's arguments as the event log may show them, when this toolset knows of secrets that names do not give away. */

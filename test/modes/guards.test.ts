@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { callByName } from "../../src/model/calls.ts";
 import { byFrontName, byListedName } from "../../src/toolset/front-names.ts";
 import { rig } from "../support/binary.ts";
 import { dataOf, front, namesOf, serversFile, textOf, toolsOf } from "../support/front.ts";
@@ -61,6 +62,21 @@ describe("a tool whose name was shortened", () => {
   test.each(["--allow", "--pin", "--direct"])("is picked by %s under its real name", async (flag) => {
     await using server = await front(servers, ["--mode", flag === "--allow" ? "full" : "search", flag, LONG]);
     expect((await namesOf(server)).filter((name) => name !== SEARCH)).toEqual([listed]);
+  });
+
+  test("is known to verify by its whole name and its long one", async () => {
+    await using server = await front(servers, ["--mode", "dispatch"]);
+    await server.call("call_tool", { name: listed });
+    await server.end();
+    const verify = async (...args) => (await rig(["verify", server.logFile, ...args])).code;
+    expect([await verify("--never", "*delete*"), await verify("--called", `${long},${listed}`)]).toEqual([1, 0]);
+  });
+
+  test("is found by a model script under the name that its server gave it, and no other tool is", () => {
+    const name = `mcp__rig__${spellings("my_hub", LONG)[0]}`;
+    const called = (given) => callByName({ tools: [{ name, via: "prompt" }], deferred: [] }, given, {}).name;
+    const other = LONG.replace("delete", "create");
+    expect([LONG, `my_hub___${LONG}`, other].map(called)).toEqual([name, name, other]);
   });
 
   test("is refused by the gateway's policy under both names", async () => {

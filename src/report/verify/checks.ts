@@ -227,8 +227,8 @@ function walkText(page: LogEvent<"list_tools"> | null | undefined): string {
 }
 
 /** A forwarded call counts both for the real tool and for the one that forwarded it. */
-function isCallOf({ fits }: CallPattern, { tool, via }: LogEvent<"call_tool">): boolean {
-  return fits(via === undefined ? [tool] : [tool, via]);
+function isCallOf({ fits }: CallPattern, { tool, aliases = [], via }: LogEvent<"call_tool">): boolean {
+  return fits([tool, ...aliases].concat(via ?? []));
 }
 
 function callText({ tool, arguments: args, ts }: LogEvent<"call_tool">): string {

@@ -129,6 +129,7 @@ export function openTrafficLog({ emit, debug, protocols, served, isStateless }: 
         tool,
         arguments: args === undefined ? {} : shown(tool, args),
         hidden: isHidden(tool),
+        aliases: served.toolset.aliases?.(tool),
         via: real && name,
         resumed: "inputResponses" in params || "requestState" in params || undefined,
       });
