@@ -5,6 +5,7 @@ import { type Chosen, HTTP_SETTINGS, SETTING_NAMES, type SettingName } from "./s
 
 /** What `--passthrough` would have to change. */
 const RESHAPING: readonly SettingName[] = [
+  "repair",
   "pageSize",
   "allow",
   "deny",
@@ -33,7 +34,7 @@ function findConflict(chosen: Chosen, label: (name: SettingName) => string): str
   if (sources.length > 1) return `${sources.join(" and ")} each name the tools to serve. Use one of them.`;
 
   const needs: [SettingName[], boolean, string][] = [
-    [["record", "passthrough"], chosen.upstream !== undefined, "--upstream FILE"],
+    [["record", "passthrough", "repair"], chosen.upstream !== undefined, "--upstream FILE"],
     [["searchQuota", "policyDeny"], chosen.profile !== undefined, "--profile agentcore"],
     [
       SETTING_NAMES.filter((name) => name in HTTP_SETTINGS && (name !== "auth" || auth !== "none")),

@@ -56,6 +56,12 @@ export const SERVING_SETTINGS = {
     kind: onOff,
     help: "with one upstream: change nothing, only log",
   },
+  repair: {
+    flag: "--repair",
+    variable: "MCP_REPAIR",
+    kind: onOff,
+    help: "with --upstream: repair definitions as lint --fix does",
+  },
   pageSize: {
     flag: "--page-size <n|all>",
     variable: "MCP_LIST_PAGE_SIZE",

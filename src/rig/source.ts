@@ -13,7 +13,7 @@ export type MakeSource = (
 
 /** The source that the settings name: a config, real servers, or else the built-in catalog. Only that one is loaded. */
 export async function openSource(
-  { config, upstream, record, http, tools }: Settings,
+  { config, upstream, record, repair, http, tools }: Settings,
   emit: Emit,
   variables?: NodeJS.ProcessEnv,
   secrets?: Redactor,
@@ -27,7 +27,7 @@ export async function openSource(
   }
   if (upstream !== undefined) {
     return (await import("../upstream/source.ts")).upstreamSource(
-      { file: upstream, record, ownPort: http, variables, secrets },
+      { file: upstream, record, repair, ownPort: http, variables, secrets },
       emit,
     );
   }

@@ -10,7 +10,7 @@ import { type Liaison, liaisonFor } from "./carry/liaison.ts";
 import type { Deadlines } from "./deadlines.ts";
 import { forwardTo } from "./forward.ts";
 import { type Routes, routesOf, type Upstream } from "./routes.ts";
-import { type Supervised, supervise } from "./supervisor.ts";
+import { type Supervised, type Supervision, supervise } from "./supervisor.ts";
 
 /** One running copy of each server in the file, and the clients that use them. */
 export interface Fleet {
@@ -31,6 +31,7 @@ export interface FleetOptions {
   env: NodeJS.ProcessEnv;
   deadlines: Deadlines;
   secrets: Redactor;
+  repairTool?: Supervision["repairTool"];
   onRoutes(routes: Routes): void;
 }
 
@@ -46,7 +47,7 @@ const BLOCKED_MS = 1000;
 
 /** Starts the servers side by side. */
 export function startFleet(
-  { servers, env, deadlines, secrets, onRoutes }: FleetOptions,
+  { servers, env, deadlines, secrets, repairTool, onRoutes }: FleetOptions,
   { capabilities, emit, after }: Launch,
 ): Fleet {
   const guests = new Set<Guest>();
@@ -57,7 +58,18 @@ export function startFleet(
   const upstreams = servers.map(({ key, entry, offers, startMs = 0, callMs = deadlines.callMs }) => {
     const own = { ...deadlines, answerMs: Math.max(deadlines.answerMs, startMs), callMs };
     const liaison = liaisonFor(() => server, capabilities, guests);
-    const server: Supervised = supervise({ key, entry, offers, env, deadlines: own, emit, liaison, after, onChange });
+    const server: Supervised = supervise({
+      key,
+      entry,
+      offers,
+      env,
+      deadlines: own,
+      emit,
+      liaison,
+      after,
+      repairTool,
+      onChange,
+    });
     return {
       server,
       liaison,

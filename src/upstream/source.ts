@@ -15,6 +15,8 @@ import { forwardingToolset } from "./toolset.ts";
 export interface UpstreamOptions extends UpstreamFile {
   /** A mock config to add the listings and each answered call to. */
   record?: string;
+  /** Whether tools get the repairs of `lint --fix`. */
+  repair?: boolean;
   /** Where the `MCP_UPSTREAM_*` deadlines are read from; `env` unless given. */
   variables?: NodeJS.ProcessEnv;
 }
@@ -32,6 +34,7 @@ export async function upstreamSource(options: UpstreamOptions, emit: Emit): Prom
   const deadlines = deadlinesFrom(options.variables ?? env);
   const mostOwn = mostOwnFrom(options.variables ?? env);
   const { usable, leftOut } = await readServers(options);
+  const repairTool = options.repair ? (await import("../toolset/repair/repair.ts")).repairTool : undefined;
   const recorder = options.record
     ? await (await import("./recorder.ts")).openRecorder(options.record, secrets)
     : undefined;
@@ -41,7 +44,7 @@ export async function upstreamSource(options: UpstreamOptions, emit: Emit): Prom
     void recorder?.listed(routes);
   }
   const fleets = fleetsOf(
-    (launch) => startFleet({ servers: usable, env, deadlines, secrets, onRoutes }, launch),
+    (launch) => startFleet({ servers: usable, env, deadlines, secrets, repairTool, onRoutes }, launch),
     mostOwn,
     emit,
   );

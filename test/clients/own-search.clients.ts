@@ -1,6 +1,8 @@
 import { expect, test } from "bun:test";
 import { catalogTools } from "../../src/catalog/source.ts";
 import { BINARY } from "../support/binary.ts";
+import { serversFile } from "../support/front.ts";
+import { referenceServer } from "../support/real-servers.ts";
 import { SEARCH } from "../support/server.ts";
 import { foundBy } from "./own-search.ts";
 
@@ -21,4 +23,10 @@ test("Claude Code's search finds the search tool for the short requests, and not
   const found = await foundBy("claude-code", rig(), [...requests, "tune piano"]);
   expect(finding(found.slice(0, 108), SEARCH)).toBeGreaterThanOrEqual(100);
   expect(found.at(-1)).not.toContain(SEARCH);
+}, 300_000);
+
+test("behind the front, Codex finds our tools by the words of real servers", async () => {
+  const file = serversFile({ memory: referenceServer("memory"), everything: referenceServer("everything") });
+  const found = await foundBy("codex", rig("--upstream", file), ["knowledge graph", "observations", "tiny image"]);
+  expect(finding(found, SEARCH, "call_tool")).toBe(3);
 }, 300_000);
