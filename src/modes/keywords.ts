@@ -23,6 +23,8 @@ interface Keyword {
   text: string;
   /** Its weight in each tool that has it, by the tool's position. */
   weights: Map<number, number>;
+  /** What it was worth when last weighed. That only falls, so most words need no weighing in a round. */
+  worth: number;
 }
 
 /**
@@ -55,8 +57,9 @@ export function keywordsOf(tools: readonly Tool[], said: string): string {
   for (;;) {
     let best = { term: "", text: "", worth: 0 };
     for (const [term, keyword] of keywords) {
-      const value = picked.length + keyword.text.length < BUDGET ? worth(keyword) : 0;
-      if (value > best.worth) best = { term, text: keyword.text, worth: value };
+      if (keyword.worth <= best.worth) continue;
+      keyword.worth = picked.length + keyword.text.length < BUDGET ? worth(keyword) : 0;
+      if (keyword.worth > best.worth) best = { term, text: keyword.text, worth: keyword.worth };
     }
     if (best.worth === 0) return picked;
     picked += ` ${best.text}`;
@@ -67,6 +70,7 @@ export function keywordsOf(tools: readonly Tool[], said: string): string {
 /** By stem, each in its shortest spelling. */
 function candidatesIn(tools: readonly Tool[]): Map<string, Keyword> {
   const keywords = new Map<string, Keyword>();
+  const terms = new Map<string, string>();
   tools.forEach(({ definition: { name, description }, origin, shortName, target = "", tags = [] }, at) => {
     const start = typeof description === "string" ? description.slice(0, DESCRIPTION_START) : "";
     // The last word may be cut, and an address is no prose.
@@ -77,9 +81,10 @@ function candidatesIn(tools: readonly Tool[]): Map<string, Keyword> {
     ] as const;
     for (const [text, weight] of texts) {
       for (const word of wordsOf(text)) {
-        const term = toTerm(word);
+        const term = terms.get(word) ?? toTerm(word);
+        terms.set(word, term);
         if (word.length < 3 || word.length > LONGEST_WORD || SKIPPED.has(term)) continue;
-        const keyword = keywords.get(term) ?? { text: word, weights: new Map<number, number>() };
+        const keyword = keywords.get(term) ?? { text: word, weights: new Map<number, number>(), worth: Infinity };
         if (word.length < keyword.text.length) keyword.text = word;
         keyword.weights.set(at, weight);
         keywords.set(term, keyword);

@@ -9,7 +9,7 @@ import type { Guest } from "./carry/callers.ts";
 import { type Liaison, liaisonFor } from "./carry/liaison.ts";
 import type { Deadlines } from "./deadlines.ts";
 import { forwardTo } from "./forward.ts";
-import { type Routes, routesOf, type Upstream } from "./routes.ts";
+import { type Routes, renamings, routesOf, type Upstream } from "./routes.ts";
 import { type Supervised, type Supervision, supervise } from "./supervisor.ts";
 
 /** One running copy of each server in the file, and the clients that use them. */
@@ -88,6 +88,7 @@ export function startFleet(
     };
     // The search index and the footprint are kept for as long as the array is the same.
     routes = changed.tools ? next : { ...next, tools: before.tools };
+    if (changed.tools) for (const fields of renamings(routes.tools, before.tools)) emit("repair", fields);
     onRoutes(routes);
     // No client has been given a listing yet, so none needs telling.
     if (!isReady) return;

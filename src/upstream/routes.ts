@@ -1,7 +1,9 @@
 import type { Prompt, Resource, ResourceTemplateType } from "@modelcontextprotocol/client";
+import type { EventFields } from "../events/schema.ts";
 import { uriVariables } from "../match/uri-template.ts";
 import { Budget } from "../system/budget.ts";
 import { byFrontName, byListedName } from "../toolset/front-names.ts";
+import { findTool } from "../toolset/listing.ts";
 import type { Tool, ToolDefinition } from "../toolset/types.ts";
 import type { Forward } from "./forward.ts";
 import type { Supervised } from "./supervisor.ts";
@@ -61,6 +63,15 @@ export function routesOf(upstreams: readonly Upstream[]): Routes {
       ({ uriTemplate }) => uriTemplate,
     ),
   };
+}
+
+/** A `repair` event for each tool that is newly listed under a changed name, since a client's rules must use that one. */
+export function renamings(tools: readonly Tool[], before: readonly Tool[]): EventFields<"repair">[] {
+  return tools.flatMap(({ definition: { name }, origin, longName }) => {
+    if (!origin || longName === undefined || findTool(before, name)) return [];
+    const reason = `Listed as ${name}, since some clients refuse a name as long or with such characters as ${longName}.`;
+    return { server: origin.server, method: "tools/list", name: origin.name, reason };
+  });
 }
 
 /**

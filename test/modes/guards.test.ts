@@ -38,6 +38,7 @@ describe("a tool whose name was shortened", () => {
     expect([listed, long].filter((name) => name.includes("delete"))).toEqual([]);
     await using open = await front(servers, ["--mode", mode]);
     for (const name of [listed, long]) expect(dataOf(await open.call(name))).toEqual({ called: LONG });
+    expect(open.events("repair")).toMatchObject([{ server: key, name: LONG, reason: expect.stringContaining(listed) }]);
     expect((await hitsFor(open, "delete a protection rule"))[0].name).toBe(listed);
 
     await using shut = await front(servers, ["--mode", mode, "--deny", "*delete*", "--direct", "*", "--split-calls"]);
