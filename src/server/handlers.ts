@@ -52,6 +52,8 @@ export function addHandlers(
     run: (call: CallContext, exchange: Exchange) => Promise<Result>,
   ): ReturnType<typeof withCallContext<Result>> {
     if (client.toolset.ready) await client.toolset.ready();
+    const turn = findExchange(context.mcpReq.id)?.channel.turn?.();
+    if (turn) await turn;
     const exchange = findExchange(context.mcpReq.id);
     if (!exchange) throw new Error("The request was cancelled");
     exchange.onStart?.();

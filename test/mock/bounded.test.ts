@@ -2,9 +2,10 @@
 import { expect, test } from "bun:test";
 import { rig } from "../support/binary.ts";
 import { fakeRun } from "../support/events.ts";
+import { httpServer, rawHttp } from "../support/http.ts";
 import { filterSchema, nestedFilter } from "../support/schemas.ts";
 import { scratch } from "../support/scratch.ts";
-import { serve, textOf } from "./serve.ts";
+import { configArguments, serve, textOf } from "./serve.ts";
 
 const AWKWARD = `${"a".repeat(60)}!`;
 /** The backreference rules out remembering what was tried. */
@@ -83,4 +84,21 @@ test("the cases of one request share a limit", async () => {
   await using server = await serve(withCases(...cases));
   const { error } = await server.call("t", { s: "a".repeat(100_000) });
   expect(error.message).toMatch(/^Matching cases\[\d+\] of t stopped at the limit/);
+});
+
+test("another client is served, and SIGTERM obeyed, between the costly calls of one batch", async () => {
+  const tools = withCases({ when: { s: { $regex: ENDLESS } }, response: "x" });
+  await using server = await httpServer(configArguments(tools));
+  const [sender, other] = [rawHttp(server.url), rawHttp(server.url)];
+  const { headers } = await sender.initialize();
+  await other.initialize();
+  const params = { name: "t", arguments: { s: AWKWARD } };
+  const batch = Array.from({ length: 100 }, (_, id) => ({ jsonrpc: "2.0", id, method: "tools/call", params }));
+  const sent = fetch(server.url, { method: "POST", headers, body: JSON.stringify(batch) }).catch(() => {});
+  await server.event(({ event }) => event === "tool_result");
+  expect((await other.post("ping", {})).status).toBe(200);
+  server.child.kill("SIGTERM");
+  expect(await server.exited).toBe(0);
+  await sent;
+  expect(server.events("tool_result").filter(({ outcome }) => outcome === "error").length).toBeLessThan(50);
 });

@@ -70,7 +70,8 @@ function schemas({ name, count, bound, divisor, pattern, loops, extra }) {
       one(["items", "additionalProperties"], inner),
       // Without a maximum, Ajv can pass an empty list on the strength of the list before it.
       inner.map((contains) => ({ contains, maxContains: 9 })),
-      one(["prefixItems"], list(inner)),
+      // On a list shorter than the tuple, Ajv can skip the keywords that come after it.
+      list(inner).map((prefixItems) => ({ prefixItems, ...(!loops && { minItems: prefixItems.length }) })),
       one(["anyOf", "oneOf", "allOf"], list(inPlace)),
       one(["not", "if", "then", "else", "propertyNames"], inPlace),
       one(["dependentSchemas"], mapOf(name, inPlace)),

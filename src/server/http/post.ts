@@ -84,6 +84,7 @@ export function servePost(link: Link, { request, body, trace }: Inbound, options
       write: via === "json" ? undefined : (text) => openStream().send(text),
       backlog: () => stream?.backlog(),
       end,
+      turn: messages.length > 1 ? turnTaker() : undefined,
       ...shared,
       http: {
         expireSession: options.expireSession,
@@ -112,4 +113,13 @@ export function servePost(link: Link, { request, body, trace }: Inbound, options
     else if (request.signal.aborted) gone();
     else request.signal.addEventListener("abort", gone);
   });
+}
+
+/** Each call's promise settles a turn of the event loop after the one before. */
+function turnTaker(): () => Promise<void> {
+  let last = Promise.resolve();
+  return () => {
+    last = last.then(() => new Promise((resolve) => setImmediate(resolve)));
+    return last;
+  };
 }

@@ -17,6 +17,8 @@ export interface Frame {
 
 /** The way back to the client that a request came with: stdout, an event stream, or the response to one POST. */
 export interface Channel {
+  /** For a batch: its requests wait for this, so that other clients and signals are served between them. */
+  turn?(): Promise<void>;
   /** Sends a message ahead of the reply. A plain JSON response cannot. */
   write?(text: string): void;
   /** While the client has much of it unread: settles when it has caught up or gone. */

@@ -110,32 +110,36 @@ function fillerLength(schema: JsonObject): number | undefined {
 
 /** The steps that the generator takes on one schema, less those for the schemas inside it. */
 function costOf(schema: JsonObject, context: Context, sizeOf: (value: unknown) => number): number {
-  const resolved = (part: unknown): unknown => (isObject(part) && context.refRegistry.get(String(part.$ref))) || part;
-  const breadth = (part: unknown): number =>
-    isObject(part)
-      ? Object.values(part).reduce<number>(
-          (sum, value) => sum + 1 + (typeof value === "string" ? 0 : widthOf(value)),
-          0,
-        )
-      : 0;
-  const own = breadth(schema);
-  const merged = [...listIn(schema.allOf), schema.if, schema.then, schema.else].filter((part) => part !== undefined);
-  const mergedBreadth = merged.reduce<number>((sum, part) => sum + breadth(resolved(part)), own);
-  const branches = widthOf(schema.anyOf) + widthOf(schema.oneOf);
-  const dependencies =
-    widthOf(schema.dependencies) + widthOf(schema.dependentRequired) + widthOf(schema.dependentSchemas);
-  const keys =
-    own +
-    context.refStack.size +
-    (merged.length + breadth(resolved(schema.if))) * mergedBreadth +
-    branches * (widthOf(schema.properties) + widthOf(schema.required)) +
-    dependencies ** 2 +
-    (widthOf(schema.properties) + madeUpNames(schema)) * madeUpNames(schema);
+  const keys = breadthOf(schema) + context.refStack.size + keysMerged(schema, context) + keysRevisited(schema);
+  // It inserts each item for `contains` at a random place.
   const contained = Math.max(amount(schema.minContains), amount(schema.maxContains));
-  const items = amount(schema.minItems) * STEPS_PER_KEY + contained ** 2 / 100;
+  const items = STEPS_PER_KEY * amount(schema.minItems) + contained ** 2 / 100;
   // At its greatest depth, it copies defaults and the like without showing them to us.
   const copied = context.depth >= context.maxDepth ? sizeOf(schema.properties) : 0;
   return STEPS_PER_SCHEMA + STEPS_PER_KEY * keys + items + copied + textCost(schema) + namesCost(schema);
+}
+
+/** A schema's keywords, and the entries of each. */
+function breadthOf(schema: unknown): number {
+  const values = isObject(schema) ? Object.values(schema) : [];
+  return values.reduce<number>((sum, value) => sum + 1 + (typeof value === "string" ? 0 : widthOf(value)), 0);
+}
+
+/** It copies all that it has merged so far for each part that it adds, and the fields for each alternative. */
+function keysMerged(schema: JsonObject, { refRegistry }: Context): number {
+  const resolved = (part: unknown): unknown => (isObject(part) && refRegistry.get(String(part.$ref))) || part;
+  const parts = [...listIn(schema.allOf), schema.if, schema.then, schema.else].filter((part) => part !== undefined);
+  const whole = parts.reduce<number>((sum, part) => sum + breadthOf(resolved(part)), breadthOf(schema));
+  const alternatives = widthOf(schema.anyOf) + widthOf(schema.oneOf);
+  const fields = widthOf(schema.properties) + widthOf(schema.required);
+  return (parts.length + breadthOf(resolved(schema.if))) * whole + alternatives * fields;
+}
+
+/** It goes through the dependencies again after each that adds a field, and counts the fields after each that it makes up. */
+function keysRevisited(schema: JsonObject): number {
+  const dependencies =
+    widthOf(schema.dependencies) + widthOf(schema.dependentRequired) + widthOf(schema.dependentSchemas);
+  return dependencies ** 2 + (widthOf(schema.properties) + madeUpNames(schema)) * madeUpNames(schema);
 }
 
 function textCost({ pattern, minLength, maxLength, format }: JsonObject): number {
