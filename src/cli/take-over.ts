@@ -82,6 +82,7 @@ function printEnding({ config, fronts }: TakeOverPlan, flags: ClientFlags, logs:
   }
   const named = flags.clientConfig === undefined ? [] : ["--client-config", path];
   print(changesAnything(config) ? `\n${client.reload}` : "\nAlready taken over: nothing changed.");
+  print("Run this again after you add a server or change a rule.");
   print(`To see what it does: ${commandLine("report", ...logs)}`);
   print(`To undo it: ${commandLine("uninstall", "--client", client.name, ...named)}`);
 }

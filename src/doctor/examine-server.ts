@@ -7,7 +7,7 @@ import { secretsInConfig } from "../secrets/in-config.ts";
 import { isObject } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
 import { checkCopy } from "./copy-check.ts";
-import { expandEntry, expandInDialect } from "./expand.ts";
+import { expandEntry, expandInDialect, withVariablesOfFront } from "./expand.ts";
 import type { EntryFinding } from "./finding.ts";
 import { checkPaths } from "./path-checks.ts";
 import { type Visit, visitServer } from "./visit.ts";
@@ -71,6 +71,7 @@ export async function examineServer(
       ({ severity, code, at }) => severity === "error" && at?.[0] === "command" && code !== "older_copy",
     );
     if (cannotStart) return { entry, findings };
+    expanded = await withVariablesOfFront(expanded, client);
     if (client.ignoresCwd) expanded = { ...expanded, cwd: undefined };
   }
   if (!connect) return { entry, findings };

@@ -4,8 +4,10 @@ import { inCommonDialect } from "../client-config/dialect.ts";
 import { entrySchema } from "../client-config/entry-schema.ts";
 import type { ConfigTarget } from "../clients/known.ts";
 import type { ClientConfig } from "../clients/types.ts";
-import type { ServerEntry } from "../connect/entry.ts";
+import type { ServerEntry, StdioEntry } from "../connect/entry.ts";
 import { fillAndKeepSecrets } from "../connect/entry-secrets.ts";
+import { rigCommandIn } from "../install/ours.ts";
+import { variablesOfFile } from "../install/variables.ts";
 
 /** An entry as this client would start it from here. Throws a `UserError` that names any variable without a value. */
 export function expandEntry(entry: ServerEntry, { expands = [] }: ClientConfig): ServerEntry {
@@ -32,4 +34,13 @@ export function expandInDialect(written: unknown, { client, path }: ConfigTarget
     inCommonDialect(written, { client, config: path, exact: true }, process.env),
   ).data;
   return entry && fillAndKeepSecrets(entry, process.env);
+}
+
+/** A client that passes on all its variables also gives a front of ours those that the servers behind it name. */
+export async function withVariablesOfFront(entry: StdioEntry, { passesVariables }: ClientConfig): Promise<StdioEntry> {
+  const upstream = entry.args?.find((_, at, args) => args[at - 1] === "--upstream");
+  if (passesVariables !== "all" || upstream === undefined || !rigCommandIn(entry)) return entry;
+  const names = await variablesOfFile(upstream).catch(() => []); // The front will say what is wrong with its file.
+  const given = names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
+  return { ...entry, env: { ...Object.fromEntries(given), ...entry.env } };
 }

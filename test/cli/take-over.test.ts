@@ -17,7 +17,7 @@ function user(name, servers, files = {}) {
   const home = scratch({ "work/.keep": "", ...files });
   const target = configTarget({ client: name }, { platform: process.platform, env: { HOME: home } });
   const config = () => parseConfig(target, fs.existsSync(target.path) ? fs.readFileSync(target.path, "utf8") : "");
-  const add = (key, { command, args, env, ...rest }) => {
+  const add = (key, { command, args, env = {}, ...rest }) => {
     fs.mkdirSync(dirname(target.path), { recursive: true });
     fs.writeFileSync(
       target.path,
@@ -87,8 +87,13 @@ test("a second run takes in what was added, and keeps the name and options; a th
     removed: ["a"],
   });
   add("c", rawServer());
+  add("mine", {
+    ...config().servers.get("mine"),
+    tools: { a___pid: { approval_mode: "prompt" }, a___env: { approval_mode: "approve" } },
+  });
   expect((await takeOver()).fronts).toMatchObject([{ name: "mine", servers: expect.arrayContaining(["a", "b", "c"]) }]);
   expect(config().servers.get("mine").args.join(" ")).toMatch(/--mode full .*--deny die/);
+  expect(config().servers.get("mine").tools).toEqual({ a___pid: { approval_mode: "prompt" } });
   const { ino } = fs.statSync(path);
   expect([(await takeOver()).changed, fs.statSync(path).ino]).toEqual([false, ino]);
   await run(["uninstall"]);
@@ -161,6 +166,13 @@ test("Claude Code's three scopes get an entry each, and a project's rules stay i
   await run(["uninstall"]);
   await run(["uninstall", "--client-config", ".mcp.json"]);
   expect(snapshot()).toEqual(before);
+});
+
+test("doctor starts the front with the variables that Claude Code would give it", async () => {
+  const { takeOver, run } = user("claude-code", { notes: rawServer("", { A: "${LEVEL}" }) });
+  await takeOver([], { LEVEL: "debug" });
+  expect((await run(["doctor", "--connect"], { LEVEL: "debug" })).code).toBe(0);
+  expect((await run(["doctor", "--connect"])).stdout).toContain("${LEVEL} is not set");
 });
 
 test("a tool that comes later is withheld if a rule names it, and a server inherits what it did", async () => {

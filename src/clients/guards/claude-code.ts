@@ -35,7 +35,9 @@ export function claudeCodeGuards(scene: Scene): Guards {
   const userFile = join(own, "settings.json");
   const everywhere = [...managed, ...sourcesOf(scene, [userFile])];
   const projects = objectAt(read(userConfig), "projects");
-  const folders = project ? [project] : [...new Set([folder, ...Object.keys(projects)])].filter(existsSync);
+  // Started in a folder inside a project, it reads that folder's settings too.
+  const inProject = project ? [project, ...(folder.startsWith(join(project, "/")) ? [folder] : [])] : [];
+  const folders = project ? inProject : [...new Set([folder, ...Object.keys(projects)])].filter(existsSync);
   const localFile = (at: string): string => join(at, ".claude", "settings.local.json");
   const settingsIn = (at: string): Source[] =>
     sourcesOf(scene, [join(at, ".claude", "settings.json"), localFile(at)]).filter(({ file }) => file !== userFile);
@@ -44,7 +46,9 @@ export function claudeCodeGuards(scene: Scene): Guards {
   // What another project allows is not carried, so that only one with a guard has its settings edited.
   const bookIn = (at: string): Rulebook =>
     rulebook(localFile(at), [...everywhere, ...settingsIn(at)], project || at === folder ? undefined : everywhere);
-  const books: Guards["books"] = project ? [bookIn(project)] : [rulebook(userFile, everywhere), ...folders.map(bookIn)];
+  const books: Guards["books"] = project
+    ? [bookIn(project), ...inProject.slice(1).map(bookIn)]
+    : [rulebook(userFile, everywhere), ...folders.map(bookIn)];
   if (isLocked) for (const book of books) book.write = undefined;
 
   const settings = [...everywhere, ...folders.flatMap(settingsIn)];
@@ -101,7 +105,12 @@ export function claudeCodeGuards(scene: Scene): Guards {
         claudeCodeName(front, "call_tool"),
         hooks,
       ),
-    notes: (front) => hookNotes(claudeCodeName(front, "call_tool"), hooks),
+    notes: (front) => [
+      ...hookNotes(claudeCodeName(front, "call_tool"), hooks),
+      ...(project && !isUserList
+        ? [`Claude Code will ask once whether to use ${front}, as for any new server in this file.`]
+        : []),
+    ],
   };
 }
 

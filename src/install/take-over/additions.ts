@@ -5,6 +5,8 @@ import { UserError } from "../../system/user-error.ts";
 import { textsAt, valueAt } from "../../system/value-at.ts";
 import type { Draft } from "./draft.ts";
 
+const EMPTY = /^\s*(\{\s*\}\s*)?$/;
+
 export const fileAdditionSchema = z.union([
   z.object({ file: z.string(), path: z.array(z.string()), item: z.string() }),
   z.object({ file: z.string(), path: z.array(z.string()), key: z.string(), value: z.string() }),
@@ -39,7 +41,10 @@ export function add(draft: Draft, addition: FileAddition): boolean {
   return true;
 }
 
-/** A file's text without these rules, and without the lists and objects, absent `before`, that held only them. */
+/**
+ * A file's text without these rules. A list, an object or the file goes with its last rule, unless it was there and empty
+ * `before`: one that had rules then may have had them from the take-over of another config, since undone.
+ */
 export function withoutAdditions(
   text: string | null,
   additions: readonly FileAddition[],
@@ -54,8 +59,9 @@ export function withoutAdditions(
     rest = "item" in addition ? withoutItem(rest, path, addition.item) : json.remove(rest, path, [addition.key]);
     for (let depth = path.length; depth > 0; depth--) {
       const held = "value" in original ? valueAt(original.value, path.slice(0, depth)) : undefined;
-      if (held === undefined) rest = json.removeContainer(rest, path.slice(0, depth));
+      if (held === undefined || Object.keys(held ?? {}).length > 0)
+        rest = json.removeContainer(rest, path.slice(0, depth));
     }
   }
-  return before === null && /^\s*\{\s*\}\s*$/.test(rest) ? null : rest;
+  return additions.length > 0 && EMPTY.test(rest) && (before === null || !EMPTY.test(before)) ? null : rest;
 }

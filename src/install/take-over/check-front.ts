@@ -13,9 +13,7 @@ import { CALL_READ_TOOL, CALL_TOOL } from "../../toolset/names.ts";
 import { type Health, rigEntry } from "../entries.ts";
 import { frontFile, writeFront } from "./generations.ts";
 import type { PlannedFront } from "./plan-front.ts";
-import { environmentIn, listingOf } from "./survey.ts";
-
-const WAIT_MS = 120_000;
+import { environmentIn, LONGEST_START_MS, listingOf } from "./survey.ts";
 
 /** What the client's model gets, as `lint` predicts it. */
 export interface ContextCost {
@@ -46,9 +44,12 @@ export async function checkFront(planned: PlannedFront, client: ClientConfig): P
     const env = Object.entries(environmentIn(cwd)).filter(([name]) => !/^MCP_(?!UPSTREAM_)/.test(name));
     const entry = rigEntry(["serve", ...servingArguments(chosen)], {
       ...Object.fromEntries(env),
-      MCP_UPSTREAM_WAIT_MS: String(WAIT_MS),
+      MCP_UPSTREAM_WAIT_MS: String(LONGEST_START_MS),
     });
-    const after: ListedServer = { key: candidate.name, handshake: await listingOf({ ...entry, cwd }, 2 * WAIT_MS) };
+    const after: ListedServer = {
+      key: candidate.name,
+      handshake: await listingOf({ ...entry, cwd }, 2 * LONGEST_START_MS),
+    };
     const notes = checkUpstreams(logFile);
 
     // A rule is written for a name, so a tool that is listed under another would have none.

@@ -76,7 +76,7 @@ function costText({ tools, up_front_tokens }: Costs["before"]): string {
 
 function gainNote({ before, after }: Costs, { title }: ClientConfig): string | undefined {
   if (before.looked_up_tokens > 2 * before.up_front_tokens) {
-    return `${title} already defers definitions: it loads these, about ${count(before.looked_up_tokens)} tokens in all, only when the model looks them up. There is little context to gain.`;
+    return `${title} already defers definitions: it loads these, about ${count(before.looked_up_tokens)} tokens in all, only when the model looks them up. There is little context to gain${after.up_front_tokens > before.up_front_tokens ? ", and the front costs more up front" : ""}.`;
   }
   return after.up_front_tokens >= before.up_front_tokens
     ? "The front costs no less context than these servers did."

@@ -1,27 +1,22 @@
 /** Plans the take-over of one list of servers. */
-import { variablesNamed } from "../../client-config/dialect.ts";
 import { isDisabled } from "../../client-config/entry-schema.ts";
 import type { Guards, Rule, Scene } from "../../clients/guards/types.ts";
 import type { ConfigTarget } from "../../clients/known.ts";
-import { type Flags, resolveSettings } from "../../rig/settings.ts";
+import { resolveSettings } from "../../rig/settings.ts";
 import { isReadOnlyFile } from "../../system/fs/write-file.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { UserError } from "../../system/user-error.ts";
-import { valueAt } from "../../system/value-at.ts";
 import { type ListedServer, listedTools } from "../../toolset/listed-server.ts";
-import { defaultLogFile, type ModeCandidate, modeCandidates } from "../entries.ts";
+import type { ModeCandidate } from "../entries.ts";
 import { frontFileOf, isOurName, rigCommandIn } from "../ours.ts";
-import { writtenEntry } from "../plan.ts";
-import { lackingNote, passingVariables } from "../variables.ts";
 import { add, type FileAddition } from "./additions.ts";
 import { type Carried, carryRules, type GuardedServer, ruleObstacle, type Standing } from "./carry-rules.ts";
 import type { Draft } from "./draft.ts";
 import { type Front, frontFile } from "./generations.ts";
 import { listIn } from "./give-back.ts";
 import type { Scope } from "./scopes.ts";
+import { candidateFor, FRONT_DEFAULTS, standIn } from "./stand-in.ts";
 import type { Surveyed } from "./survey.ts";
-
-const DEFAULTS = { mode: "dispatch", searchToolName: "search_tools" };
 
 export interface FrontRequest {
   target: ConfigTarget;
@@ -80,7 +75,7 @@ export function planFront(draft: Draft, request: FrontRequest): { planned?: Plan
   const standing: Standing = {
     name,
     books: guards.books,
-    settings: resolveSettings({ ...DEFAULTS, ...options, upstream: target.path }, {}),
+    settings: resolveSettings({ ...FRONT_DEFAULTS, ...options, upstream: target.path }, {}),
     allowReads,
   };
 
@@ -131,7 +126,7 @@ export function planFront(draft: Draft, request: FrontRequest): { planned?: Plan
   const file = frontFile(request.folder, front);
   const { additions, rules, fields } = addRules(draft, name, carried, target.path);
   const candidate = candidateFor(target.client.name, file, standing, options, carried);
-  const { entry, notes } = standIn(candidate, Object.values(mcpServers), fields, request);
+  const { entry, notes } = standIn(candidate, Object.values(mcpServers), fields, target, request.old);
   const config = listIn(target, draft.text(target.path), scope.project);
   // The entry goes in first, so that the list keeps its layout.
   draft.set(target.path, config.with(name, entry).without(Object.keys(mcpServers).filter((key) => key !== name)).text);
@@ -147,9 +142,16 @@ export function planFront(draft: Draft, request: FrontRequest): { planned?: Plan
       carried,
       additions,
       rules,
-      notes: [...notes, ...(guards.notes?.(name) ?? [])],
+      notes: [...notes, ...sharedNote(request), ...(guards.notes?.(name) ?? [])],
     },
   };
+}
+
+function sharedNote({ scope, target, name }: FrontRequest): string[] {
+  const isProjectsFile = scope.folder !== undefined && scope.project === undefined;
+  return isProjectsFile
+    ? [`${name} works only on this machine, so do not commit or share ${target.path} until uninstall.`]
+    : [];
 }
 
 /** A book whose rules would go into a read-only file takes none. */
@@ -188,48 +190,4 @@ function addRules(
     added.rules.push(...rules.map((rule) => ({ ...rule, file: first && "file" in first ? first.file : config })));
   }
   return added;
-}
-
-function candidateFor(
-  client: string,
-  upstream: string,
-  { name, settings }: Standing,
-  options: Flags,
-  carried: Carried,
-): ModeCandidate {
-  const joined = (key: "deny" | "direct" | "pin"): string | undefined =>
-    [...(settings[key] ?? []), ...carried[key]].join() || undefined;
-  const flags = {
-    ...{ ...DEFAULTS, serverName: name, ...options, upstream, mode: [settings.mode] },
-    ...{ deny: joined("deny"), direct: joined("direct"), pin: joined("pin") },
-    ...(settings.mode === "dispatch" && { splitCalls: true }),
-  };
-  const [candidate] = modeCandidates(flags, () => defaultLogFile(`${client}-${name}`));
-  if (!candidate) throw new Error("A mode has no entry.");
-  return { ...candidate, name };
-}
-
-/** The entry that takes the place of these, as the client writes it. */
-function standIn(
-  { name, entry }: ModeCandidate,
-  entries: readonly unknown[],
-  ruleFields: JsonObject,
-  { target: { client, path }, old }: FrontRequest,
-): { entry: JsonObject; notes: string[] } {
-  const timeouts = client.timeoutInMs
-    ? entries.map((each) => Number(valueAt(each, ["timeout"]))).filter(Number.isFinite)
-    : [];
-  // The front holds each server to its own limit, so the client's must only not be shorter.
-  const fields = {
-    ...(timeouts.length > 0 && { timeout: Math.max(600_000, ...timeouts) }),
-    ...client.frontFields?.(entries),
-    ...ruleFields,
-  };
-  const named = entries.flatMap((each) => variablesNamed(each, { client, config: path, exact: true }));
-  // A client that is started from a shell gives the front the PATH that it gave the servers.
-  const passing = passingVariables({ ...entry, env: client.windowed ? entry.env : {}, fields }, named, client);
-  // An approval that we wrote for fewer servers must not pass to more.
-  const { tools: _, ...kept } = isObject(old) ? old : {};
-  const written = writtenEntry(client, passing.entry, kept);
-  return { entry: written, notes: lackingNote(passing.lacking, name, written, client) };
 }

@@ -1,6 +1,6 @@
 /** Plans a whole take-over: it gives back an earlier one in a draft, and then moves those servers again, with the new ones. */
 import { firstMissingFolder } from "../../client-config/config-file.ts";
-import { parseConfig } from "../../client-config/config-text.ts";
+import { type ConfigText, parseConfig } from "../../client-config/config-text.ts";
 import { projectFile } from "../../client-config/project-servers.ts";
 import type { ConfigTarget } from "../../clients/known.ts";
 import { isEqual } from "../../match/match.ts";
@@ -28,6 +28,8 @@ export interface TakeOverPlan {
   config: Change;
   /** Those of the files with rules. */
   settings: Change[];
+  /** The config with all its servers back in it. */
+  withoutFronts: ConfigText;
   fronts: PlannedFront[];
   left: Left[];
   earlier: GivenBack;
@@ -114,7 +116,8 @@ function planInto(
     config.notes.push(`The file was saved as ${config.file.savedAs}. It is plain UTF-8 until uninstall.`);
   const generation =
     fronts.length > 0 ? { number, folder, undo: undoFor(draft, target, fronts, generations) } : undefined;
-  return { config, settings: draft.changes().filter((change) => change !== config), fronts, left, earlier, generation };
+  const settings = draft.changes().filter((change) => change !== config);
+  return { config, settings, withoutFronts: asWritten.change(target.path).next, fronts, left, earlier, generation };
 }
 
 function checkNamed({ servers = [], target }: TakeOverRequest, names: readonly string[], config: Change): void {

@@ -13,6 +13,9 @@ import { RpcError } from "../../toolset/errors.ts";
 import { CAPABILITIES, type EraListed } from "../../toolset/listed-server.ts";
 import { deadlinesFrom } from "../../upstream/deadlines.ts";
 
+export const LONGEST_START_MS = 120_000;
+const OFFERS_SIGN_IN = "It offers a sign-in, which only the client can do, and its entry has no key.";
+
 /** `listing` has only the tools that the entry's own filter lets through. */
 export type Surveyed = { listing: EraListed } | { reason: string };
 
@@ -30,8 +33,12 @@ export async function survey(written: unknown, { client, path }: ConfigTarget, f
   const { entry, offers, startMs = 0 } = read.data;
   try {
     const placed = "url" in entry ? entry : { ...entry, cwd: resolve(folder, entry.cwd ?? ".") };
-    const listing = await listingOf(placed, Math.max(startMs, deadlinesFrom(process.env).answerMs), offers);
-    return "url" in entry && (await offersSignIn(entry)) ? { reason: NEEDS_SIGN_IN } : { listing };
+    const listing = await listingOf(
+      placed,
+      Math.max(Math.min(startMs, LONGEST_START_MS), deadlinesFrom(process.env).answerMs),
+      offers,
+    );
+    return "url" in entry && (await offersSignIn(entry)) ? { reason: OFFERS_SIGN_IN } : { listing };
   } catch (error) {
     if (error instanceof RpcError) return { reason: `It does not list its tools: ${error.message}` };
     if (!(error instanceof ConnectError)) throw error;

@@ -1,5 +1,6 @@
 /** Carries out a take-over and its undo. The order of the writes is what makes a kill harmless: see `generations.ts`. */
-import { backUp } from "../../client-config/config-file.ts";
+import { backUp, readConfigFile, refuseIfStale } from "../../client-config/config-file.ts";
+import type { ConfigText } from "../../client-config/config-text.ts";
 import type { ConfigTarget } from "../../clients/known.ts";
 import { mapConcurrently } from "../../system/concurrency.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
@@ -26,7 +27,7 @@ export async function prepareTakeOver(request: TakeOverRequest): Promise<() => T
       asked.set(keyOf(entry, folder), [entry, folder]);
       return found.get(keyOf(entry, folder));
     });
-  plan();
+  plan(true); // This only finds out which servers to start.
   await mapConcurrently([...asked], AT_ONCE, async ([key, [entry, folder]]) =>
     found.set(key, await survey(entry, request.target, folder)),
   );
@@ -45,11 +46,20 @@ export function takeOver(target: ConfigTarget, plan: () => TakeOverPlan): Promis
       for (const { front } of fronts) writeFront(generation.folder, front);
       writeUndo(generation.folder, generation.undo);
     }
-    // A rule is in place for as long as the tool that it guards.
-    for (const change of generation ? [...settings, config] : [config, ...settings]) write(change, snapshots);
+    // A front's rules are in place for as long as it is, so the old front leaves before they are changed.
+    const last = generation && earlier.live && settings.length > 0 ? byWayOf(planned.withoutFronts, config) : config;
+    for (const change of generation ? [...settings, last] : [config, ...settings]) write(change, snapshots);
     dropGenerations(target.path, generation?.number);
     return { ...planned, config };
   });
+}
+
+/** Writes another text first, and gives what is then left of the change. */
+function byWayOf(next: ConfigText, change: Change): Change {
+  writeChange({ ...change, next });
+  const file = readConfigFile(next.target);
+  if (file.config.text !== next.text) refuseIfStale(change.file);
+  return { ...change, file };
 }
 
 export interface Returned {

@@ -15,12 +15,17 @@ const mapValues = (object, change) =>
 
 /**
  * Each writes the servers and the same rules in its client's words: everything is allowed, but that write_file is denied
- * and edit_file is asked about. `everything` names a secret variable. It gives the files, and may change the arguments.
+ * and edit_file is asked about. `everything` names a secret variable. It gives the files. Where the client would refuse a
+ * listed tool that has no rule, the arguments allow it, so that only a rule that was carried over can stop the call.
  */
 const SET_UP = {
   "claude-code"(launch, servers) {
     const folder = launch.env.CLAUDE_CONFIG_DIR;
-    launch.args = ["-p", "go"];
+    launch.args = [
+      "-p",
+      "go",
+      ...["edit", "write"].map((verb) => `--allowedTools=mcp__toolbox__filesystem___${verb}_file`),
+    ];
     // Else its first request does not wait for the servers.
     launch.env.MCP_CONNECTION_NONBLOCKING = "0";
     launch.env.MCP_CONNECT_TIMEOUT_MS = "120000";
@@ -30,20 +35,22 @@ const SET_UP = {
     };
     const permissions = {
       allow: Object.keys(servers).map((key) => `mcp__${key}`),
-      deny: ["mcp__filesystem__write_*"],
+      deny: ["mcp__filesystem__move_*"],
       ask: ["mcp__filesystem__edit_file"],
     };
     const projects = { [launch.cwd]: { hasTrustDialogAccepted: true, mcpServers: {} } };
     return {
       [join(folder, ".claude.json")]: JSON.stringify({ mcpServers, projects }, null, 2),
       [join(folder, "settings.json")]: JSON.stringify({ permissions }, null, 2),
+      [join(launch.cwd, ".claude", "settings.json")]: '{ "permissions": { "deny": ["mcp__filesystem__write_*"] } }',
     };
   },
   codex(launch, servers) {
     const path = join(launch.env.CODEX_HOME, "config.toml");
     const more = {
       everything: 'env_vars = ["MY_API_KEY"]\n',
-      filesystem: 'disabled_tools = ["write_file"]\ntools.edit_file.approval_mode = "prompt"\n',
+      filesystem:
+        'disabled_tools = ["write_file"]\ntools.edit_file.approval_mode = "prompt"\ntools.get_file_info.approval_mode = "prompt"\n',
     };
     const tables = Object.entries(servers).map(
       ([key, { command, args }]) =>
@@ -54,6 +61,7 @@ const SET_UP = {
   gemini(launch, servers) {
     const folder = join(launch.env.GEMINI_CLI_HOME, ".gemini");
     const path = join(folder, "settings.json");
+    launch.args.push("--allowed-tools", "mcp_toolbox_filesystem___edit_file");
     const more = { everything: { env: { GIVEN: "$MY_API_KEY" } } };
     const mcpServers = mapValues(servers, (server, key) => ({ ...server, trust: true, ...more[key] }));
     const settings = { ...JSON.parse(readFileSync(path, "utf8")), mcpServers, tools: { exclude: ["write_file"] } };
@@ -143,6 +151,9 @@ export async function takeOverIn(client, serversFor, more = []) {
     through("call_tool", "filesystem___create_directory", make),
     through("call_tool", "filesystem___write_file", write),
     through("call_tool", "filesystem___edit_file", edit),
+    ["filesystem___write_file", write],
+    // Codex asks about any write, but about a read only if a rule says so.
+    ...(client === "codex" ? [["filesystem___get_file_info", read]] : []),
     ["filesystem___edit_file", edit],
   ]);
   for (const text of [
@@ -154,6 +165,7 @@ export async function takeOverIn(client, serversFor, more = []) {
   ]) {
     expect(told).toContain(text);
   }
+  expect(told).not.toContain("isDirectory");
 
   // Claude Code keeps counters in its config, so that file is given back but for those.
   const isAsLeft = (path) => texts()[path] === after[path];
