@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { THIS_HOST } from "../clients/folders.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { printNotes } from "../install/describe.ts";
 import { protectedNotes } from "../install/protected-notes.ts";
@@ -31,7 +32,7 @@ async function check(flags: Flags & { json?: boolean }): Promise<void> {
   showProgress();
   const ok = modes.every((mode) => mode.ok);
   const desktop = desktopEntry(chosen, settings.mode);
-  const notes = await protectedNotes(Object.values(desktop.mcpServers), { name: "desktop" }, process);
+  const notes = await protectedNotes(Object.values(desktop.mcpServers), { name: "desktop" }, THIS_HOST);
   if (!ok) process.exitCode = 1;
   if (flags.json) return printJson({ ok, modes, desktop, notes });
 

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { AgentFlags } from "../agent/settings.ts";
+import { THIS_HOST } from "../clients/folders.ts";
 import { configTarget } from "../clients/known.ts";
 import { agentCandidate } from "../install/agent-entry.ts";
 import { changesAnything } from "../install/change.ts";
@@ -7,6 +8,7 @@ import { changeJson, commandLine, mendAbandonedTrials, printChange, printDryRun 
 import { type Candidate, defaultLogFile, modeCandidates, severalModesNote } from "../install/entries.ts";
 import { install, planInstall } from "../install/install.ts";
 import { preflight } from "../install/preflight.ts";
+import { protectedNotes } from "../install/protected-notes.ts";
 import { wiringFor } from "../install/wiring.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
@@ -48,8 +50,10 @@ async function run(flags: Flags): Promise<void> {
   if (flags.takeOver) return (await import("./take-over.ts")).runTakeOver(target, flags);
   const candidates: Candidate[] = flags.agent ? [agentCandidate(flags)] : modeCandidates(flags, defaultLogFile);
   const wiring = { ...(await wiringFor(candidates, target)), force: flags.force };
+  const warnings = await protectedNotes(Object.values(wiring.entries), target.client, THIS_HOST);
   if (flags.dryRun) {
-    const plan = planInstall(target, wiring);
+    const planned = planInstall(target, wiring);
+    const plan = { ...planned, notes: [...planned.notes, ...warnings] };
     await Promise.all(candidates.map(({ checkFiles }) => checkFiles()));
     return flags.json ? printJson(changeJson(plan, true)) : printDryRun(plan);
   }
@@ -58,7 +62,7 @@ async function run(flags: Flags): Promise<void> {
   const notes = await preflight(candidates, planInstall(target, wiring), { quiet: flags.json });
   if (!notes) return;
   const done = await install(target, wiring);
-  const change = { ...done, notes: [...done.notes, ...notes, ...severalModesNote(done.next)] };
+  const change = { ...done, notes: [...done.notes, ...notes, ...warnings, ...severalModesNote(done.next)] };
   const logs = [...new Set(candidates.map(({ logFile }) => logFile))];
   if (flags.json) return printJson({ ...changeJson(change, false), logs });
   printChange(change);

@@ -1,8 +1,10 @@
+import { THIS_HOST } from "../clients/folders.ts";
 import type { ConfigTarget } from "../clients/known.ts";
 import { changesAnything } from "../install/change.ts";
 import { changeJson, commandLine, mendAbandonedTrials, printDryRun, printNotes } from "../install/describe.ts";
 import { type ModeFlags, modesNamed } from "../install/entries.ts";
 import { preflight } from "../install/preflight.ts";
+import { protectedNotes } from "../install/protected-notes.ts";
 import { type Costs, checkFront } from "../install/take-over/check-front.ts";
 import { printTakeOver, takeOverJson, takeOverNotes } from "../install/take-over/describe-take-over.ts";
 import type { PlannedFront } from "../install/take-over/plan-front.ts";
@@ -51,6 +53,8 @@ export async function runTakeOver(target: ConfigTarget, flags: TakeOverFlags): P
 
   const done = dryRun ? first : await takeOver(target, plan);
   const notesOf = (planned: PlannedFront): string[] => takeOverNotes(planned, target.client, costs.get(planned.file));
+  const entries = done.fronts.map(({ candidate }) => candidate.entry);
+  notes.push(...(await protectedNotes(entries, target.client, THIS_HOST)));
   const config = {
     ...done.config,
     notes: [...new Set([...notes, ...done.fronts.flatMap(notesOf), ...done.config.notes])],

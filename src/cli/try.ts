@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { ConfigText } from "../client-config/config-text.ts";
 import { projectFile, projectServers } from "../client-config/project-servers.ts";
-import { type ConfigTarget, configTarget } from "../clients/known.ts";
+import { THIS_HOST } from "../clients/folders.ts";
+import { configTarget } from "../clients/known.ts";
 import { followLogs } from "../events/reader.ts";
 import { commandLine, mendAbandonedTrials, printChange, printNotes } from "../install/describe.ts";
 import {
@@ -12,12 +13,11 @@ import {
   severalModesNote,
 } from "../install/entries.ts";
 import { planInstall } from "../install/install.ts";
-import type { Wiring } from "../install/plan.ts";
 import { preflight } from "../install/preflight.ts";
 import { promptsFor } from "../install/prompts.ts";
-import { restartsDesktop, withDesktopShut } from "../install/restart-desktop.ts";
-import { installTemporarily, type TemporaryInstall } from "../install/temporary.ts";
+import { type ClientTrial, installWithRestart } from "../install/restart-desktop.ts";
 import { wiringFor } from "../install/wiring.ts";
+import { withinReach } from "../install/within-reach.ts";
 import { startAnalysis } from "../report/analysis.ts";
 import { liveView } from "../report/live.ts";
 import { reportText } from "../report/terminal.ts";
@@ -46,7 +46,7 @@ export function defineTry(command: Command): void {
   )
     .addHelpText(
       "after",
-      "\nOn macOS it restarts Claude Desktop, unless NO_RESTART=1. Ctrl-C undoes the edit and prints the report.",
+      "\nOn macOS it restarts Claude Desktop for the edit and for the undo, unless NO_RESTART=1. Ctrl-C undoes the edit and prints the report.",
     )
     .action(run);
 }
@@ -67,12 +67,13 @@ async function run(flags: Flags): Promise<void> {
   await mendAbandonedTrials();
   const notes = await preflight(candidates, planInstall(target, wiring));
   if (!notes) return;
+  const reachable = await withinReach(wiring.entries, target.client, THIS_HOST);
 
   const stop = new AbortController();
   const log = candidates[0]?.logFile ?? runLog;
   // Watching starts before the edit, since a client that watches its config starts the server at once.
   const watching = watch(log, stop.signal);
-  const { trial, restarted } = await wireIn(target, wiring);
+  const trial = await installWithRestart(target, { ...wiring, entries: reachable.entries }, THIS_HOST);
   const finished = watching.then(
     (report) => conclude(trial, log, report, flags),
     (error: unknown) => trial.undo().then(() => Promise.reject(error)),
@@ -84,19 +85,11 @@ async function run(flags: Flags): Promise<void> {
 
   const { next } = trial.change;
   printChange(trial.change, { removedAs: "Set aside" });
-  printNotes([...notes, ...severalModesNote(next), ...(flags.only ? stillLoadedNotes(next) : [])]);
-  print(`\n${restarted ? "Claude Desktop was restarted." : target.client.reload} Then paste a prompt into a new chat.`);
+  printNotes([...notes, ...reachable.notes, ...severalModesNote(next), ...(flags.only ? stillLoadedNotes(next) : [])]);
+  print(`\n${trial.reload()} Then paste a prompt into a new chat.`);
   printPrompts(candidates);
   print(`\nWatching ${plain(log)}\nPress Ctrl-C to undo the edit and see the report.\n`);
   process.exitCode = await finished;
-}
-
-async function wireIn(target: ConfigTarget, wiring: Wiring): Promise<{ trial: TemporaryInstall; restarted: boolean }> {
-  const host = { platform: process.platform, env: process.env };
-  const edit = (): Promise<TemporaryInstall> => installTemporarily(target, wiring);
-  if (!restartsDesktop(target, host)) return { trial: await edit(), restarted: false };
-  const { result, restarted } = await withDesktopShut(host, edit);
-  return { trial: result, restarted };
 }
 
 async function watch(log: string, signal: AbortSignal): Promise<Report> {
@@ -114,7 +107,7 @@ async function watch(log: string, signal: AbortSignal): Promise<Report> {
 }
 
 /** Undoes the edit, prints the report even if that failed, and gives the exit code. */
-async function conclude(trial: TemporaryInstall, log: string, report: Report, flags: ClientFlags): Promise<number> {
+async function conclude(trial: ClientTrial, log: string, report: Report, flags: ClientFlags): Promise<number> {
   const { client, path } = trial.change.next.target;
   const undone = await trial.undo().catch((error: unknown) => new UserError(messageOf(error)));
   print();
@@ -132,7 +125,7 @@ async function conclude(trial: TemporaryInstall, log: string, report: Report, fl
     return 2;
   }
   printNotes(undone?.notes ?? []);
-  print(`The edit of ${plain(path)} is undone. ${client.reload}`);
+  print(`The edit of ${plain(path)} is undone. ${trial.reload()}`);
   return 0;
 }
 

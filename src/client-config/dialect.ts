@@ -1,10 +1,12 @@
 /** Each client has its own way to name a variable in an entry. This turns them all into the one that `fillEntry` reads. */
+
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import type { ClientConfig } from "../clients/types.ts";
 import { LITERAL_DOLLAR, namesIn } from "../connect/variables.ts";
 import { readText } from "../system/fs/read-file.ts";
 import { isObject, type JsonObject, mapScalars } from "../system/json.ts";
+import { variableIn } from "../system/process/environment.ts";
 
 /** Whose entry it is. */
 export interface Dialect {
@@ -26,7 +28,9 @@ export function inCommonDialect(written: unknown, dialect: Dialect, env: NodeJS.
   const entry = withReferences(written, dialect, (path) => readText(path, "the file").trim());
   // Codex leaves out a variable or a header whose variable is unset.
   const references = (pairs: [string, string][]): JsonObject =>
-    Object.fromEntries(pairs.filter(([, name]) => env[name]?.trim()).map(([key, name]) => [key, `\${${name}}`]));
+    Object.fromEntries(
+      pairs.filter(([, name]) => variableIn(env, name)?.trim()).map(([key, name]) => [key, `\${${name}}`]),
+    );
   const passed = references(passedVariables(written).map((name) => [name, name]));
   const headers = references(headerVariables(written));
   if (Object.keys(passed).length > 0) entry.env = { ...passed, ...(isObject(entry.env) && entry.env) };

@@ -2,6 +2,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Host } from "./types.ts";
 
+export const THIS_HOST: Host = { platform: process.platform, env: process.env };
+
 export function homeFolder({ platform, env }: Host): string {
   return (platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
 }

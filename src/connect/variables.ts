@@ -1,4 +1,5 @@
 import { homedir } from "node:os";
+import { variableIn } from "../system/process/environment.ts";
 import { UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 import type { ServerEntry } from "./entry.ts";
@@ -30,7 +31,7 @@ export function fillEntry(
 ): ServerEntry {
   const missing = new Set<string>();
   const lookUp = (name: string): string | undefined => {
-    const value = Object.hasOwn(env, name) && env[name];
+    const value = variableIn(env, name);
     if (value) onFill?.(name, value);
     return value || (name === "userHome" ? env.HOME || homedir() : undefined);
   };

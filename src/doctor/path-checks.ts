@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute, resolve } from "node:path";
+import { THIS_HOST } from "../clients/folders.ts";
 import { protectedPathAdvice, protectedPathsIn } from "../clients/protected-folders.ts";
 import type { ClientConfig, Host } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
@@ -23,7 +24,7 @@ const PROJECT_RUNNERS = /^(uv|poetry|npm|pnpm|yarn|bun|go|make)(\.\w+)?$/i;
 const FOLDER_FLAGS = /^(--directory|--cwd|--prefix|-C)$/;
 
 /** Checks the command and paths of an entry, after the expansion of variables that its client does. */
-export function checkPaths(entry: StdioEntry, client: ClientConfig, host: Host = process): EntryFinding[] {
+export function checkPaths(entry: StdioEntry, client: ClientConfig, host: Host = THIS_HOST): EntryFinding[] {
   const cwd = client.ignoresCwd ? undefined : entry.cwd;
   const { args = [], env = {} } = entry;
   const program = basename(entry.command);
@@ -100,7 +101,7 @@ function checkCommand(entry: StdioEntry, cwd: string | undefined, client: Client
   const path = resolve(cwd ?? ".", command);
   if (!isAbsolute(command) && cwd === undefined) {
     const finding = relativePath(command, at, "The command", client);
-    return existsSync(path) ? finding : { ...finding, severity: "error" };
+    return existsSync(path) || findProgram(path) ? finding : { ...finding, severity: "error" };
   }
   if (!existsSync(path)) return error("missing_command", `The command ${path} does not exist.`);
   if (statSync(path).isDirectory()) return error("missing_command", `The command ${path} is a folder, not a program.`);

@@ -33,6 +33,8 @@ export function agentCandidate(flags: AgentFlags & ModeFlags, env: NodeJS.Proces
     AGENT_FINDER: env.AGENT_FINDER,
     // Claude Code keeps its login in this folder.
     CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR,
+    // On Windows it may not start without Git Bash.
+    CLAUDE_CODE_GIT_BASH_PATH: env.CLAUDE_CODE_GIT_BASH_PATH,
     // A windowed client's own PATH has no npx, uvx or docker.
     PATH: env.PATH,
   };

@@ -2,6 +2,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { secretsInConfig } from "../secrets/in-config.ts";
 import { newRedactor } from "../secrets/redactor.ts";
 import { paint, plain, print, type Style, warn } from "../system/terminal/print.ts";
+import { shellWord } from "../system/terminal/shell-word.ts";
 import { UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 import { type Change, changedServers, changesAnything } from "./change.ts";
@@ -76,9 +77,7 @@ export async function mendAbandonedTrials(): Promise<{ finished: number; failed:
 
 /** An mcp-rig command that can be pasted into this system's shell. */
 export function commandLine(...args: string[]): string {
-  const quoted = (arg: string): string =>
-    process.platform === "win32" ? `"${arg}"` : `'${arg.replaceAll("'", "'\\''")}'`;
-  return plain(["mcp-rig", ...args.map((arg) => (/^[\w./:=-]+$/.test(arg) ? arg : quoted(arg)))].join(" "));
+  return plain(["mcp-rig", ...args.map(shellWord)].join(" "));
 }
 
 function changeNotes({ next: { target }, notes }: Change, dryRun = false): string[] {

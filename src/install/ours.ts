@@ -1,5 +1,6 @@
 import { launchIn } from "../client-config/entry-form.ts";
 import { SETTINGS } from "../rig/setting-table.ts";
+import { comparableName } from "../system/process/environment.ts";
 import { selfCommand } from "../system/self.ts";
 
 export const AGENT_ENTRY = "mcp-rig-agent";
@@ -15,11 +16,14 @@ export const AGENT_VARIABLES = [
   "CLAUDE_ALLOWED_TOOLS",
   "AGENT_FINDER",
   "CLAUDE_CONFIG_DIR",
+  "CLAUDE_CODE_GIT_BASH_PATH",
 ] as const;
 
 /** Whether a variable is a setting that `install` decides. Any other in an entry of ours is the user's. */
 export function isOurVariable(name: string): boolean {
-  return [...AGENT_VARIABLES, ...Object.values(SETTINGS).map(({ variable }) => variable)].includes(name);
+  return [...AGENT_VARIABLES, ...Object.values(SETTINGS).map(({ variable }) => variable)].includes(
+    comparableName(name),
+  );
 }
 
 export function entryName(mode: string): string {

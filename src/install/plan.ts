@@ -6,6 +6,7 @@ import { revert, startsTheSame } from "../client-config/revert.ts";
 import type { ClientConfig } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
+import { mergedEnvironment } from "../system/process/environment.ts";
 import { UserError } from "../system/user-error.ts";
 import { type Change, permitted } from "./change.ts";
 import { frontFileOf, isOurName, isOurVariable, looksInstalled, rigCommandIn } from "./ours.ts";
@@ -118,7 +119,7 @@ export function writtenEntry(
 ): JsonObject {
   const kept = isObject(old) ? old : {};
   const theirs = Object.entries(launchIn(old).env).filter(([name]) => !isOurVariable(name));
-  const entry = withLaunch(client, kept, { command, args, env: { ...Object.fromEntries(theirs), ...env } });
+  const entry = withLaunch(client, kept, { command, args, env: mergedEnvironment([Object.fromEntries(theirs), env]) });
   for (const [key, value] of Object.entries(fields ?? {})) {
     const earlier = kept[key];
     entry[key] = Array.isArray(value) && Array.isArray(earlier) ? [...new Set([...earlier, ...value])] : value;

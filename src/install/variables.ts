@@ -5,7 +5,7 @@ import { readAnyConfig } from "../client-config/read-config.ts";
 import { upstreamList } from "../client-config/upstream-list.ts";
 import type { ClientConfig } from "../clients/types.ts";
 import { secretsInConfig } from "../secrets/in-config.ts";
-import { minimalEnvironment, networkEnvironment } from "../system/process/environment.ts";
+import { comparableName, minimalEnvironment, networkEnvironment, variableIn } from "../system/process/environment.ts";
 import { series } from "../system/words.ts";
 import type { OurEntry } from "./plan.ts";
 
@@ -28,7 +28,7 @@ export function passingVariables(entry: OurEntry, named: readonly string[], clie
   const { passesVariables: passes } = client;
   const basics = minimalEnvironment();
   const names = [...new Set([...named, ...Object.keys(networkEnvironment())])].filter(
-    (name) => !Object.hasOwn(basics, name),
+    (name) => variableIn(basics, name) === undefined,
   );
   const withEnv = (pairs: string[][]): OurEntry => ({ ...entry, env: { ...Object.fromEntries(pairs), ...entry.env } });
   if (passes === "all") return { entry, lacking: [] };
@@ -60,7 +60,12 @@ export function lackingNote(
   written: unknown,
   { title }: ClientConfig,
 ): string[] {
-  const absent = lacking.filter((variable) => !Object.hasOwn(launchIn(written).env, variable));
+  const absent = lacking.filter(
+    (variable) =>
+      !Object.keys(launchIn(written).env)
+        .map((key) => comparableName(key))
+        .includes(comparableName(variable)),
+  );
   if (absent.length === 0) return [];
   return [
     `The check had ${series(absent, "and")} from this shell, which ${title} does not pass on, and secrets are not copied. Until you add ${absent.length === 1 ? "it" : "them"} to the env of ${name}, a server that needs one will fail.`,

@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { constants, copyFileSync, writeFileSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { basename, join } from "node:path";
+import * as z from "zod";
 import { makeHome } from "../clients/launch/isolation.ts";
 import type { Host } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { startChild } from "../system/process/child-process.ts";
-import { minimalEnvironment } from "../system/process/environment.ts";
 import { selfCommand } from "../system/self.ts";
 import { warn } from "../system/terminal/print.ts";
 import { within } from "../system/time.ts";
@@ -15,8 +15,9 @@ import { messageOf } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 import { protectedPathsOf } from "./protected-notes.ts";
 
-/** What the client starts in the server's place. It passes bytes on, and runs on Node and on Bun. */
+/** What the client starts in the server's place. It sends a line with its variables and then passes bytes on, on Node or Bun. */
 const RELAY = `const socket = require("node:net").connect({ path: process.argv[2], allowHalfOpen: true });
+socket.write(JSON.stringify(process.env) + "\\n");
 socket.on("error", (error) => { console.error("mcp-rig is no longer waiting: " + error.message); process.exit(1); });
 socket.on("end", () => process.stdout.end(() => process.exit(0)));
 process.stdin.pipe(socket);
@@ -40,7 +41,7 @@ export async function withinReach<Entry extends StdioEntry>(
     const folder = makeHome();
     const others = paths.filter(({ path }) => path !== entry.command);
     const command = others.length < paths.length ? copyInto(folder, entry.command) : entry.command;
-    reachable[name] = { ...entry, command, ...(others.length > 0 && (await relayTo(entry, folder, host))) };
+    reachable[name] = { ...entry, command, ...(others.length > 0 && (await relayTo(entry, folder))) };
     const folders = series([...new Set(paths.map((path) => path.folder))], "and");
     const means =
       others.length > 0
@@ -58,28 +59,47 @@ function copyInto(folder: string, program: string): string {
 }
 
 /** Listens in a private folder, and gives the arguments and variables that make our own runtime a relay to it. */
-async function relayTo(entry: StdioEntry, folder: string, host: Host): Promise<Pick<StdioEntry, "args" | "env">> {
+async function relayTo(entry: StdioEntry, folder: string): Promise<Pick<StdioEntry, "args" | "env">> {
   const [script, address] = [join(folder, "relay.cjs"), join(folder, "s")];
   writeFileSync(script, RELAY);
   const listener = createServer({ allowHalfOpen: true }, (socket) => {
     socket.on("error", () => {}); // The client may kill the relay at any time.
-    serveOver(socket, entry, host).catch((error: unknown) => {
+    serveOver(socket, entry).catch((error: unknown) => {
       warn(messageOf(error));
       socket.destroy();
     });
   });
   await once(listener.listen(address).unref(), "listening");
   // With this variable a compiled executable acts as Bun itself.
-  return { args: [script, address], env: selfCommand().args.length === 0 ? { BUN_BE_BUN: "1" } : {} };
+  return {
+    args: [script, address],
+    env: { ...entry.env, ...(selfCommand().args.length === 0 && { BUN_BE_BUN: "1" }) },
+  };
 }
 
-async function serveOver(socket: Socket, entry: StdioEntry, host: Host): Promise<void> {
+async function serveOver(socket: Socket, entry: StdioEntry): Promise<void> {
   const closed = new Promise((resolve) => socket.once("close", resolve));
-  const child = await startChild({ ...entry, env: { ...minimalEnvironment(host.env), ...entry.env } });
+  const { BUN_BE_BUN: _, ...env } = z.record(z.string(), z.string()).parse(JSON.parse(await firstLine(socket)));
+  const child = await startChild({ ...entry, env });
   socket.pipe(child.stdin);
   child.stdout.pipe(socket);
   await Promise.race([child.exited, closed]);
   child.stdin.end();
   await within(2000, child.exited);
   await child.stop();
+}
+
+/** Leaves the socket paused, with whatever followed the line still to be read. */
+function firstLine(socket: Socket): Promise<string> {
+  return new Promise((resolve) => {
+    let read = Buffer.alloc(0);
+    socket.on("data", function take(chunk: Buffer) {
+      read = Buffer.concat([read, chunk]);
+      const end = read.indexOf("\n");
+      if (end === -1) return;
+      socket.off("data", take).pause();
+      socket.unshift(read.subarray(end + 1));
+      resolve(read.subarray(0, end).toString());
+    });
+  });
 }

@@ -7,6 +7,7 @@ import type { EventName, RigEvent } from "../events/schema.ts";
 import type { ModeName } from "../modes/modes.ts";
 import { makeTemporaryFolder } from "../system/fs/leftovers.ts";
 import type { JsonObject } from "../system/json.ts";
+import { comparableName } from "../system/process/environment.ts";
 import { selfCommand } from "../system/self.ts";
 import { messageOf } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
@@ -63,7 +64,7 @@ async function checkWith(sdk: "v1" | "v2", given: Chosen, settings: Settings): P
   try {
     // An upstream file may fill in ${NAME} from any variable; our own settings travel as flags.
     const inherited = Object.entries(settings.upstream ? process.env : {}).filter(
-      ([name]) => !/^MCP_(?!UPSTREAM_)/.test(name),
+      ([name]) => !/^MCP_(?!UPSTREAM_)/.test(comparableName(name)),
     );
     const env = {
       MCP_UPSTREAM_WAIT_MS: "30000",

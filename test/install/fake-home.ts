@@ -34,8 +34,8 @@ export function fakeHome(content, name = "claude_desktop_config.json", files = {
 }
 
 /** Starts `try`, and waits until it is watching. */
-export async function startTry(args, { env, cwd }) {
-  const child = Bun.spawn([BINARY, "try", ...args], { env: cleanEnv(env), cwd, stderr: "pipe", windowsHide: true });
+export async function startTry(args, { env, cwd, binary = BINARY }) {
+  const child = Bun.spawn([binary, "try", ...args], { env: cleanEnv(env), cwd, stderr: "pipe", windowsHide: true });
   const reader = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
   let output = "";
   const more = async () => {

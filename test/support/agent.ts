@@ -1,6 +1,7 @@
 /** `mcp-rig agent` with its files, for tests with the stub CLI and with the real one. */
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { filesUnder } from "../install/fake-home.ts";
 import { jsonLines } from "./binary.ts";
 import { writeProgram } from "./platform.ts";
 import { scratch } from "./scratch.ts";
@@ -91,8 +92,7 @@ export async function agentServer({ env }, options = {}) {
 
 /** Every file below a folder, with its text and mode. */
 export function filesBelow(folder) {
-  return readdirSync(folder, { recursive: true })
-    .map((name) => join(folder, name))
+  return filesUnder(folder)
     .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
     .map((path) => ({ path, text: readFileSync(path, "utf8"), mode: statSync(path).mode & 0o777 }));
 }

@@ -22,8 +22,8 @@ function forWindows({ PATH, ...env }) {
 }
 
 /** Runs the binary to its end. */
-export async function rig(args, { env = {}, input = "", cwd = scratch() } = {}) {
-  const child = Bun.spawn([BINARY, ...args], { env: cleanEnv(env), cwd, stdin: new Blob([input]), stderr: "pipe" });
+export async function rig(args, { env = {}, input = "", cwd = scratch(), binary = BINARY } = {}) {
+  const child = Bun.spawn([binary, ...args], { env: cleanEnv(env), cwd, stdin: new Blob([input]), stderr: "pipe" });
   const [stdout, stderr, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
   return { stdout, stderr, code };
 }

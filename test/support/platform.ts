@@ -2,9 +2,11 @@
 import { test } from "bun:test";
 import { chmodSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { scratch } from "./scratch.ts";
+import { scratch, scratchFile } from "./scratch.ts";
 
 export const WINDOWS = process.platform === "win32";
+
+export const EXE = WINDOWS ? ".exe" : "";
 
 /** Windows grants links only in developer mode or to an administrator, and Wine claims to make them and does not. */
 function canLink() {
@@ -23,10 +25,15 @@ export const has = {
   modes: !WINDOWS,
   /** /bin/sh, its tools, /dev and scripts that start with `#!`. */
   shell: !WINDOWS,
+  /** A pseudo-terminal that passes keys and text on as they are. */
+  terminals: !WINDOWS,
   symlinks: !WINDOWS || canLink(),
 };
 
 export const needs = (...things) => test.if(things.every((thing) => has[thing]));
+
+/** What `stat` gives here for a file of this mode. Windows knows only whether a file is read-only. */
+export const modeHere = (mode) => (has.modes ? mode : mode & 0o200 ? 0o666 : 0o444);
 
 /** Writes a program that runs these words and then its own arguments, and gives its path: a script, or a .cmd file. */
 export function writeProgram(path, words) {
@@ -39,6 +46,9 @@ export function writeProgram(path, words) {
   }
   return WINDOWS ? `${path}.cmd` : path;
 }
+
+/** Writes a program that runs this JavaScript, and gives its path. */
+export const writeScript = (path, code) => writeProgram(path, [process.execPath, scratchFile("script.js", code)]);
 
 /** Signals a child. On Windows, SIGINT is Ctrl-C in its console, so it needs one of its own: `windowsHide: true`. */
 export function signal(child, name) {

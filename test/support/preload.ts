@@ -2,7 +2,7 @@ import { afterAll } from "bun:test";
 import { globSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { buildBinary, ROOT } from "../../scripts/compile.ts";
-import { BINARY } from "./binary.ts";
+import { BINARY, cleanEnv } from "./binary.ts";
 import { removeScratch } from "./scratch.ts";
 
 // Tests start real processes, for which 5 s is too short on a busy machine. Bun takes a default timeout only from the
@@ -17,6 +17,12 @@ Bun.plugin({
     }));
   },
 });
+
+// A test that names only HOME must not reach the real profile on Windows, where other variables say where it is.
+if (process.platform === "win32") {
+  const { USERPROFILE, APPDATA, LOCALAPPDATA } = cleanEnv();
+  Object.assign(process.env, { USERPROFILE, APPDATA, LOCALAPPDATA });
+}
 
 afterAll(removeScratch, 120_000);
 

@@ -80,6 +80,7 @@ export function rawServer(args = [], { env = {}, modern = false, cwd = scratch()
     cwd,
     stdin: "pipe",
     stderr,
+    windowsHide: true,
   });
   const out = mailbox();
   const err = mailbox();

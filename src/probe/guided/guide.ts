@@ -1,3 +1,4 @@
+import { THIS_HOST } from "../../clients/folders.ts";
 import type { ConfigTarget } from "../../clients/known.ts";
 import { makeHome, removeHome } from "../../clients/launch/isolation.ts";
 import { eventLine } from "../../events/describe.ts";
@@ -31,7 +32,7 @@ export async function guide({ target, scenarios, deadlineMs, enough }: Guidance)
     const { entries } = await withinReach(
       { [ENTRY_NAME]: serverCommand(canaries.plan, folder) },
       target.client,
-      process,
+      THIS_HOST,
     );
     const trial = await installTemporarily(target, { entries });
     const events: LogEvent[] = [];

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { rig } from "../../support/binary.ts";
+import { ROOT, rig } from "../../support/binary.ts";
 import { killedAt } from "../../support/kill.ts";
 import { scratch } from "../../support/scratch.ts";
 import { filesUnder } from "../fake-home.ts";
@@ -10,12 +10,14 @@ const server = (key) => ({ command: key, env: { API_KEY: `key-of-${key}` } });
 const SETTINGS = JSON.stringify({ permissions: { ask: ["mcp__a__write", "mcp__b__write"] } });
 const CONFIG = JSON.stringify({ mcpServers: { a: server("a"), b: server("b") } }, null, 2);
 
+const source = (path) => JSON.stringify(join(ROOT, "src", path));
+
 // The writes of the real thing, with listings that need no server. It is bundled, as it is started for every step.
 const folder = scratch({
   "run.ts": `
-    import { configTarget } from "${join(import.meta.dir, "../../../src/clients/known.ts")}";
-    import { planTakeOver } from "${join(import.meta.dir, "../../../src/install/take-over/plan-take-over.ts")}";
-    import { giveServersBack, takeOver } from "${join(import.meta.dir, "../../../src/install/take-over/take-over.ts")}";
+    import { configTarget } from ${source("clients/known.ts")};
+    import { planTakeOver } from ${source("install/take-over/plan-take-over.ts")};
+    import { giveServersBack, takeOver } from ${source("install/take-over/take-over.ts")};
     const target = configTarget({ client: "claude-code" });
     const listing = { protocol: "2025-11-25", opening: {}, pages: [{ tools: [{ name: "read" }, { name: "write" }] }] };
     const request = { target, options: {}, servers: process.argv.slice(2) };
