@@ -1,12 +1,13 @@
 import { expect, test } from "bun:test";
-import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SETTINGS } from "../src/rig/setting-table.ts";
 import { BINARY, ROOT } from "./support/binary.ts";
+import { signal, writeScript } from "./support/platform.ts";
 import { scratch } from "./support/scratch.ts";
 import { rawServer } from "./support/server.ts";
 
-const PAGES = ["README.md", ...new Bun.Glob("docs/*.md").scanSync(ROOT)];
+const PAGES = ["README.md", ...globSync("docs/*.md", { cwd: ROOT })];
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 const anchorsOf = (text) =>
   [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) =>
@@ -47,16 +48,15 @@ test.each(USES)("the README's `%s` runs", async (use) => {
   const cwd = scratch({
     "servers.json": { mcpServers: { echo: { command: BINARY, args: ["mock"] } } },
     "servers.md": "## echo\n\nEchoes.\n",
-    "bin/claude": "#!/bin/sh\necho 1.0.0\n",
   });
-  chmodSync(join(cwd, "bin/claude"), 0o755);
-  symlinkSync(join(ROOT, "examples"), join(cwd, "examples"));
+  writeScript(join(cwd, "bin/claude"), 'console.log("1.0.0")');
+  cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true });
   const env = { MCP_LOG_FILE: "", NO_RESTART: "1", ...(use.includes("--agent") && { PATH: join(cwd, "bin") }) };
   await using run = rawServer(use.replace("8080", "0").split(" "), { cwd, env });
   // These two go on until they are interrupted.
   if (/^try|--http/.test(use)) {
     await run.next((line) => /Serving at|Ctrl-C/.test(line));
-    run.child.kill("SIGINT");
+    signal(run.child, "SIGINT");
   }
   expect([await run.end(), run.stderr.filter((line) => /^mcp-rig: Cannot/.test(line))]).toEqual([0, []]);
 });

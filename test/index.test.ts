@@ -5,6 +5,7 @@ import { startMock, UserError } from "../src/index.ts";
 import { SETTINGS } from "../src/rig/setting-table.ts";
 import { cleanEnv, ROOT } from "./support/binary.ts";
 import { serversFile } from "./support/front.ts";
+import { needs } from "./support/platform.ts";
 import { rawServer } from "./support/real-servers.ts";
 import { scratch, scratchFile } from "./support/scratch.ts";
 import { newClient, SEARCH } from "./support/server.ts";
@@ -81,7 +82,7 @@ test("a call that asks the client in rounds counts once", async () => {
   expect([await say(client, "a"), mock.calls()]).toMatchObject(["[]", [{ outcome: "ok" }]]);
 });
 
-test.each([
+needs("symlinks").each([
   ["Node", Bun.which("node"), "--test"],
   ["Bun", process.execPath, "test"],
 ])("the example passes under %s, which then exits by itself", async (_, runtime, command) => {

@@ -3,6 +3,7 @@ import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isAlive } from "../../src/system/process/process-tree.ts";
 import { agentFiles, agentServer, localServer } from "../support/agent.ts";
+import { has, needs } from "../support/platform.ts";
 import { scratch } from "../support/scratch.ts";
 
 const after = (args, flag) => args[args.indexOf(flag) + 1];
@@ -53,7 +54,11 @@ test.each([
   await agent.chat("Go.");
   const [{ args, settings }] = files.runs();
   expect(args.join(" ")).toContain(flags);
-  expect(args).toContain(`Read(/${files.env.SERVER_SECRETS_PATH})`);
+  const secrets = files.env.SERVER_SECRETS_PATH.replaceAll("\\", "/").replace(
+    /^(\w):/,
+    (_, drive) => `/${drive.toLowerCase()}`,
+  );
+  expect(args).toContain(`Read(/${secrets})`);
   expect(JSON.parse(settings).permissions.ask.includes("Bash")).toBe(guardsBash);
 });
 
@@ -152,7 +157,7 @@ test("a cancelled chat ends with its children, and the next prompt need not wait
 });
 
 test.each([
-  ["hang", false, "stopped"],
+  ["hang", false, has.signals ? "stopped" : "force_killed"],
   ["stubborn", false, "force_killed"],
   ["hang", true, "force_killed"],
 ])("stop_agent on %p with force %p is %p", async (prompt, force, status) => {
@@ -166,7 +171,7 @@ test.each([
   expect((await agent.chat("Again.")).text).toContain("init_agent");
 });
 
-test("the server's own exit ends a run", async () => {
+needs("signals")("the server's own exit ends a run", async () => {
   await using agent = await agentServer(agentFiles());
   await agent.init();
   const pids = await agent.startChat({ prompt: "stubborn" }).pids();

@@ -5,6 +5,7 @@ import { openResolver } from "../../src/agent/registry/resolver.ts";
 import { loadTrusted } from "../../src/agent/registry/trusted.ts";
 import { resolveAgentSettings } from "../../src/agent/settings.ts";
 import { SECRET } from "../support/agent.ts";
+import { WINDOWS } from "../support/platform.ts";
 import { scratch } from "../support/scratch.ts";
 
 function settingsFor(configs, { list = "## it", secrets = { API_KEY: SECRET }, programs = [] } = {}) {
@@ -123,7 +124,7 @@ test("a variable takes its fixed value, else server_configs, a secret or its def
   const values = { FIXED: "as written {x}", DEFAULTED: "yes" };
   const filled = { API_KEY: SECRET, GIVEN: "5", STAND_IN_TOKEN: "real-token", DSN: "db://me:pw{user}@host" };
   expect(entry.env).toEqual({
-    HOME: "/home/me",
+    ...(!WINDOWS && { HOME: "/home/me" }),
     PATH: expect.any(String),
     CLAUDE_AGENT_DEPTH: "1",
     ...values,
@@ -242,8 +243,8 @@ test("server_configs cannot move an address", async () => {
 
 test("a plain mcpServers entry is filled from the secrets, and never from our own environment", async () => {
   const env = { KEY: "${API_KEY}", LEVEL: "${LEVEL:-info}", PORT: 80 };
-  const server = await resolvePlain({ command: "node", args: ["${HOME}/s.js"], env }, { LEVEL: "debug" });
-  expect(lineOf(server)).toBe("node /home/me/s.js");
+  const server = await resolvePlain({ command: "node", args: ["${PATH}/s.js"], env }, { LEVEL: "debug" });
+  expect(lineOf(server)).toBe(`node ${server.entry.env.PATH}/s.js`);
   expect(server.entry.env).toMatchObject({ KEY: SECRET, LEVEL: "debug", PORT: "80" });
   expect(server.shown.env).toEqual({ KEY: "[redacted]", LEVEL: "[redacted]", PORT: "80" });
   expect((await resolvePlain({ command: "x", env }, { PORT: 1 })).error).toMatch(/cannot set "PORT"/);

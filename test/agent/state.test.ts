@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isAlive } from "../../src/system/process/process-tree.ts";
 import { agentFiles, agentServer, filesBelow, localServer, SECRET } from "../support/agent.ts";
+import { has } from "../support/platform.ts";
 import { scratch } from "../support/scratch.ts";
 
 const sessionOf = async (agent) => (await agent.use("diagnose_agent")).agentState.sessionId;
@@ -61,7 +62,7 @@ test("twins share an agent: one run at a time, which either can wait for or stop
   expect((await answers).map(({ status }) => status)).toEqual(["done", "done"]);
 
   const pids = await one.startChat({ prompt: "hang" }).pids();
-  expect((await other.use("stop_agent")).status).toBe("stopped");
+  expect((await other.use("stop_agent")).status).toBe(has.signals ? "stopped" : "force_killed");
   expect(pids.filter(isAlive)).toEqual([]);
 });
 

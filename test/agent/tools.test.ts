@@ -6,7 +6,8 @@ import { connect } from "../../src/connect/connect.ts";
 import { isAlive, livingTree } from "../../src/system/process/process-tree.ts";
 import { agentFiles, agentServer, filesBelow, localServer, SECRET, tellingServer } from "../support/agent.ts";
 import { ROOT, rig } from "../support/binary.ts";
-import { scratch } from "../support/scratch.ts";
+import { modeHere, needs } from "../support/platform.ts";
+import { scratch, scratchFile } from "../support/scratch.ts";
 
 const TOKEN = [{ name: "TOKEN", isRequired: true, isSecret: true }];
 const described = (name, description) => ({ ...localServer(name, ["x"]), description });
@@ -131,20 +132,23 @@ test("a broken servers.json or secrets file is an error with its place, until it
   expect((await agent.install(["db"])).installedServers).toEqual(["db"]);
 });
 
-test("a server is started with its own variables and none of the CLI's, and cannot tell its secret", async () => {
-  const files = agentFiles([tellingServer("keeper", TOKEN, "stubborn")]);
-  await using agent = await agentServer(files);
-  await agent.init();
-  const { mcpConfigPath } = await agent.install(["keeper"]);
-  const { command, args } = JSON.parse(readFileSync(mcpConfigPath, "utf8")).mcpServers.keeper;
-  const server = await connect({ command, args, env: { ANTHROPIC_API_KEY: "made-up" } }, { sdk: "v1", env: {} });
-  const told = JSON.parse((await server.request("tools/call", { name: "environment" })).content[0].text);
-  process.kill(server.pid, "SIGINT");
-  await server.ended;
-  expect(isAlive(told.pid)).toBe(false);
-  expect(Object.keys(told.env).sort()).toEqual(["CLAUDE_AGENT_DEPTH", "HOME", "PATH", "TMPDIR", "TOKEN"]);
-  expect(told).toMatchObject({ env: { TOKEN: "[redacted]" }, tokenLength: SECRET.length, cwd: files.folder });
-});
+needs("signals")(
+  "a server is started with its own variables and none of the CLI's, and cannot tell its secret",
+  async () => {
+    const files = agentFiles([tellingServer("keeper", TOKEN, "stubborn")]);
+    await using agent = await agentServer(files);
+    await agent.init();
+    const { mcpConfigPath } = await agent.install(["keeper"]);
+    const { command, args } = JSON.parse(readFileSync(mcpConfigPath, "utf8")).mcpServers.keeper;
+    const server = await connect({ command, args, env: { ANTHROPIC_API_KEY: "made-up" } }, { sdk: "v1", env: {} });
+    const told = JSON.parse((await server.request("tools/call", { name: "environment" })).content[0].text);
+    process.kill(server.pid, "SIGINT");
+    await server.ended;
+    expect(isAlive(told.pid)).toBe(false);
+    expect(Object.keys(told.env).sort()).toEqual(["CLAUDE_AGENT_DEPTH", "HOME", "PATH", "TMPDIR", "TOKEN"]);
+    expect(told).toMatchObject({ env: { TOKEN: "[redacted]" }, tokenLength: SECRET.length, cwd: files.folder });
+  },
+);
 
 test("an image that happens to spell a secret is left whole", async () => {
   const files = agentFiles([tellingServer("keeper", TOKEN, "pictures")], { secrets: "TOKEN=root" });
@@ -168,9 +172,9 @@ test("no secret or server_configs value is in a result, log, command line, state
   expect((await agent.chat(`leak ${SECRET}`)).response).toBe("TOKEN=[redacted]\n");
   await agent.use("inspect_transcript");
   const holders = () => filesBelow(files.home).filter(({ text }) => text.includes(SECRET) || text.includes(given));
-  expect(holders().map(({ path, mode }) => [path.includes("/private/"), mode])).toEqual([
-    [true, 0o600],
-    [true, 0o600],
+  expect(holders().map(({ path, mode }) => [/[\\/]private[\\/]/.test(path), mode])).toEqual([
+    [true, modeHere(0o600)],
+    [true, modeHere(0o600)],
   ]);
   await agent.use("stop_agent");
   expect(holders()).toEqual([]);
@@ -184,7 +188,7 @@ test("get_server_capabilities asks each server, and leaves none running", async 
   const files = agentFiles([
     { ...localServer("everything", [process.execPath, everything]), description: "All of it." },
     localServer("catalog", ["mcp-rig"]),
-    localServer("broken", ["/bin/sh", "-c", "echo bad $TOKEN >&2"], TOKEN),
+    localServer("broken", [process.execPath, scratchFile("bad.js", 'console.error("bad", process.env.TOKEN)')], TOKEN),
     localServer("nested", ["mcp-rig", "agent"]),
   ]);
   await using agent = await agentServer(files);

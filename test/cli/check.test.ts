@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY, cleanEnv, jsonLines, rig } from "../support/binary.ts";
+import { EXE } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
 test("check passes in every mode with both clients", async () => {
@@ -23,7 +24,7 @@ test("check passes in every mode with both clients", async () => {
 });
 
 test("the entry that it prints starts the binary from a path with a space, with no PATH", async () => {
-  const copy = join(scratch({ "my tools/keep": "" }), "my tools", "mcp-rig");
+  const copy = join(scratch({ "my tools/keep": "" }), "my tools", `mcp-rig${EXE}`);
   copyFileSync(BINARY, copy);
   const text = await Bun.spawn([copy, "check", "--mode", "gateway"], { env: cleanEnv() }).stdout.text();
   expect(text).toMatch(/^gateway +109 +3 /m);

@@ -1,22 +1,20 @@
 import { expect, test } from "bun:test";
-import { chmodSync, existsSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fakeHome } from "../install/fake-home.ts";
 import { BINARY } from "../support/binary.ts";
+import { has, WINDOWS, writeScript } from "../support/platform.ts";
 import { rawServer } from "../support/real-servers.ts";
+import { scratchFile } from "../support/scratch.ts";
 import { rawServer as rigServer } from "../support/server.ts";
 
-const SH = "/bin/sh";
+const SH = has.shell ? "/bin/sh" : scratchFile("sh.exe", "");
 const BUN = process.execPath;
 
 /** Diagnoses a config, in a home whose `bin` holds scripts. `found` is each finding as `server severity code`. */
 async function doctor(config, args = [], { scripts = {}, name = "config.json", env = {} } = {}) {
-  const home = fakeHome(
-    "",
-    name,
-    Object.fromEntries(Object.entries(scripts).map(([key, text]) => [`bin/${key}`, `#!/bin/sh\n${text}\n`])),
-  );
-  for (const key of Object.keys(scripts)) chmodSync(join(home.home, "bin", key), 0o755);
+  const home = fakeHome("", name);
+  for (const [key, code] of Object.entries(scripts)) writeScript(join(home.home, "bin", key), code);
   const made = typeof config === "function" ? config(home.home) : config;
   const content = typeof made === "string" ? made : JSON.stringify(made, null, 2);
   writeFileSync(home.path, content);
@@ -95,7 +93,7 @@ test("each path and command that Desktop cannot use is found, with its line and 
     "absent error missing_command",
     "unknown error missing_command",
     "joined error missing_command",
-    "plain error not_executable",
+    `plain ${has.modes ? "error" : "warning"} not_executable`,
     "bare warning bare_command",
     "args error relative_path",
     "args error unexpanded_path",
@@ -110,7 +108,9 @@ test("each path and command that Desktop cannot use is found, with its line and 
     "config error missing_file",
   ]);
   expect([code, findings[0].line]).toEqual([1, 4]);
-  for (const at of [0, 1, 2, 7]) expect(findings[at].message).toContain(`rite ${home}/bin/tool.`);
+  // There the file is tool.cmd.
+  for (const at of WINDOWS ? [7] : [0, 1, 2, 7])
+    expect(findings[at].message).toContain(`rite ${join(home, "bin/tool")}.`);
 });
 
 test("entries that only look wrong pass, and without --connect none is started", async () => {
@@ -125,7 +125,7 @@ test("entries that only look wrong pass, and without --connect none is started",
       },
     }),
     [],
-    { scripts: { npx: "", uv: ': > "$HOME/started"', docker: "" } },
+    { scripts: { npx: "", uv: 'await Bun.write(`${require("node:os").homedir()}/started`, "")', docker: "" } },
   );
   expect([found, servers.map(({ status }) => status)]).toEqual([[], ["ok", "ok", "ok", "ok", "disabled"]]);
   expect(existsSync(join(home, "started"))).toBe(false);
@@ -150,7 +150,7 @@ test.each([
 test("Claude Code's servers for this folder are checked too", async () => {
   const config = (home) => ({
     projects: {
-      [home]: { mcpServers: { here: { url: "https://mcp.invalid" } } },
+      [home.replaceAll("\\", "/")]: { mcpServers: { here: { url: "https://mcp.invalid" } } },
       "/other": { mcpServers: { there: {} } },
     },
   });
@@ -159,7 +159,7 @@ test("Claude Code's servers for this folder are checked too", async () => {
 });
 
 test("an older copy of mcp-rig is an error, and any other copy a warning", async () => {
-  const scripts = { "mcp-rig": "echo 0.0.9", "mcp-rig-linux-x64": "echo 10.0.0" };
+  const scripts = { "mcp-rig": 'console.log("0.0.9")', "mcp-rig-linux-x64": 'console.log("10.0.0")' };
   const config = (home) => ({
     mcpServers: {
       old: { command: `${home}/bin/mcp-rig` },
@@ -219,7 +219,7 @@ test("a server that fails costs only its own row, and neither its secrets nor it
       "chatty\x1b[2J": rawServer("banner"),
     },
   });
-  const scripts = { dies: 'printf "bad key $API_KEY \\033[2J\\n" >&2; exit 3' };
+  const scripts = { dies: 'console.error("bad key", process.env.API_KEY, "\\x1b[2J"); process.exit(3)' };
   const { found, servers, run } = await doctor(config, ["--connect"], { scripts });
   expect(found).toEqual(["dies error connect_failed", "chatty\x1b[2J warning stray_stdout"]);
   expect(servers.map(({ status }) => status)).toEqual(["broken", "ok"]);

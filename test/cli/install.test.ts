@@ -6,6 +6,7 @@ import { connect } from "../../src/connect/connect.ts";
 import { listAll } from "../../src/connect/pages.ts";
 import { fakeHome, filesUnder, THEIRS } from "../install/fake-home.ts";
 import { BINARY, cleanEnv, jsonLines } from "../support/binary.ts";
+import { EXE, modeHere, needs } from "../support/platform.ts";
 
 async function toolsOf(entry) {
   const server = await connect({ ...entry, env: { PATH: "", ...entry.env }, cwd: "/" }, { sdk: "v1" });
@@ -24,14 +25,14 @@ test.each([
   "%s gets a config in an empty home, and uninstall takes the file and its folders away",
   async (client, key, type) => {
     const { home, rig } = fakeHome();
-    const { path } = configTarget({ client }, { platform: process.platform, env: { HOME: home } });
+    const { path } = configTarget({ client }, { platform: process.platform, env: cleanEnv({ HOME: home }) });
     const installed = await rig(["install", ...(client === "desktop" ? [] : ["--client", client])]);
     expect(installed).toMatchObject({ code: 0, stderr: "" });
     expect(installed.stdout).toMatch(/Quit .* and reopen it/);
     const entry = (client === "codex" ? Bun.TOML : JSON).parse(fs.readFileSync(path, "utf8"))[key]["fake-mcp-full"];
     expect(entry.command).toBe(BINARY);
     expect(entry.type).toBe(type);
-    expect(fs.statSync(path).mode & 0o777).toBe(0o600);
+    expect(fs.statSync(path).mode & 0o777).toBe(modeHere(0o600));
 
     expect((await rig(["uninstall", "--client", client])).code).toBe(0);
     expect(fs.existsSync(client === "claude-code" ? path : dirname(path))).toBe(false);
@@ -40,7 +41,7 @@ test.each([
 
 test("a binary in a folder with a space writes entries that start from / with an empty PATH", async () => {
   const { home, path, servers } = fakeHome(THEIRS);
-  const copy = join(home, "my tools", "renamed rig");
+  const copy = join(home, "my tools", `renamed rig${EXE}`);
   fs.cpSync(BINARY, copy);
   const args = [
     "--client-config",
@@ -110,27 +111,30 @@ describe("install, then uninstall, gives back the same bytes", () => {
   });
 });
 
-test("a link and the file's mode survive, a private backup is made, and a second install changes nothing", async () => {
-  const { home, path, run, text, backups } = fakeHome(undefined, "link.json", { "dotfiles/real.json": THEIRS });
-  fs.symlinkSync("dotfiles/real.json", path);
-  fs.chmodSync(path, 0o640);
-  const first = JSON.parse((await run(["install", "--json"])).stdout);
-  expect(first).toMatchObject({ changed: true, added: ["fake-mcp-full"], backup: backups()[0] });
-  expect(fs.readFileSync(first.backup, "utf8")).toBe(THEIRS);
-  expect(fs.statSync(first.backup).mode & 0o777).toBe(0o600);
+needs("symlinks", "modes")(
+  "a link and the file's mode survive, a private backup is made, and a second install changes nothing",
+  async () => {
+    const { home, path, run, text, backups } = fakeHome(undefined, "link.json", { "dotfiles/real.json": THEIRS });
+    fs.symlinkSync("dotfiles/real.json", path);
+    fs.chmodSync(path, 0o640);
+    const first = JSON.parse((await run(["install", "--json"])).stdout);
+    expect(first).toMatchObject({ changed: true, added: ["fake-mcp-full"], backup: backups()[0] });
+    expect(fs.readFileSync(first.backup, "utf8")).toBe(THEIRS);
+    expect(fs.statSync(first.backup).mode & 0o777).toBe(0o600);
 
-  const { ino } = fs.statSync(path);
-  expect((await run(["install"])).stdout).toContain("nothing changed");
-  expect([fs.statSync(path).ino, backups().length]).toEqual([ino, 1]);
+    const { ino } = fs.statSync(path);
+    expect((await run(["install"])).stdout).toContain("nothing changed");
+    expect([fs.statSync(path).ino, backups().length]).toEqual([ino, 1]);
 
-  await run(["uninstall"]);
-  expect([text(), fs.readlinkSync(path), fs.statSync(path).mode & 0o777]).toEqual([
-    THEIRS,
-    "dotfiles/real.json",
-    0o640,
-  ]);
-  expect(fs.readdirSync(join(home, "dotfiles"))).toEqual(["real.json"]);
-});
+    await run(["uninstall"]);
+    expect([text(), fs.readlinkSync(path), fs.statSync(path).mode & 0o777]).toEqual([
+      THEIRS,
+      "dotfiles/real.json",
+      0o640,
+    ]);
+    expect(fs.readdirSync(join(home, "dotfiles"))).toEqual(["real.json"]);
+  },
+);
 
 test.each([
   ["UTF-8 with a byte-order mark", Buffer.from(`\ufeff${THEIRS}`)],

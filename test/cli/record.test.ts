@@ -27,7 +27,10 @@ test("what another process saves while the server starts is kept", async () => {
   const out = newFile();
   const other = { name: "other", cases: [{ response: "kept" }] };
   const { command, args } = quirkyServer();
-  const saveThenServe = ["/bin/sh", "-c", 'printf %s "$1" > "$2"; shift 2; exec "$@"', "sh"];
+  const script = `const [text, path, ...server] = process.argv.slice(2);
+    await Bun.write(path, text);
+    await Bun.spawn(server, { stdio: ["inherit", "inherit", "inherit"] }).exited;`;
+  const saveThenServe = [process.execPath, scratchFile("save.js", script)];
   const saved = JSON.stringify({ configVersion: 1, tools: [other] });
   await rig(["record", "--out", out, "--", ...saveThenServe, saved, out, command, ...args]);
   expect(read(out).tools).toEqual(expect.arrayContaining([other, expect.objectContaining({ name: "echo" })]));

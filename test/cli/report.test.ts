@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { BINARY, cleanEnv, jsonLines, rig } from "../support/binary.ts";
 import { fakeRun } from "../support/events.ts";
 import { httpClient, httpServer, rawHttp } from "../support/http.ts";
+import { signal } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { rawServer, SEARCH, walk } from "../support/server.ts";
 
@@ -77,7 +78,7 @@ test("an empty log is no error", async () => {
 
 test("--follow shows events as they come, says when the client stops paging, and reports on Ctrl-C", async () => {
   const path = scratchFile("a.jsonl", `${run.lines[0]}\n`);
-  const child = Bun.spawn([BINARY, "report", path, "--follow"], { env: cleanEnv() });
+  const child = Bun.spawn([BINARY, "report", path, "--follow"], { env: cleanEnv(), windowsHide: true });
   const output = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
   let seen = "";
   async function until(text) {
@@ -92,7 +93,7 @@ test("--follow shows events as they come, says when the client stops paging, and
     appendFileSync(path, `${run.lines.slice(1).join("\n")}\n`);
     await until("The client stopped after page 1: got 50 of 108 tools.");
     await until("--page-size all");
-    child.kill("SIGINT");
+    signal(child, "SIGINT");
     await until("1 run, 0 searches, 1 call, 5 events.");
     expect(await child.exited).toBe(0);
   } finally {

@@ -6,7 +6,8 @@ import { launchIn, withLaunch } from "../../src/client-config/entry-form.ts";
 import { CLIENT_CONFIGS, configTarget } from "../../src/clients/known.ts";
 import { connect } from "../../src/connect/connect.ts";
 import { filesUnder } from "../install/fake-home.ts";
-import { rig } from "../support/binary.ts";
+import { cleanEnv, rig } from "../support/binary.ts";
+import { modeHere, stateFolderIn } from "../support/platform.ts";
 import { httpServer, rawServer } from "../support/real-servers.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -15,7 +16,7 @@ const KEY = "sk-made-up-5e1f09c2ab7d4463";
 /** A home in which one client has these servers. `files` go by their paths in it, and `work` is the working folder. */
 function user(name, servers, files = {}) {
   const home = scratch({ "work/.keep": "", ...files });
-  const target = configTarget({ client: name }, { platform: process.platform, env: { HOME: home } });
+  const target = configTarget({ client: name }, { platform: process.platform, env: cleanEnv({ HOME: home }) });
   const config = () => parseConfig(target, fs.existsSync(target.path) ? fs.readFileSync(target.path, "utf8") : "");
   const add = (key, { command, args, env = {}, ...rest }) => {
     fs.mkdirSync(dirname(target.path), { recursive: true });
@@ -40,7 +41,7 @@ function user(name, servers, files = {}) {
     /** Every file and folder but the state folder. */
     snapshot: () =>
       filesUnder(home)
-        .filter((path) => !/\.local|Application Support\/mcp-rig/.test(path))
+        .filter((path) => !path.startsWith(stateFolderIn(home)) && !stateFolderIn(home).startsWith(path))
         .map((path) => [path, fs.statSync(path).isFile() && fs.readFileSync(path, "latin1")]),
     /** Calls a real tool through the entry, started with these variables beside its own. */
     async call(tool, env = {}) {
@@ -73,7 +74,7 @@ test.each(CLIENT_CONFIGS.map(({ name }) => name))(
     const holders = filesUnder(home).filter(
       (path) => fs.statSync(path).isFile() && fs.readFileSync(path, "utf8").includes(KEY),
     );
-    expect(new Set(holders.map((path) => fs.statSync(path).mode & 0o777))).toEqual(new Set([0o600]));
+    expect(new Set(holders.map((path) => fs.statSync(path).mode & 0o777))).toEqual(new Set([modeHere(0o600)]));
     expect(JSON.parse(await call("notes___env"))).toMatchObject({ API_KEY: KEY, PRICE: "5$" });
     expect((await run(["uninstall"])).stdout).toContain("Brought back: notes");
     expect(snapshot()).toEqual(before);

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { connect } from "../../src/connect/connect.ts";
 import { fakeHome, filesUnder, THEIRS } from "../install/fake-home.ts";
 import { BINARY, cleanEnv } from "../support/binary.ts";
+import { needs } from "../support/platform.ts";
 
 const rewrite = ({ path, text }, change) => {
   const config = JSON.parse(text());
@@ -32,7 +33,7 @@ test("it shows a client's events as they come, says when paging stops, and on Ct
   expect([code, home.text()]).toEqual([0, THEIRS]);
 });
 
-test.each(["SIGTERM", "SIGHUP"])("%s undoes too, and a file that try made is removed", async (signal) => {
+needs("signals").each(["SIGTERM", "SIGHUP"])("%s undoes too, and a file that try made is removed", async (signal) => {
   const home = fakeHome();
   using run = await home.startTry(["--mode", "search,gateway"]);
   const { stdout } = await run.end(signal);
@@ -118,7 +119,7 @@ test("a config that was broken meanwhile is left alone, and the undo waits until
   expect([(await home.run(["uninstall"])).code, home.text()]).toEqual([0, THEIRS]);
 });
 
-test("in a terminal, Ctrl-C typed twice still undoes", async () => {
+needs("terminals")("in a terminal, Ctrl-C typed twice still undoes", async () => {
   const { home, path, text } = fakeHome(THEIRS);
   let screen = "";
   let typed = false;

@@ -5,6 +5,7 @@ import { followLogs } from "../../src/events/reader.ts";
 import { cleanEnv, jsonLines, rig } from "../support/binary.ts";
 import { fakeRun } from "../support/events.ts";
 import { httpServer, rawHttp } from "../support/http.ts";
+import { modeHere, needs, stateFolderIn } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { eachLine, mailbox, newLog, rawServer } from "../support/server.ts";
 
@@ -136,13 +137,13 @@ test("processes that share a bounded log keep it small, and lose no event unseen
 
 test("a log in the state folder is bounded without a flag", async () => {
   const env = cleanEnv();
-  const path = join(env.HOME, ".local/state/mcp-rig/logs/full.jsonl");
+  const path = join(stateFolderIn(env.HOME), "logs", "full.jsonl");
   fs.mkdirSync(dirname(path), { recursive: true });
   fs.writeFileSync(path, "\n".repeat(20e6));
   await using server = rawServer(["--log-file", path]);
   while (!fs.existsSync(`${path}.1`)) await server.request("tools/list");
   await server.end();
-  expect([fs.statSync(path).size < 1e6, fs.statSync(path).mode & 0o777]).toEqual([true, 0o600]);
+  expect([fs.statSync(path).size < 1e6, fs.statSync(path).mode & 0o777]).toEqual([true, modeHere(0o600)]);
 });
 
 test("the control route's events can be judged after a reset, but not once it has dropped some", async () => {
@@ -249,7 +250,7 @@ describe.each([
     });
 });
 
-test("a page or JUnit file is private if its log is, or shows a real server", async () => {
+needs("modes")("a page or JUnit file is private if its log is, or shows a real server", async () => {
   const plain = fakeRun().startup().connect();
   const real = fakeRun().startup().connect().emit("upstream", { server: "a", state: "ready" });
   const isShared = (path) => (fs.statSync(path).mode & 0o077) !== 0;

@@ -1,9 +1,10 @@
-import { afterAll, expect, test } from "bun:test";
+import { afterAll, expect } from "bun:test";
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { agentFiles } from "../support/agent.ts";
 import { BINARY, rig } from "../support/binary.ts";
 import { serversFile } from "../support/front.ts";
+import { needs } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
 const umask = process.umask(0o022);
@@ -15,7 +16,7 @@ const newPath = (name) => join(scratch(), "made", "deep", name);
 const modesOf = (path) => [path, dirname(path), dirname(dirname(path))].map(modeOf).join(" ");
 const [PRIVATE, ORDINARY] = ["600 700 700", "644 755 755"];
 
-test.each([
+needs("modes").each([
   ["a front's log", ["--upstream", REAL, "--log-file"], PRIVATE],
   ["a passthrough's log", ["--upstream", REAL, "--passthrough", "--log-file"], PRIVATE],
   ["a recording", ["--upstream", REAL, "--record"], PRIVATE],
@@ -27,20 +28,20 @@ test.each([
   expect(modesOf(path)).toBe(modes);
 });
 
-test("the agent's log is private", async () => {
+needs("modes")("the agent's log is private", async () => {
   const path = newPath("log");
   await rig(["agent", "--log-file", path], { env: agentFiles().env });
   expect(modesOf(path)).toBe(PRIVATE);
 });
 
-test("a snapshot is private, and so is what lint makes of it", async () => {
+needs("modes")("a snapshot is private, and so is what lint makes of it", async () => {
   const [path, sarif] = [newPath("snapshot.json"), newPath("lint.sarif")];
   await rig(["record", "--out", path, "--", BINARY, "mock"]);
   await rig(["lint", "--config", path, "--sarif", sarif]);
   expect([modesOf(path), modesOf(sarif)]).toEqual([PRIVATE, PRIVATE]);
 });
 
-test.each([
+needs("modes").each([
   [0o644, "600"],
   [0o640, "640"],
 ])("an existing log and recording of mode %d end as %s", async (before, after) => {
@@ -50,7 +51,7 @@ test.each([
   expect(files.map(modeOf)).toEqual([after, after]);
 });
 
-test("install makes a private log, and gives one outside the state folder a limit", async () => {
+needs("modes")("install makes a private log, and gives one outside the state folder a limit", async () => {
   const [config, log] = [join(scratch(), "c.json"), newPath("log")];
   await rig(["install", "--client-config", config, "--upstream", REAL, "--log-file", log]);
   expect(modesOf(log)).toBe(PRIVATE);

@@ -5,6 +5,7 @@ import { memorySink } from "../../src/events/memory.ts";
 import { commonFields, eventFields } from "../../src/events/schema.ts";
 import { isSecretName } from "../../src/secrets/names.ts";
 import { jsonLines, rig } from "../support/binary.ts";
+import { needs } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { newLog, rawServer, SEARCH } from "../support/server.ts";
 
@@ -61,28 +62,31 @@ test.if(existsSync("/dev/full"))("a log file that fails gives one warning, and s
   expect(stderr.match(/^mcp-rig: .*/gm)).toEqual([expect.stringContaining("the disk is full")]);
 });
 
-test("an unread stderr does not stall the server; what it missed is counted, and is in the file", async () => {
-  // Bun reads a child's pipe whether or not we do, so this is a named pipe that nobody reads until later.
-  const fifo = join(scratch(), "stderr");
-  Bun.spawnSync(["mkfifo", fifo]);
-  const unread = openSync(fifo, "r+");
-  await using server = rawServer([], { stderr: unread });
-  for (let n = 0; n < 100; n++) await server.call("orders_get_order", { order_id: "x".repeat(50_000) });
-  const reader = Bun.spawn(["cat", fifo]);
-  let text = "";
-  const reading = (async () => {
-    for await (const chunk of reader.stdout) text += Buffer.from(chunk).toString();
-  })();
-  while (!text.includes("stderr_dropped")) await server.call("payments_get_balance");
-  await server.end();
-  closeSync(unread);
-  await reading;
-  const shown = jsonLines(text);
-  expect(shown.length + shown.reduce((sum, { stderr_dropped = 0 }) => sum + stderr_dropped, 0)).toBe(
-    server.events().length,
-  );
-  expect(shown.filter((event) => event.arguments?.order_id).length).toBeLessThan(30);
-});
+needs("shell")(
+  "an unread stderr does not stall the server; what it missed is counted, and is in the file",
+  async () => {
+    // Bun reads a child's pipe whether or not we do, so this is a named pipe that nobody reads until later.
+    const fifo = join(scratch(), "stderr");
+    Bun.spawnSync(["mkfifo", fifo]);
+    const unread = openSync(fifo, "r+");
+    await using server = rawServer([], { stderr: unread });
+    for (let n = 0; n < 100; n++) await server.call("orders_get_order", { order_id: "x".repeat(50_000) });
+    const reader = Bun.spawn(["cat", fifo]);
+    let text = "";
+    const reading = (async () => {
+      for await (const chunk of reader.stdout) text += Buffer.from(chunk).toString();
+    })();
+    while (!text.includes("stderr_dropped")) await server.call("payments_get_balance");
+    await server.end();
+    closeSync(unread);
+    await reading;
+    const shown = jsonLines(text);
+    expect(shown.length + shown.reduce((sum, { stderr_dropped = 0 }) => sum + stderr_dropped, 0)).toBe(
+      server.events().length,
+    );
+    expect(shown.filter((event) => event.arguments?.order_id).length).toBeLessThan(30);
+  },
+);
 
 test("the events kept in memory are bounded, and the rest counted", () => {
   const sink = memorySink(1000);

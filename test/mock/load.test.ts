@@ -12,6 +12,7 @@ import { InvalidArgumentsError, RpcError } from "../../src/toolset/errors.ts";
 import { schemaIssues } from "../../src/toolset/validate.ts";
 import { rig } from "../support/binary.ts";
 import { awkwardName, FUZZ_TIMEOUT, fuzz, jsonObject, jsonValue } from "../support/fuzz.ts";
+import { has } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
 const SCHEMA = { type: "object", properties: { a: { type: "string", default: null } } };
@@ -250,9 +251,9 @@ describe("a wrong config", () => {
   test("cannot name a file outside its folder, or any file if it has no folder", () => {
     const root = scratch({ "private.txt": "x", "mock/sub/a.txt": "x" });
     const folder = join(root, "mock");
-    symlinkSync(join(root, "private.txt"), join(folder, "link.txt"));
+    if (has.symlinks) symlinkSync(join(root, "private.txt"), join(folder, "link.txt"));
     const naming = (file) => ({ resources: [{ uri: "a://b", file }] });
-    for (const file of ["../private.txt", join(root, "private.txt"), "link.txt"]) {
+    for (const file of ["../private.txt", join(root, "private.txt"), ...(has.symlinks ? ["link.txt"] : [])]) {
       expect(() => parseConfig(naming(file), folder)).toThrow("outside the config's folder");
     }
     expect(() => parseConfig(naming("sub"), folder)).toThrow("not an ordinary file");

@@ -5,14 +5,11 @@ import { splitCommand } from "../../src/clients/launch/own-agent.ts";
 import { SDK_VERSIONS } from "../../src/clients/launch/sdk-sessions.ts";
 import { isAlive } from "../../src/system/process/process-tree.ts";
 import { BINARY, cleanEnv, ROOT, rig } from "../support/binary.ts";
+import { has, needs, signal, writeScript } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { probe, quirky } from "./support.ts";
 
-function script(lines) {
-  const path = scratchFile("client", `#!/bin/sh\n${lines}\n`);
-  chmodSync(path, 0o755);
-  return path;
-}
+const script = (code) => writeScript(join(scratch(), "client"), code);
 
 test("with nothing installed, the two SDKs are probed, and differ in paging", async () => {
   const { clients, code } = await probe(["--scenario", "pagination"]);
@@ -61,8 +58,8 @@ test("--list names each scenario, and the docs describe each", async () => {
 
 describe("a client that never reaches the model is an error, with its stderr", () => {
   test.each([
-    ["fails", () => script('echo "no licence" >&2; exit 3'), /exited with code 3:\nno licence/],
-    ["exits quietly", () => script("exit 0"), /never reached the model; it exited with code 0/],
+    ["fails", () => script('console.error("no licence"); process.exit(3)'), /exited with code 3:\nno licence/],
+    ["exits quietly", () => script(""), /never reached the model; it exited with code 0/],
     ["is missing", () => join(scratch(), "absent"), /Cannot start .*absent: it does not exist/],
   ])("when it %s", async (_, bin, summary) => {
     const { results, code } = await probe(["--client", "claude-code", "--bin", bin()]);
@@ -71,9 +68,13 @@ describe("a client that never reaches the model is an error, with its stderr", (
     expect(code).toBe(1);
   });
 
-  test("when it hangs, and then nothing of it is left", async () => {
+  needs("shell")("when it hangs, and then nothing of it is left", async () => {
     const pids = join(scratch(), "pids");
-    const hanging = script(`trap '' TERM; /bin/sleep 600 & echo $$ $! >> ${pids}; echo stuck >&2; wait`);
+    const hanging = scratchFile(
+      "client",
+      `#!/bin/sh\ntrap '' TERM; /bin/sleep 600 & echo $$ $! >> ${pids}; echo stuck >&2; wait\n`,
+    );
+    chmodSync(hanging, 0o755);
     const { results } = await probe(["--command", hanging, "--timeout", "2", "--scenario", "pagination"]);
     expect(results.pagination).toMatchObject({
       verdict: "error",
@@ -102,9 +103,9 @@ test("a client that reaches the model but never starts the server is an error to
   }
 });
 
-test.each(["SIGINT", "SIGTERM"])(
+test.each(has.signals ? ["SIGINT", "SIGTERM"] : ["SIGINT"])(
   "%s ends the client with all that it started, and removes its home",
-  async (signal) => {
+  async (name) => {
     const started = Promise.withResolvers();
     await using listener = Bun.serve({
       hostname: "127.0.0.1",
@@ -113,16 +114,16 @@ test.each(["SIGINT", "SIGTERM"])(
     });
     const agent = scratchFile(
       "agent.js",
-      `const child = Bun.spawn(["/bin/sleep", "600"]);
+      `const child = Bun.spawn([process.execPath, "-e", "setTimeout(() => {}, 600_000)"]);
      await fetch("${listener.url}", { method: "POST", body: JSON.stringify({ pids: [process.pid, child.pid], home: process.env.HOME }) });`,
     );
     const child = Bun.spawn(
       [BINARY, "probe", "--scenario", "pagination", "--command", `"${process.execPath}" ${agent}`],
-      { env: cleanEnv() },
+      { env: cleanEnv(), windowsHide: true },
     );
     const { pids, home } = await started.promise;
-    child.kill(signal);
-    expect(await child.exited).toBe(signal === "SIGINT" ? 130 : 143);
+    signal(child, name);
+    expect(await child.exited).toBe(name === "SIGINT" ? 130 : 143);
     while (pids.some(isAlive)) await Bun.sleep(10);
     expect(existsSync(home)).toBeFalse();
   },
@@ -132,7 +133,9 @@ test.each(["claude-code", "codex", "gemini", "opencode"])(
   "%s gets a new home and none of the user's variables",
   async (client) => {
     const dump = join(scratch(), "dump");
-    const bin = script(`{ pwd; echo "$@"; /usr/bin/env; } >> ${dump}`);
+    const bin = script(`const variables = Object.entries(process.env).map((pair) => pair.join("="));
+      const lines = [process.cwd(), process.argv.join(" "), ...variables, ""];
+      require("node:fs").appendFileSync(${JSON.stringify(dump)}, lines.join("\\n"));`);
     const home = scratch();
     const secrets = {
       ANTHROPIC_API_KEY: "mine",
@@ -158,12 +161,12 @@ test("--command takes quotes, relative paths and placeholders, and no shell read
     '--say=$(id) "x"',
     "C:\\dir",
   ]);
-  const cwd = scratch({ "my agent.sh": 'echo "$@" >&2' });
+  const cwd = scratch({ "my agent.js": "console.error(...process.argv.slice(2))" });
   const { results } = await probe(
-    ["--command", '/bin/sh "my agent.sh" {model_url} {mcp_config} {other}', "--scenario", "protocol"],
+    ["--command", `"${process.execPath}" "my agent.js" {model_url} {mcp_config} {other}`, "--scenario", "protocol"],
     { cwd },
   );
-  expect(results.protocol.summary).toMatch(/\nhttp:\/\/127\.0\.0\.1:\d+ \/.*mcp\.json \{other\}$/);
+  expect(results.protocol.summary).toMatch(/\nhttp:\/\/127\.0\.0\.1:\d+ .+mcp\.json \{other\}$/);
 });
 
 describe("--baseline", () => {
@@ -212,7 +215,7 @@ test.each([
   [["--baseline", "absent.json"], "absent.json: it does not exist"],
   [["--config", "absent.json"], "absent.json: it does not exist"],
   [["--tools", "0"], "nothing to probe"],
-  [["--html", "/dev/null/page.html"], "Cannot write"],
+  [["--html", join(BINARY, "page.html")], "Cannot write"],
   [["--html", "."], "it is a folder"],
   [["--client-config", "file.json"], "needs --guided"],
   [["--guided", "--slow"], "--guided cannot go with --slow"],

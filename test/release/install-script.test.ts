@@ -1,8 +1,9 @@
-import { expect, test } from "bun:test";
+import { expect } from "bun:test";
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { installScript } from "../../scripts/release/install-script.ts";
 import { TARGETS } from "../../scripts/release/targets.ts";
+import { needs } from "../support/platform.ts";
 import { scratch } from "../support/scratch.ts";
 
 /** A release whose executables only print their own names. */
@@ -38,7 +39,7 @@ async function install(
   return { stdout, stderr, code, home };
 }
 
-test.each([
+needs("shell").each([
   ["Linux", "x86_64", {}, "mcp-rig-linux-x64"],
   ["Linux", "aarch64", {}, "mcp-rig-linux-arm64"],
   ["Darwin", "x86_64", {}, "mcp-rig-darwin-x64"],
@@ -53,7 +54,7 @@ test.each([
   expect(readdirSync(join(home, ".local/bin"))).toEqual([installed]);
 });
 
-test("a release's own copy downloads from that release", async () => {
+needs("shell")("a release's own copy downloads from that release", async () => {
   const release = fakeRelease();
   await using server = Bun.serve({
     hostname: "127.0.0.1",
@@ -68,7 +69,7 @@ test("a release's own copy downloads from that release", async () => {
   expect(Bun.spawnSync([join(home, "my tools", "mcp-rig")]).stdout.toString()).toBe("mcp-rig-linux-x64\n");
 });
 
-test("a download with the wrong sum is never run, and the installed copy stays", async () => {
+needs("shell")("a download with the wrong sum is never run, and the installed copy stays", async () => {
   const release = fakeRelease();
   const home = scratch({ "bin/mcp-rig": "the old one" });
   writeFileSync(join(release, "mcp-rig-linux-x64"), `#!/bin/sh\ntouch "${home}/bin/ran"\n`);
@@ -82,7 +83,7 @@ test("a download with the wrong sum is never run, and the installed copy stays",
   expect(readFileSync(join(home, "bin/mcp-rig"), "utf8")).toBe("the old one");
 });
 
-test.each([
+needs("shell").each([
   ["no address", [], {}, "This copy belongs to no release."],
   ["another system", ["--from", "."], { system: "FreeBSD" }, "There is no executable for FreeBSD."],
   ["another processor", ["--from", "."], { cpu: "riscv64" }, "There is no executable for riscv64."],

@@ -1,6 +1,6 @@
 /** What users have on disk and in their scripts must outlive every release. pin.ts wrote the fixtures; never edit them. */
 import { expect, test } from "bun:test";
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as library from "../../src/index.ts";
 import { probe } from "../probe/support.ts";
@@ -8,7 +8,8 @@ import { agentFiles, agentServer, localServer } from "../support/agent.ts";
 import { ROOT, rig } from "../support/binary.ts";
 import { namesOf, replay, toolsOf } from "../support/front.ts";
 import { httpServer } from "../support/http.ts";
-import { scratch, scratchFile } from "../support/scratch.ts";
+import { writeScript } from "../support/platform.ts";
+import { scratch } from "../support/scratch.ts";
 import { rawServer } from "../support/server.ts";
 import {
   agentFolderName,
@@ -120,14 +121,16 @@ test("every released command keeps its flags and variables", async () => {
 });
 
 test("the released variables that no help shows are still named in the source", () => {
-  const source = [...new Bun.Glob("src/**/*.ts").scanSync(ROOT)].map((file) => readFileSync(join(ROOT, file))).join();
+  const source = [...globSync("src/**/*.ts", { cwd: ROOT })].map((file) => readFileSync(join(ROOT, file))).join();
   expect(released.variablesNotInHelp.filter((name) => !source.includes(name))).toEqual([]);
 });
 
 test("a probed agent is given every released variable", async () => {
   const seen = join(scratch(), "env");
-  const agent = scratchFile("agent", `#!/bin/sh\n/usr/bin/env > "${seen}"\n`);
-  chmodSync(agent, 0o755);
+  const agent = writeScript(
+    `${seen}-agent`,
+    `await Bun.write(${JSON.stringify(seen)}, Object.keys(process.env).join("\\n"));`,
+  );
   await probe(["--command", agent, "--scenario", "pagination"]);
   expect(readFileSync(seen, "utf8").match(/^\w+/gm)).toEqual(expect.arrayContaining(released.variablesGivenToAgents));
 });

@@ -50,6 +50,6 @@ export function agentFolderName(trustedListPath) {
 
 /** The folder in which mcp-rig keeps its state for a user with this home. */
 export function stateIn(home) {
-  const below = process.platform === "darwin" ? "Library/Application Support" : ".local/state";
+  const below = { darwin: "Library/Application Support", win32: "AppData/Local" }[process.platform] ?? ".local/state";
   return `${home}/${below}/mcp-rig`;
 }

@@ -4,6 +4,7 @@ import { isAlive } from "../../src/system/process/process-tree.ts";
 import { BINARY, jsonLines, rig } from "../support/binary.ts";
 import { dataOf, front, serversFile, startRunning } from "../support/front.ts";
 import { httpServer as rigOverHttp } from "../support/http.ts";
+import { has, signal } from "../support/platform.ts";
 import { httpServer, rawServer as quirkyServer } from "../support/real-servers.ts";
 import { scratchFile } from "../support/scratch.ts";
 import { CLIENT_INFO, newClient, rawServer, sdkServer, walk } from "../support/server.ts";
@@ -163,7 +164,7 @@ test("when the server dies, its calls are answered and the relay ends too", asyn
 test("the server ends when the relay does", async () => {
   await using server = await through(quirkyServer("stubborn"));
   const pid = dataOf(await server.call("pid"));
-  server.child.kill();
+  signal(server.child, has.signals ? "SIGTERM" : "SIGINT");
   expect([await server.exited, isAlive(pid)]).toEqual([0, false]);
 });
 

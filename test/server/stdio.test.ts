@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { BINARY, cleanEnv, jsonLines, rig } from "../support/binary.ts";
+import { needs } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { modernMeta, newLog, rawServer, SEARCH, sdkServer } from "../support/server.ts";
 
@@ -146,7 +147,7 @@ describe("ending", () => {
     ]);
   });
 
-  test("a large reply reaches a reader that starts only after the server has finished", async () => {
+  needs("shell")("a large reply reaches a reader that starts only after the server has finished", async () => {
     const script = `"$0" --tools 5000 --page-size all 2>"$HOME/log" | { until grep -q shutdown "$HOME/log"; do :; done 2>/dev/null; cat; }`;
     const env = cleanEnv({ PATH: "/usr/bin:/bin" });
     const child = Bun.spawn(["/bin/sh", "-c", script, BINARY], { env, stdin: new Blob([line(1, "tools/list")]) });
@@ -173,7 +174,7 @@ describe("ending", () => {
     expect(server.events("shutdown")[0]).not.toHaveProperty("abandoned");
   });
 
-  test("SIGTERM ends it in mid-call with the log complete", async () => {
+  needs("signals")("SIGTERM ends it in mid-call with the log complete", async () => {
     await using server = rawServer(["--config", delays]);
     server.start("tools/call", { name: "never" });
     await server.event(({ event }) => event === "call_tool");
@@ -186,7 +187,7 @@ describe("ending", () => {
     expect(await server.event(({ event }) => event === "shutdown")).toMatchObject({ abandoned: 1 });
   });
 
-  test("it exits when its stdout has no reader, though stdin stays open", async () => {
+  needs("shell")("it exits when its stdout has no reader, though stdin stays open", async () => {
     const { logFile } = newLog();
     const script = `{ "$0" 2>/dev/null; echo "$?" >&2; } | { exec <&-; echo closed; }`;
     const child = Bun.spawn(["/bin/sh", "-c", script, BINARY], {

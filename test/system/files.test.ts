@@ -3,6 +3,7 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync 
 import { join } from "node:path";
 import { readText } from "../../src/system/fs/read-file.ts";
 import { writeFileSafely } from "../../src/system/fs/write-file.ts";
+import { needs } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
 const TEXT = '{"a":"café €"}';
@@ -21,7 +22,7 @@ test("a file at the limit is read, and a larger one refused by name", () => {
   expect(() => readText(scratchFile("a", "x".repeat(1025)), "the file", 1024)).toThrow("over the limit of 1 KiB");
 });
 
-test("a write keeps a symbolic link and the file's mode, and leaves nothing beside it", () => {
+needs("symlinks", "modes")("a write keeps a symbolic link and the file's mode, and leaves nothing beside it", () => {
   const folder = scratch({ real: "old" });
   chmodSync(join(folder, "real"), 0o640);
   symlinkSync("real", join(folder, "link"));

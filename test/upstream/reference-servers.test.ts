@@ -4,6 +4,7 @@ import { connect } from "../../src/connect/connect.ts";
 import { listAll } from "../../src/connect/pages.ts";
 import { rig } from "../support/binary.ts";
 import { front, replay, startRunning, textOf, toolsOf } from "../support/front.ts";
+import { has } from "../support/platform.ts";
 import { referenceServer } from "../support/real-servers.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -74,7 +75,9 @@ test("when one is killed in mid-call, the others go on and it comes back", async
     steps: 6000,
   });
   process.kill(server_pid, "SIGKILL");
-  expect(textOf(await server.reply(id))).toContain("was ended by SIGKILL during tools/call");
+  expect(textOf(await server.reply(id))).toContain(
+    `${has.signals ? "was ended by SIGKILL" : "exited with code 1"} during tools/call`,
+  );
   expect(textOf(await server.call("files___read_text_file", { path: join(folder, "note.txt") }))).toBe(
     "Hello, {name}!\n",
   );

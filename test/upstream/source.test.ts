@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { isAlive } from "../../src/system/process/process-tree.ts";
 import { BINARY, rig } from "../support/binary.ts";
 import { dataOf, front, namesOf, serversFile, startRunning, textOf, toolsOf } from "../support/front.ts";
+import { has, signal, WINDOWS, writeProgram } from "../support/platform.ts";
 import { httpServer, modernServer, rawServer as quirkyServer } from "../support/real-servers.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { rawServer, SEARCH, sdkServer } from "../support/server.ts";
@@ -112,7 +113,9 @@ test("a child gets a minimal environment and its own, with variables filled in",
   const env = { GIVEN: "filled", OTHER_KEY: "ours", MCP_MODE: "full" };
   await using server = await front({ one: quirkyServer("", { OWN: "${GIVEN}" }) }, [], { env });
   const seen = dataOf(await server.call("one___env"));
-  expect(Object.keys(seen).sort()).toEqual(["HOME", "OWN", "PATH", "RIG_FRONTS", "TMPDIR"]);
+  // Windows adds variables of its own to every process.
+  if (WINDOWS) expect(Object.keys(seen).filter((name) => name in env)).toEqual([]);
+  else expect(Object.keys(seen).sort()).toEqual(["HOME", "OWN", "PATH", "RIG_FRONTS", "TMPDIR"]);
   expect(seen.OWN).toBe("filled");
 });
 
@@ -151,7 +154,7 @@ test("no secret reaches the log, even at the debug level", async () => {
 
 test.each([
   ["its input ends", (server) => server.end()],
-  ["it gets SIGTERM", (server) => server.child.kill() ?? server.exited],
+  ["it is signalled", (server) => signal(server.child, has.signals ? "SIGTERM" : "SIGINT") ?? server.exited],
 ])("children and what they started end when %s", async (_, stop) => {
   await using server = await front({ one: quirkyServer("stubborn") });
   const pids = [dataOf(await server.call("one___pid")), dataOf(await server.call("one___fork"))];
@@ -163,13 +166,16 @@ test.each([
 describe("an entry that would start this same front again is skipped", () => {
   const folder = scratch();
   const file = join(folder, "servers.json");
-  symlinkSync(file, join(folder, "link.json"));
+  if (has.symlinks) symlinkSync(file, join(folder, "link.json"));
 
   test.each([
     ["by flag", { command: BINARY, args: ["--mode", "dispatch", "--upstream", file] }],
-    ["by a link, from its own folder", { command: BINARY, args: ["--upstream=link.json"], cwd: folder }],
+    [
+      "by a link, from its own folder",
+      { command: BINARY, args: [`--upstream=${has.symlinks ? "link" : "servers"}.json`], cwd: folder },
+    ],
     ["by variable", { command: BINARY, env: { MCP_UPSTREAM: file } }],
-    ["through a shell", { command: "/bin/sh", args: ["-c", `exec "${BINARY}" --upstream "${file}"`] }],
+    ["through a shell", { command: writeProgram(join(folder, "wrapper"), [BINARY, "--upstream", file]) }],
   ])("%s", async (_, self) => {
     writeFileSync(file, JSON.stringify({ mcpServers: { self, one: listing(tool("a")) } }));
     await using server = await front(file);

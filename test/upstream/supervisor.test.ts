@@ -5,6 +5,7 @@ import { isAlive } from "../../src/system/process/process-tree.ts";
 import { backOffMs } from "../../src/upstream/supervisor.ts";
 import { rig } from "../support/binary.ts";
 import { dataOf, front, namesOf, serversFile, startRunning, textOf } from "../support/front.ts";
+import { needs } from "../support/platform.ts";
 import { httpServer, rawServer as quirkyServer } from "../support/real-servers.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -78,7 +79,7 @@ test("a call that stays silent is cancelled, and its server is kept while it sho
   expect(server.events("upstream").map(({ state }) => state)).toEqual(["ready"]);
 });
 
-test("a server that has frozen is replaced once a call to it is given up", async () => {
+needs("signals")("a server that has frozen is replaced once a call to it is given up", async () => {
   await using server = await front({ one: quirkyServer() }, [], { env: { MCP_UPSTREAM_TIMEOUT_MS: "2000" } });
   const { server_pid } = await server.state("one", "ready");
   const { id } = await startRunning(server, "one___hang");
