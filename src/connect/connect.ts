@@ -148,6 +148,10 @@ async function attempt(
     notify: (method) => client.notify(method).catch(() => {}),
     async request(method, params, { signal, onProgress, timeoutMs: ownMs } = {}) {
       try {
+        // With no deadline there is nothing to race, and this is the path of every call through the front.
+        if (signal && ownMs === Number.POSITIVE_INFINITY) {
+          return await client.request(method, params, { signal, onprogress: onProgress });
+        }
         return await beforeDeadline(method, transport, ownMs ?? timeoutMs, signal, (signal) =>
           client.request(method, params, { signal, onprogress: onProgress }),
         );

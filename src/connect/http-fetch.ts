@@ -45,6 +45,6 @@ export async function readEvents({ body }: Response, callbacks: ParserCallbacks,
     const chunk = await reader?.read().catch(() => undefined);
     if (!chunk?.value) return;
     parser.feed(decoder.decode(chunk.value, { stream: true }));
-    await reading.wait();
+    await reading.wait(chunk.value.length);
   }
 }

@@ -75,7 +75,7 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
     });
     started.stdout.on("end", lines.end).on("data", (chunk: Buffer) => {
       lines.push(chunk);
-      const held = reading.wait();
+      const held = reading.wait(chunk.length);
       if (!held) return;
       started.stdout.pause();
       void held.then(() => started.stdout.resume());

@@ -89,7 +89,7 @@ export async function withCallContext<Result>(
     },
   };
   if (carrier) {
-    const carrying = { ...context, carrier: { ...carrier, ...wishesIn(request) } };
+    const carrying = Object.assign(context, { carrier: Object.assign(carrier, wishesIn(request)) });
     if (claimedProtocol(request) === undefined) return run(carrying);
     if (request.method === "completion/complete") {
       return run({ ...carrying, carrier: { ...carrying.carrier, request: cannotAsk } });

@@ -23,12 +23,24 @@ export interface Mended {
 
 /** A result without its `null` optional fields. Many servers write them, and the SDKs refuse the whole result for one. */
 export function dropNullsFromResult(result: JsonObject, keepsNullOutput: boolean): Mended {
+  if (!holdsNull(result)) return { value: result };
   return dropNulls(result, (key) => RESULT_FIELDS.has(key) && !(key === "structuredContent" && keepsNullOutput));
 }
 
 /** The same for a tool, prompt or resource in a listing. A `null` inside a schema stays. */
 export function dropNullsFromDefinition(definition: JsonObject): Mended {
   return dropNulls(definition, () => true);
+}
+
+/** A quick look, which spares most results a copy. */
+function holdsNull(value: unknown): boolean {
+  if (Array.isArray(value)) return value.some(holdsNull);
+  if (!isObject(value)) return false;
+  for (const key in value) {
+    const field = value[key];
+    if (field === null || field === undefined || (PROTOCOL_KEYS.has(key) && holdsNull(field))) return true;
+  }
+  return false;
 }
 
 function dropNulls(whole: JsonObject, isOptional: (key: string) => boolean): Mended {

@@ -10,6 +10,7 @@ export function errorReply({ code, message, data }: RpcError): UpstreamReply {
 
 /** A result without what only its own hop meant: the 2026-07-28 envelope, and the server's name in `_meta`. */
 export function withoutEnvelope(result: JsonObject): JsonObject {
+  if (!("resultType" in result || "ttlMs" in result || "cacheScope" in result || "_meta" in result)) return result;
   const { resultType: _type, ttlMs: _ttl, cacheScope: _scope, ...rest } = result;
   if (!isObject(rest._meta) || !("io.modelcontextprotocol/serverInfo" in rest._meta)) return rest;
   const { _meta, ...bare } = rest;

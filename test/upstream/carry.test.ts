@@ -89,6 +89,17 @@ test.each(["handshake", "modern"])("a server that keeps the roots of a %s client
   expect(await kept()).toEqual([{ uri: "file:///elsewhere" }]);
 });
 
+test("a server gets the roots of a client that opened with 2026-07-28 and then fell back", async () => {
+  await using server = rawServer(["--upstream", serversFile({ one: askingEntry("handshake", { KEEPS_ROOTS: "1" }) })]);
+  await server.request("server/discover", { _meta: modernMeta({ roots: {} }) });
+  await server.initialize("2025-11-25", { roots: {} });
+  const called = server.call("one___kept_roots");
+  const roots = [{ uri: "file:///ann" }];
+  const { id } = await server.next(({ method }) => method === ROOTS.method);
+  server.send({ id, result: { roots } });
+  expect(dataOf(await called)).toEqual(roots);
+});
+
 test("a server is told only what its client declared and the front carries", async () => {
   await using server = rawServer(["--upstream", serversFile({ one: askingEntry() })]);
   await server.initialize("2025-11-25", { sampling: {}, tasks: { list: {} }, extensions: { "x/ui": {} } });

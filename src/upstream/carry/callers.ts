@@ -2,7 +2,7 @@ import type { LoggingLevel } from "@modelcontextprotocol/client";
 import type { JsonObject } from "../../system/json.ts";
 import { type Pending, pending } from "../../system/pending.ts";
 import { within } from "../../system/time.ts";
-import type { Carried, Carrier, Peer } from "../../toolset/carrier.ts";
+import type { Carried, Peer } from "../../toolset/carrier.ts";
 import { INTERNAL_ERROR, RpcError } from "../../toolset/errors.ts";
 import type { CallContext, Connection } from "../../toolset/types.ts";
 
@@ -33,7 +33,7 @@ export interface Callers {
   readonly running: ReadonlySet<Call>;
   remove(call: Call): void;
   /** Adds a call, once each one at work that may be another client's has ended, or has had the time that it is given. */
-  admit(call: Call, patienceMs: (other: Call) => number): Promise<void>;
+  admit(call: Call, patienceMs: (other: Call) => number): Promise<void> | undefined;
   /** The call that a message must be for; `unclear` if it may be for either of two clients. */
   owner(): Call | "unclear" | undefined;
   /** Puts a question to a call's client. Meanwhile the call counts as at rest. */
@@ -62,14 +62,21 @@ export function callersOf(guests: ReadonlySet<Guest>): Callers {
     watchers.delete(watcher);
   }
 
-  function audience(): (Carrier | undefined)[] {
-    if (running.size > 0) return [...running].map(({ context }) => context.carrier);
-    return [...guests].flatMap(({ connection }) => connection.carrier?.() ?? []);
-  }
-
+  /** It runs for each read from the server, so it stops at the first who is keeping up. */
   function backlogs(): Promise<void>[] | undefined {
-    const all = audience().map((carrier) => carrier?.backlog());
-    return all.length > 0 && all.every((backlog) => backlog !== undefined) ? all : undefined;
+    const all: Promise<void>[] = [];
+    for (const { context } of running) {
+      const backlog = context.carrier?.backlog();
+      if (!backlog) return undefined;
+      all.push(backlog);
+    }
+    for (const { connection } of running.size > 0 ? [] : guests) {
+      const carrier = connection.carrier?.();
+      const backlog = carrier?.backlog();
+      if (backlog) all.push(backlog);
+      else if (carrier) return undefined;
+    }
+    return all.length > 0 ? all : undefined;
   }
 
   return {
@@ -78,18 +85,22 @@ export function callersOf(guests: ReadonlySet<Guest>): Callers {
       running.delete(call);
       changed();
     },
-    async admit(call, patienceMs) {
-      for (const since = performance.now(); ; ) {
-        const others = atWork().filter((other) => mayDiffer(call, other));
-        const leftMs =
-          others.reduce((most, other) => Math.max(most, patienceMs(other)), 0) - (performance.now() - since);
-        if (leftMs <= 0) break;
-        await nextChange(Math.min(leftMs, 1000));
+    admit(call, patienceMs) {
+      const since = performance.now();
+      function tryNow(): Promise<void> | undefined {
         call.context.signal.throwIfAborted();
+        let mostMs = 0;
+        for (const other of running) {
+          if (other.asking === 0 && mayDiffer(call, other)) mostMs = Math.max(mostMs, patienceMs(other));
+        }
+        const leftMs = since + mostMs - performance.now();
+        if (mostMs > 0 && leftMs > 0) return nextChange(Math.min(leftMs, 1000)).then(tryNow);
+        // In the same step as the look, or all who waited would go at once.
+        running.add(call);
+        changed();
+        return undefined;
       }
-      // In the same step, or all who waited would go at once.
-      running.add(call);
-      changed();
+      return tryNow();
     },
     owner() {
       const working = atWork();

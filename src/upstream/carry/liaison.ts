@@ -103,13 +103,14 @@ export function liaisonFor(server: () => Supervised, capabilities: JsonObject, g
       }
       const levelSet = setLevel(server().client(), guests);
       if (levelSet) await levelSet;
-      if (guest.peer.isModern && guest.peer.capabilities.roots && roots.isWanted()) {
+      if (roots.isDue(guest.peer)) {
         call.roots = await callers.ask(call, LIST_ROOTS).catch(() => undefined);
         context.signal.throwIfAborted();
       }
       // The server has one set of roots, which must not change under another client's call.
       const clashes = (other: Call): boolean => Boolean(call.roots && other.roots && !isEqual(call.roots, other.roots));
-      await callers.admit(call, (other) => (clashes(other) ? Number.POSITIVE_INFINITY : patienceMs));
+      const turn = callers.admit(call, (other) => (clashes(other) ? Number.POSITIVE_INFINITY : patienceMs));
+      if (turn) await turn;
       if (call.roots) roots.give(call.roots);
       const settling = roots.settling();
       if (settling) await settling;

@@ -2,7 +2,7 @@ import { isEqual } from "../../match/match.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { type Pending, pending } from "../../system/pending.ts";
 import { sleep, within } from "../../system/time.ts";
-import type { Carrier } from "../../toolset/carrier.ts";
+import type { Carrier, Peer } from "../../toolset/carrier.ts";
 import type { Supervised } from "../supervisor.ts";
 import type { Call, Callers } from "./callers.ts";
 
@@ -14,8 +14,8 @@ import type { Call, Callers } from "./callers.ts";
 export interface Roots {
   /** `standing` reaches a handshake client outside its calls. */
   answer(standing: Carrier | undefined, withdrawn: AbortSignal): Promise<JsonObject>;
-  /** Whether a 2026-07-28 client is to be asked before its call. */
-  isWanted(): boolean;
+  /** Whether this client is to be asked before its call. */
+  isDue(peer: Peer): boolean;
   /** Makes these the server's roots, if they are not yet. */
   give(roots: JsonObject): void;
   /** Tells the server that a handshake client has changed them. */
@@ -87,7 +87,9 @@ export function rootsFor(server: () => Supervised, callers: Callers): Roots {
   }
 
   return {
-    isWanted: () => isWanted,
+    // A client may have fallen back to the handshake since the server's question was put off.
+    isDue: ({ capabilities, isModern }) =>
+      isWanted && Boolean(capabilities.roots) && (isModern || (!given && firstGiven !== undefined)),
     settling: () => settling,
     changed,
     answer(standing, withdrawn) {
