@@ -32,9 +32,10 @@ function spawn(command, env = {}) {
 async function textClient(command, { via = "stdio", modern = false } = {}) {
   const { logFile, events } = newLog();
   const http = via === "stdio" ? [] : ["--http", "0"];
-  const { child, lines, stop } = spawn([...command, ...http, "--log-file", logFile]);
+  const { child, lines: printed, stop } = spawn([...command, ...http, "--log-file", logFile]);
+  const lines = via === "stdio" ? printed : mailbox();
   const headers = { ...POST_HEADERS };
-  let url = via === "stdio" ? undefined : new URL(/http\S+/.exec(await lines.next())[0]);
+  let url = via === "stdio" ? undefined : new URL(/http\S+/.exec(await printed.next())[0]);
   if (via === "sse") {
     eachLine(
       (await fetch(new URL("/sse", url))).body,
