@@ -11,9 +11,11 @@ import { startChild } from "../system/process/child-process.ts";
 import { selfCommand } from "../system/self.ts";
 import { warn } from "../system/terminal/print.ts";
 import { within } from "../system/time.ts";
-import { messageOf } from "../system/user-error.ts";
+import { messageOf, UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 import { protectedPathsOf } from "./protected-notes.ts";
+
+const LONGEST_ADDRESS = 103;
 
 /** What the client starts in the server's place. It sends a line with its variables and then passes bytes on, on Node or Bun. */
 const RELAY = `const socket = require("node:net").connect({ path: process.argv[2], allowHalfOpen: true });
@@ -61,6 +63,9 @@ function copyInto(folder: string, program: string): string {
 /** Listens in a private folder, and gives the arguments and variables that make our own runtime a relay to it. */
 async function relayTo(entry: StdioEntry, folder: string): Promise<Pick<StdioEntry, "args" | "env">> {
   const [script, address] = [join(folder, "relay.cjs"), join(folder, "s")];
+  if (Buffer.byteLength(address) > LONGEST_ADDRESS) {
+    throw new UserError(`${address} is too long for a socket. Set TMPDIR to a shorter path, such as /tmp.`);
+  }
   writeFileSync(script, RELAY);
   const listener = createServer({ allowHalfOpen: true }, (socket) => {
     socket.on("error", () => {}); // The client may kill the relay at any time.

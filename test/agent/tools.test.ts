@@ -6,7 +6,7 @@ import { connect } from "../../src/connect/connect.ts";
 import { isAlive, livingTree } from "../../src/system/process/process-tree.ts";
 import { agentFiles, agentServer, filesBelow, localServer, SECRET, tellingServer } from "../support/agent.ts";
 import { ROOT, rig } from "../support/binary.ts";
-import { modeHere, needs } from "../support/platform.ts";
+import { givenNames, modeHere, needs } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
 const TOKEN = [{ name: "TOKEN", isRequired: true, isSecret: true }];
@@ -145,7 +145,7 @@ needs("signals")(
     process.kill(server.pid, "SIGINT");
     await server.ended;
     expect(isAlive(told.pid)).toBe(false);
-    expect(Object.keys(told.env).sort()).toEqual(["CLAUDE_AGENT_DEPTH", "HOME", "PATH", "TMPDIR", "TOKEN"]);
+    expect(givenNames(told.env)).toEqual(["CLAUDE_AGENT_DEPTH", "HOME", "PATH", "TMPDIR", "TOKEN"]);
     expect(told).toMatchObject({ env: { TOKEN: "[redacted]" }, tokenLength: SECRET.length, cwd: files.folder });
   },
 );

@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { connect } from "../../src/connect/connect.ts";
 import { listAll } from "../../src/connect/pages.ts";
 import { isAlive } from "../../src/system/process/process-tree.ts";
+import { givenNames, WINDOWS } from "../support/platform.ts";
 import { httpServer, modernServer, rawServer } from "../support/real-servers.ts";
 
 const call = async (server, name, args = {}, options = {}) =>
@@ -89,7 +90,10 @@ test("a child gets a minimal environment and its own", () =>
     rawServer("", { OWN: "1" }),
     { sdk: "v2", env: { HOME: "/h", KEY: "k", MCP_MODE: "x" } },
     async (server) => {
-      expect(await call(server, "env")).toEqual({ HOME: "/h", OWN: "1" });
+      const seen = await call(server, "env");
+      // Windows adds variables of its own to every process, and has no use for HOME.
+      if (WINDOWS) expect([seen.OWN, seen.KEY, seen.MCP_MODE]).toEqual(["1", undefined, undefined]);
+      else expect(givenNames(seen).map((name) => `${name}=${seen[name]}`)).toEqual(["HOME=/h", "OWN=1"]);
     },
   ));
 

@@ -21,7 +21,8 @@ function mac(place, { running = true, files = {} } = {}) {
   const binary = join(home, place, "mcp-rig");
   mkdirSync(dirname(binary), { recursive: true });
   copyFileSync(built, binary);
-  const options = { binary, env: host.env, cwd: home };
+  // The tests' own temporary folder is too deep for a socket on a real Mac.
+  const options = { binary, env: { ...host.env, TMPDIR: "/tmp" }, cwd: home };
   const text = () => readFileSync(join(home, CONFIG), "utf8");
   return {
     ...{ home, binary, steps, text },

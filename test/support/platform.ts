@@ -35,6 +35,12 @@ export const needs = (...things) => test.if(things.every((thing) => has[thing]))
 /** What `stat` gives here for a file of this mode. Windows knows only whether a file is read-only. */
 export const modeHere = (mode) => (has.modes ? mode : mode & 0o200 ? 0o666 : 0o444);
 
+/** The names in a process's environment, less the one that macOS adds. */
+export const givenNames = (env) =>
+  Object.keys(env)
+    .filter((name) => name !== "__CF_USER_TEXT_ENCODING")
+    .sort();
+
 /** Writes a program that runs these words and then its own arguments, and gives its path: a script, or a .cmd file. */
 export function writeProgram(path, words) {
   mkdirSync(dirname(path), { recursive: true });

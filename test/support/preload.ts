@@ -7,7 +7,8 @@ import { removeScratch } from "./scratch.ts";
 
 // Tests start real processes, for which 5 s is too short on a busy machine. Bun takes a default timeout only from the
 // command line or from each test file, and a plain `bun test` must work, so every file gets it as it is loaded.
-const TIMEOUT = 'import { setDefaultTimeout as setRigTimeout } from "bun:test"; setRigTimeout(60_000);';
+const TIMEOUT_MS = process.platform === "win32" ? 180_000 : 60_000;
+const TIMEOUT = `import { setDefaultTimeout as setRigTimeout } from "bun:test"; setRigTimeout(${TIMEOUT_MS});`;
 Bun.plugin({
   name: "default-timeout",
   setup(loader) {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isAlive } from "../../src/system/process/process-tree.ts";
 import { BINARY, rig } from "../support/binary.ts";
 import { dataOf, front, namesOf, serversFile, startRunning, textOf, toolsOf } from "../support/front.ts";
-import { has, signal, WINDOWS, writeProgram } from "../support/platform.ts";
+import { givenNames, has, signal, WINDOWS, writeProgram } from "../support/platform.ts";
 import { httpServer, modernServer, rawServer as quirkyServer } from "../support/real-servers.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { rawServer, SEARCH, sdkServer } from "../support/server.ts";
@@ -115,7 +115,7 @@ test("a child gets a minimal environment and its own, with variables filled in",
   const seen = dataOf(await server.call("one___env"));
   // Windows adds variables of its own to every process.
   if (WINDOWS) expect(Object.keys(seen).filter((name) => name in env)).toEqual([]);
-  else expect(Object.keys(seen).sort()).toEqual(["HOME", "OWN", "PATH", "RIG_FRONTS", "TMPDIR"]);
+  else expect(givenNames(seen)).toEqual(["HOME", "OWN", "PATH", "RIG_FRONTS", "TMPDIR"]);
   expect(seen.OWN).toBe("filled");
 });
 
