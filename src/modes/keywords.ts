@@ -1,7 +1,7 @@
 import { toTerm } from "../search/keywords/terms.ts";
 import type { Tool } from "../toolset/types.ts";
 
-/** In characters: about 100 tokens. */
+/** In characters. */
 const BUDGET = 400;
 const SAMPLE = 1000;
 const LONGEST_WORD = 20;
@@ -28,7 +28,7 @@ interface Keyword {
 }
 
 /**
- * The words by which a client's own search should find the search tool, besides those in `said`. Such a search matches
+ * The words, best first, by which a client's own search should find the search tool, besides those in `said`. Such a search matches
  * whole words, and one is enough. So each pick is the word that speaks for the most tools that have no word yet.
  */
 export function keywordsOf(tools: readonly Tool[], said: string): string {

@@ -27,6 +27,9 @@ const SCHEMA = {
 /** Without it `codex exec` cancels every search, and other clients ask each time. */
 const READ_ONLY = { readOnlyHint: true };
 
+/** How many characters of the keywords go into the instructions, which most clients put in every request. */
+const INSTRUCTED = 175;
+
 export interface SearchUse {
   /** Whether the mode leaves tools out of its listing. */
   hidesTools?: boolean;
@@ -68,28 +71,36 @@ export function searchTool(options: ModeOptions, use: SearchUse = {}): SearchToo
   const summary = perListing((all) => {
     const tools = forModel(all);
     const reach = describeReach(tools);
-    return { reach, keywords: hidesTools && tools.length > 0 ? ` Keywords: ${keywordsOf(tools, reach)}` : "" };
+    const needsWords = hidesTools && options.searchToolDescription === undefined && tools.length > 0;
+    return { reach, keywords: needsWords ? keywordsOf(tools, reach) : "" };
   });
 
   /** Codex's own search finds each of a server's tools by the words of its instructions, and so `call_tool` too. */
   function instructionsFor(toolset: Toolset): string | undefined {
     const theirs = toolset.instructions?.() ?? options.instructions;
-    if (options.searchToolDescription !== undefined) return theirs;
-    const tools = toolset.list();
-    const { reach, keywords } = summary(tools);
-    // An empty listing may only be waiting for its servers, and instructions are sent once.
-    const ours = `${name} searches ${tools.length > 0 ? reach : "this server's tools"}. ${howToCall}${keywords}`;
+    const { keywords } = summary(toolset.list());
+    if (keywords === "") return theirs;
+    const best = `${keywords} `.slice(0, INSTRUCTED + 1).replace(/ \S*$/, "");
     // Ours come first, since clients cut long instructions.
-    return theirs ? `${ours}\n\n${theirs}` : ours;
+    return [`Search for tools: ${best}`].concat(theirs || []).join("\n\n");
   }
 
   return {
     over: perListing((tools) => {
+      const { reach, keywords } = summary(tools);
       const description =
         options.searchToolDescription ??
-        `Searches ${summary(tools).reach}. Use it before deciding that no tool fits a task. ` +
-          `Returns the best matches with their input schemas. ${howToCall}${summary(tools).keywords}`;
-      return { definition: { name, description, inputSchema, ...(!bareSearch && { annotations: READ_ONLY }) } };
+        `Searches ${reach}. Use it before deciding that no tool fits a task. ` +
+          `Returns the best matches with their schemas. ${howToCall}`;
+      const definition = {
+        name,
+        description,
+        inputSchema,
+        ...(!bareSearch && { annotations: READ_ONLY }),
+        // Claude Code's own search reads this and not the instructions. It costs the model nothing.
+        ...(keywords !== "" && { _meta: { "anthropic/searchHint": keywords } }),
+      };
+      return { definition };
     }),
     addTo: (toolset, onHits) => ({
       ...toolset,

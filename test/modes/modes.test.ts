@@ -73,10 +73,10 @@ describe("the words for a client's own search", () => {
     async (mode) => {
       await using server = rawServer(["--mode", mode, ...config({ instructions: "Amounts are in cents.", tools })]);
       const [ours, theirs] = (await instructionsOf(server)).split("\n\n");
-      const keywords = ours.split("Keywords: ")[1];
+      const keywords = ours.split("Search for tools: ")[1];
       expect(keywords.split(" ")).toEqual(expect.arrayContaining(["create", "invoice", "pdf", "bill", "quickbooks"]));
       expect(keywords).not.toMatch(/from|example/);
-      expect((await listing(server))[0].description).toEndWith(keywords);
+      expect((await listing(server))[0]._meta).toEqual({ "anthropic/searchHint": keywords });
       expect(theirs).toBe("Amounts are in cents.");
     },
   );
@@ -88,14 +88,14 @@ describe("the words for a client's own search", () => {
   ])("%s %s adds none, as it hides nothing or the user chose the words", async (...args) => {
     await using server = rawServer(args);
     expect(await instructionsOf(server)).toBeUndefined();
-    expect(JSON.stringify(await listing(server))).not.toContain("Keywords: ");
+    expect(JSON.stringify(await listing(server))).not.toContain("searchHint");
   });
 
   test("they keep to their budget for any catalog, and give away no denied tool", async () => {
     await using server = rawServer(["--mode", "dispatch", "--split-calls", "--tools", "20000", "--deny", "*ticket*"]);
     const instructions = await instructionsOf(server);
-    expect(instructions.length).toBeWithin(600, 750);
-    expect(instructions).not.toContain("ticket");
+    expect(instructions.length).toBeWithin(170, 200);
+    expect(JSON.stringify([instructions, await listing(server)])).not.toContain("ticket");
   });
 });
 
