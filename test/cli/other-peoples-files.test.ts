@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { processTag } from "../../src/system/fs/leftovers.ts";
 import { whileHeldOpen } from "../../src/system/fs/replace-file.ts";
 import { fakeHome, filesUnder, THEIRS } from "../install/fake-home.ts";
 import { BINARY, cleanEnv, rig } from "../support/binary.ts";
@@ -41,11 +42,11 @@ describe("a read-only file", () => {
     ["lint --fix", (out, ...more) => ["lint", "--client", "codex", "--fix", out, ...more, "--", BINARY, "mock"]],
   ])("is refused by %s without --force", async (_, command) => {
     const out = join(scratch({ "out.json": "" }), "out.json");
-    fs.chmodSync(out, 0o444);
+    fs.chmodSync(out, 0o440);
     expect(await rig(command(out))).toMatchObject({ code: 2, stderr: expect.stringMatching(/is read-only.*--force/) });
     expect(fs.readFileSync(out, "utf8")).toBe("");
     await rig(command(out, "--force"));
-    expect([JSON.parse(fs.readFileSync(out, "utf8")).tools.length > 0, modeOf(out)]).toEqual([true, 0o444]);
+    expect([JSON.parse(fs.readFileSync(out, "utf8")).tools.length > 0, modeOf(out)]).toEqual([true, 0o440]);
   });
 });
 
@@ -114,6 +115,16 @@ test("a half-written file that its owner has since rewritten is left as it is", 
   fs.writeFileSync(path, "{}");
   await run(["uninstall"]);
   expect([text(), leftovers(home)]).toEqual(["{}", []]);
+});
+
+test("a temporary folder goes at the next run once its process has ended, and not before", async () => {
+  const folder = scratch();
+  const script = 'import { makeTemporaryFolder } from "./src/system/fs/leftovers.ts"; makeTemporaryFolder();';
+  const running = `mcp-rig-${processTag()}-abcdef`;
+  fs.mkdirSync(join(folder, running));
+  for (const _ of [1, 2]) await killedAt(0, ["-e", script], { TMPDIR: folder });
+  const left = fs.readdirSync(folder).filter((name) => name.startsWith("mcp-rig-"));
+  expect([left.length, left.includes(running)]).toEqual([2, true]);
 });
 
 test("on Windows, a rename is tried again while the file is held open", () => {

@@ -140,6 +140,28 @@ test("a server that cannot work behind the front stays, with the reason", async 
   expect(config().servers.size).toBe(10);
 });
 
+test("a remote server moves, unless it offers a sign-in that its entry has no key for", async () => {
+  await using open = httpServer("handshake");
+  using offering = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    fetch: (request) =>
+      request.url.includes("/.well-known/")
+        ? Response.json({ authorization_servers: [open.url] })
+        : fetch(open.url, request),
+  });
+  const url = `${offering.url}mcp`;
+  const { takeOver } = user("cursor", {
+    open: { url: open.url },
+    anonymous: { url },
+    keyed: { url, headers: { "X-Api-Key": KEY } },
+  });
+  expect(await takeOver()).toMatchObject({
+    fronts: [{ servers: ["open", "keyed"] }],
+    left: [{ server: "anonymous", reason: expect.stringContaining("offers a sign-in") }],
+  });
+});
+
 test("Claude Code's three scopes get an entry each, and a project's rules stay in that project", async () => {
   const { takeOver, run, snapshot, home, path, config } = user(
     "claude-code",
