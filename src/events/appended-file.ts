@@ -10,7 +10,7 @@ const LF = 0x0a;
 /** One open file that takes whole lines. Other processes may append to it too. */
 export interface AppendedFile {
   /** As it was when it was opened. */
-  readonly stats: fs.Stats;
+  readonly stats: fs.BigIntStats;
   /** The least that it holds, unless somebody emptied it. */
   size: number;
   /** Writes lines, given without the last line end, in one go. If that fails, it says how many of them are whole. */
@@ -21,13 +21,18 @@ export interface AppendedFile {
 /** Opens a file to append to, and creates it and its folder if need be. */
 export function openAppended(path: string, isPrivate: boolean): AppendedFile {
   const file = open(path, isPrivate);
-  const stats = fs.fstatSync(file);
-  if (isPrivate && stats.isFile() && isOpenToAll(stats)) makePrivate(path, file);
+  const stats = fs.fstatSync(file, { bigint: true });
+  if (stats.isDirectory()) {
+    // Windows opens a folder, and fails only the first write.
+    fs.closeSync(file);
+    throw Object.assign(new Error(`${path} is a folder`), { code: "EISDIR" });
+  }
+  if (isPrivate && stats.isFile() && isOpenToAll(fs.fstatSync(file))) makePrivate(path, file);
   let torn = endsMidLine(path, file);
 
   return {
     stats,
-    size: stats.size,
+    size: Number(stats.size),
     append(lines) {
       const text = `${torn ? "\n" : ""}${lines}\n`;
       let written: number;
@@ -52,7 +57,8 @@ export function openAppended(path: string, isPrivate: boolean): AppendedFile {
   };
 }
 
-export function isSameFile(a: fs.Stats, b: fs.Stats): boolean {
+/** NTFS gives files numbers of 64 bits, and as doubles those of two neighbours can be equal. */
+export function isSameFile(a: fs.BigIntStats, b: fs.BigIntStats): boolean {
   return a.ino === b.ino && a.dev === b.dev;
 }
 
@@ -86,11 +92,12 @@ function endsMidLine(path: string, file: number): boolean {
 }
 
 /** Leaves a sign that events are missing, in a way that needs no space. Says whether the last line now lacks its end. */
-function markCut(path: string, ours: fs.Stats): boolean {
+function markCut(path: string, ours: fs.BigIntStats): boolean {
   return withFile(path, "r+", (file) => {
-    const stats = fs.fstatSync(file);
-    if (!isSameFile(stats, ours) || stats.size === 0) return false;
-    if (byteAt(file, stats.size - 1) === LF) fs.writeSync(file, CUT_MARK, stats.size - 1);
+    const stats = fs.fstatSync(file, { bigint: true });
+    const last = Number(stats.size) - 1;
+    if (!isSameFile(stats, ours) || last < 0) return false;
+    if (byteAt(file, last) === LF) fs.writeSync(file, CUT_MARK, last);
     return true;
   });
 }

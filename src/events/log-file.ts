@@ -1,4 +1,4 @@
-import { renameSync, type Stats, statSync } from "node:fs";
+import { type BigIntStats, renameSync, statSync } from "node:fs";
 import { realPath } from "../system/fs/real-path.ts";
 import { warn } from "../system/terminal/print.ts";
 import { reasonOf, UserError } from "../system/user-error.ts";
@@ -55,7 +55,7 @@ export function logFileSink(path: string, { isPrivate = false, mostBytes = Infin
     const now = statIfThere(path);
     if (now && isSameFile(now, file.stats)) {
       if (now.size < file.size) startAfresh("the file was emptied");
-      file.size = now.size;
+      file.size = Number(now.size);
       return;
     }
     try {
@@ -170,9 +170,9 @@ async function moveAside(path: string, mostBytes: number): Promise<void> {
   }
 }
 
-function statIfThere(path: string): Stats | undefined {
+function statIfThere(path: string): BigIntStats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return statSync(path, { bigint: true, throwIfNoEntry: false });
   } catch {
     return undefined;
   }

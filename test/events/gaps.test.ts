@@ -57,7 +57,7 @@ describe("a log that is changed under a running server", () => {
     expect(await verdicts(`${path}.1`, "--never read")).toBe("?");
   });
 
-  test("lacks nothing when an editor put a copy in its place", async () => {
+  needs("replacingOpenFiles")("lacks nothing when an editor put a copy in its place", async () => {
     const { path } = await afterDelete((path) => {
       fs.copyFileSync(path, `${path}.new`);
       fs.renameSync(`${path}.new`, path);
@@ -177,7 +177,7 @@ test("following reads what a file got just before it was rotated, and both halve
   expect(seen.all).toEqual(lines.map((line) => JSON.parse(line)));
 });
 
-test("a stderr that was read too late says what it lacks, though no event follows", async () => {
+needs("shell")("a stderr that was read too late says what it lacks, though no event follows", async () => {
   const fifo = join(scratch(), "stderr");
   Bun.spawnSync(["mkfifo", fifo]);
   const unread = fs.openSync(fifo, "r+");

@@ -27,6 +27,8 @@ export const has = {
   shell: !WINDOWS,
   /** A pseudo-terminal that passes keys and text on as they are. */
   terminals: !WINDOWS,
+  /** A file can take the place of one that is open. */
+  replacingOpenFiles: !WINDOWS,
   symlinks: !WINDOWS || canLink(),
 };
 

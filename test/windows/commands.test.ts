@@ -6,6 +6,8 @@ import { connect } from "../../src/connect/connect.ts";
 import { startTry } from "../install/fake-home.ts";
 import { BINARY } from "../support/binary.ts";
 import { stateFolderIn, WINDOWS } from "../support/platform.ts";
+import { scratchFile } from "../support/scratch.ts";
+import { rawServer } from "../support/server.ts";
 import { windowsHome } from "./support.ts";
 
 const THEIRS = { theirs: { command: "fake", args: ["--tools", "3"] } };
@@ -84,6 +86,36 @@ describe.if(WINDOWS)("on Windows", () => {
     await run.end("SIGKILL");
     expect(home.text()).not.toBe(home.original);
     expect([(await home.run(["uninstall"])).code, home.text()]).toEqual([0, home.original]);
+  });
+
+  test("a take-over puts a .cmd server behind the front, and uninstall gives it back", async () => {
+    const home = windowsHome({ theirs: { command: "telling", env: { API_KEY: "sk-made-up-5e1f09c2ab7d4463" } } });
+    expect(await home.json(["install", "--take-over"])).toMatchObject({ code: 0, fronts: [{ servers: ["theirs"] }] });
+    expect(home.text()).not.toContain("sk-made-up");
+    const { toolbox } = home.servers();
+    const front = await connect({ ...toolbox, env: { ...toolbox.env, MCP_UPSTREAM_WAIT_MS: "50000" } }, { sdk: "v1" });
+    const { content } = await front.request("tools/call", { name: "theirs___environment" });
+    await front.close();
+    expect(JSON.parse(content[0].text).env).toHaveProperty("API_KEY");
+    expect([(await home.run(["uninstall"])).code, home.text()]).toEqual([0, home.original]);
+  });
+
+  test("a full log is rotated under two servers that hold it open, and both go on in the new one", async () => {
+    const path = scratchFile("log", "\n".repeat(990_000));
+    const args = ["--log-file", path, "--log-max-mb", "1"];
+    await using one = rawServer(args);
+    await using other = rawServer(args);
+    await Promise.all([one.initialize(), other.initialize()]);
+    while (!existsSync(`${path}.1`)) await one.call("orders_get_order", { order_id: "x".repeat(5000) });
+    await one.call("orders_get_order", { order_id: "from-one" });
+    await other.call("orders_get_order", { order_id: "from-other" });
+    await Promise.all([one.end(), other.end()]);
+    expect(readFileSync(path, "utf8")).toMatch(/from-one.*from-other/s);
+  });
+
+  test("a folder is refused as a log file", async () => {
+    const { home, run } = windowsHome();
+    expect(await run(["--log-file", home])).toMatchObject({ code: 2, stderr: expect.stringContaining("is a folder") });
   });
 
   test("lint judges a server behind a .cmd shim", async () => {
