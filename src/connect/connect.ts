@@ -3,13 +3,14 @@ import { VERSION } from "../system/self.ts";
 import { RpcError } from "../toolset/errors.ts";
 import type { Capability } from "../toolset/listed-server.ts";
 import type { ServerEntry } from "./entry.ts";
-import { ConnectError, errorInHttpBody, explainFailure, isSessionLost } from "./errors.ts";
+import { ConnectError, errorInHttpBody, explainFailure, isSessionLost, withCause } from "./errors.ts";
 import { openTransport } from "./open-transport.ts";
 import type { Progress, SdkClient, SdkSettings, ServerFacts, StandIn } from "./sdk-client.ts";
 import { sdkTransport } from "./sdk-transport.ts";
 import type { EntryTransport, TransportOptions } from "./transport.ts";
+import { WrongAnswer } from "./wrong-answers.ts";
 
-export interface ConnectOptions extends TransportOptions {
+export interface ConnectOptions extends Omit<TransportOptions, "failsOnSpoiltReply"> {
   /** `v1` knows only the `initialize` handshake; `v2` also speaks 2026-07-28. */
   sdk: "v1" | "v2";
   /** Which era `v2` tries first; it falls back to the other. The default is `modern`. */
@@ -27,6 +28,8 @@ export interface ConnectOptions extends TransportOptions {
   clientInfo?: { name: string; version: string };
   /** Hears every notification but progress and cancellation, in either era. */
   onNotification?(method: string, params: JsonObject): void;
+  /** Unless `strict`: hears why an official SDK would have refused a reply that was mended for it. */
+  onMended?(reason: string): void;
   /** Hears each result as it arrived, the handshake's too, before an SDK has read it. */
   onResult?(result: JsonObject): void;
 }
@@ -89,7 +92,8 @@ export async function connect(entry: ServerEntry, options: ConnectOptions): Prom
     // Some older servers exit on any request before `initialize`; a server of 2026-07-28 alone refuses `initialize`.
     const mayBeOtherEra =
       prefer === "modern" ? error.kind === "ended" : error.kind === "refused" || error.status === 404;
-    if (!mayBeOtherEra || error.status === 401 || error.status === 403) throw error;
+    if (!mayBeOtherEra || error.status === 401 || error.status === 403 || error.cause instanceof WrongAnswer)
+      throw error;
     return attempt(entry, v2Client(settings, second), options, timeoutMs);
   }
 }
@@ -100,7 +104,7 @@ async function attempt(
   options: ConnectOptions,
   timeoutMs: number,
 ): Promise<Connected> {
-  const transport = await openTransport(entry, options).catch((error: unknown) => {
+  const transport = await openTransport(entry, { ...options, failsOnSpoiltReply: true }).catch((error: unknown) => {
     throw explainFailure(error, "the handshake", "");
   });
   // An SDK closes the transport when the handshake fails, which must not be taken for the server leaving by itself.
@@ -118,14 +122,15 @@ async function attempt(
       forSdk.onclose?.();
     };
   });
+  const listening = { transport, instead: () => forSdk.explainUnasked() ?? transport.explainStrayOutput?.() };
   const explain = (error: unknown, during: string): ConnectError => {
     const endedBecause = closed ? leftFirst : transport.endedBecause;
-    return explainFailure(error, during, transport.stderrTail(), endedBecause);
+    return explainFailure(error, during, transport.stderrTail(), endedBecause, listening.instead());
   };
 
   let facts: ServerFacts;
   try {
-    facts = await beforeDeadline("the handshake", transport, timeoutMs, options.signal, (signal) =>
+    facts = await beforeDeadline("the handshake", listening, timeoutMs, options.signal, (signal) =>
       client.connect(forSdk, signal),
     );
   } catch (error) {
@@ -152,7 +157,7 @@ async function attempt(
         if (signal && ownMs === Number.POSITIVE_INFINITY) {
           return await client.request(method, params, { signal, onprogress: onProgress });
         }
-        return await beforeDeadline(method, transport, ownMs ?? timeoutMs, signal, (signal) =>
+        return await beforeDeadline(method, listening, ownMs ?? timeoutMs, signal, (signal) =>
           client.request(method, params, { signal, onprogress: onProgress }),
         );
       } catch (error) {
@@ -168,10 +173,16 @@ async function attempt(
   };
 }
 
+interface Listening {
+  transport: EntryTransport;
+  /** What came in place of a reply, and why it was refused. */
+  instead(): string | undefined;
+}
+
 /** Runs a step under a signal that aborts only while the step runs, so that a finished request is never cancelled. */
 async function beforeDeadline<T>(
   what: string,
-  transport: EntryTransport,
+  { transport, instead }: Listening,
   timeoutMs: number,
   outer: AbortSignal | undefined,
   step: (signal: AbortSignal) => Promise<T>,
@@ -181,7 +192,7 @@ async function beforeDeadline<T>(
   const abort = (): void => controller.abort(outer?.reason);
   const expire = (): void => {
     if (transport.heldWithin(timeoutMs)) return void timer?.refresh();
-    const reason = `The server did not answer ${what} within ${timeoutMs / 1000} s.`;
+    const reason = withCause(`The server did not answer ${what} within ${timeoutMs / 1000} s.`, instead());
     controller.abort(new ConnectError("timeout", reason, transport.stderrTail()));
   };
   const timer = timeoutMs < 2 ** 31 ? setTimeout(expire, timeoutMs) : undefined;

@@ -4,6 +4,7 @@ import { codeOf, messageOf, UserError } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
 import { isRpcErrorObject } from "./message.ts";
 import { proxyVariables } from "./proxied-fetch.ts";
+import { explainSchemaDump, WrongAnswer } from "./wrong-answers.ts";
 
 const STDERR_LINES = 10;
 
@@ -34,12 +35,21 @@ export class ConnectError extends UserError {
 }
 
 /** What a transport or an SDK threw, said plainly. `during` is the method, or `the handshake`. */
-export function explainFailure(error: unknown, during: string, stderr: string, endedBecause?: string): ConnectError {
+export function explainFailure(
+  error: unknown,
+  during: string,
+  stderr: string,
+  endedBecause?: string,
+  instead?: string,
+): ConnectError {
   if (error instanceof ConnectError) return error;
   const fail = (kind: ConnectError["kind"], reason: string): ConnectError =>
     new ConnectError(kind, reason, stderr, error);
   if (error instanceof UserError) return fail("start", error.message);
-  if (endedBecause) return fail("ended", `The server ${endedBecause} during ${during}.`);
+  if (endedBecause) return fail("ended", withCause(`The server ${endedBecause} during ${during}.`, instead));
+  const wrong =
+    causeChain(error).find((cause) => cause instanceof WrongAnswer)?.message ?? explainSchemaDump(messageOf(error));
+  if (wrong) return fail("refused", `The server answered ${during} wrongly. ${wrong}`);
   const http = httpFailureIn(error);
   if (http) {
     const body = http.body && `: ${clip(hideSecrets(http.body).replace(/\s+/g, " ").trim(), 300)}`;
@@ -56,6 +66,10 @@ export function explainFailure(error: unknown, during: string, stderr: string, e
   );
 }
 
+export function withCause(symptom: string, cause: string | undefined): string {
+  return cause ? `${symptom} ${cause}` : symptom;
+}
+
 function networkReason(code: string): string {
   if (/^(ECONNRESET|EPIPE|UND_ERR_SOCKET|ConnectionClosed)$/.test(code))
     return `The connection to the server broke (${code}).`;
@@ -67,7 +81,7 @@ function networkReason(code: string): string {
 
 /** The codes of Node's and Bun's `fetch`. */
 const NETWORK =
-  /^(E[A-Z_]+$|UND_ERR|Connection(Refused|Closed)|FailedToOpenSocket|DNS|UnsupportedProxy)|CERT|TLS|UNABLE_TO_VERIFY/;
+  /^(E[A-Z]+$|EAI_|ERR_|UND_ERR|Connection(Refused|Closed)|FailedToOpenSocket|DNS|UnsupportedProxy)|CERT|TLS|UNABLE_TO_VERIFY/;
 
 /** The status and body of the HTTP response behind an error. */
 export function httpFailureIn(error: unknown): { status: number; body: string } | undefined {

@@ -1,5 +1,6 @@
 import { SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
 import { createParser, type ParserCallbacks } from "eventsource-parser";
+import { within } from "../system/time.ts";
 import { proxiedFetch } from "./proxied-fetch.ts";
 import type { Throttle } from "./throttle.ts";
 
@@ -34,6 +35,18 @@ export async function fetchOk(url: URL, init: RequestInit & { method: string }, 
 /** The media type of a response, without its parameters. */
 export function mediaType(response: Response): string {
   return (response.headers.get("content-type") ?? "").replace(/;.*/s, "").trim().toLowerCase();
+}
+
+/** What comes of a body at once. The rest is not read. */
+export async function startOfBody({ body }: Response): Promise<string> {
+  const reader = body?.getReader();
+  let start = "";
+  const read = reader?.read().then(({ value }) => {
+    start = new TextDecoder().decode(value);
+  });
+  await within(1000, Promise.allSettled([read]));
+  reader?.cancel().catch(() => {});
+  return start;
 }
 
 /** Reads server-sent events until the stream ends or breaks. */

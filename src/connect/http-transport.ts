@@ -1,4 +1,3 @@
-import { SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import { stringifyJson } from "../system/exact-number.ts";
 import { isObject } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
@@ -9,11 +8,12 @@ import { addressOf } from "./address.ts";
 import { awaitedReplies } from "./awaited-replies.ts";
 import type { HttpEntry } from "./entry.ts";
 import { httpFailureIn, SessionLost } from "./errors.ts";
-import { fetchOk, mediaType, readEvents } from "./http-fetch.ts";
+import { fetchOk, mediaType, readEvents, startOfBody } from "./http-fetch.ts";
 import { cancelledId, claimedProtocol, idKey, isRequest, type RpcMessage, type RpcRequest } from "./message.ts";
 import { mirroredHeaders } from "./mirrored-headers.ts";
 import { throttle } from "./throttle.ts";
 import { type EntryTransport, readMessages, type SendOptions, type TransportOptions } from "./transport.ts";
+import { WrongAnswer, whatArrived } from "./wrong-answers.ts";
 
 /** What a server that has only the older HTTP+SSE transport answers to a POST of `initialize`. */
 const NOT_STREAMABLE = [400, 404, 405];
@@ -195,16 +195,19 @@ export function httpTransport(entry: HttpEntry, { onStrayLine, backlog }: Transp
     accepted();
     const type = mediaType(response);
     if (type === EVENTS) await follow(signal, response, request);
-    else if (type === "application/json") receive(await response.text(), request);
-    else {
-      await response.body?.cancel().catch(() => {});
-      throw new SdkError(SdkErrorCode.ClientHttpUnexpectedContent, `Unexpected content type: ${type || "none"}`);
+    else if (type === "application/json") {
+      const body = await response.text();
+      receive(body, request);
+      if (replies.has(request.id) && !signal.aborted) {
+        replies.lose(request.id, new WrongAnswer(`Its response holds no reply to the request. ${whatArrived(body)}`));
+      }
+    } else {
+      const why = `Unexpected content type: ${type || "none"}, where application/json or ${EVENTS} must stand.`;
+      const page = type === "text/html" ? " Is this the address of a web page or a sign-in?" : "";
+      throw new WrongAnswer(`${why}${page} ${whatArrived(await startOfBody(response))}`);
     }
     if (signal.aborted) return;
-    replies.lose(
-      request.id,
-      new Error(type === EVENTS ? "closed the stream before it answered" : "its response holds no reply"),
-    );
+    if (replies.has(request.id)) replies.lose(request.id, new Error("closed the stream before it answered"));
     onRequestStreamEnd?.();
   }
 

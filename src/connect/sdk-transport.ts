@@ -1,15 +1,20 @@
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
+import { stringifyJson } from "../system/exact-number.ts";
 import { isObject, type JsonObject, withDoubles } from "../system/json.ts";
+import { series } from "../system/words.ts";
 import type { Carried } from "../toolset/carrier.ts";
 import { RpcError } from "../toolset/errors.ts";
 import { isReply, isRequest, isRpcErrorObject, type RpcReply, withoutNullTwin } from "./message.ts";
 import type { StandIn } from "./sdk-client.ts";
 import type { EntryTransport } from "./transport.ts";
+import { flawOfReply, nullsInHandshake, WrongAnswer, whatArrived } from "./wrong-answers.ts";
 
 /** What either SDK's client connects to. */
 export interface SdkTransport extends Transport {
   /** From now on a request rejects with the server's own `RpcError`, whose code and data the SDKs would rewrite. */
   opened(): void;
+  /** Says so if the latest reply answered no request. */
+  explainUnasked(): string | undefined;
   /** With `standsFor`: a request of the server's as it was written. It is given once. */
   takeOriginal(id: unknown): Carried | undefined;
 }
@@ -25,26 +30,31 @@ export function sdkTransport(
   {
     strict = false,
     onResult,
+    onMended,
     standsFor,
-  }: { strict?: boolean; onResult?(result: JsonObject): void; standsFor?: StandIn },
+  }: { strict?: boolean; onResult?(result: JsonObject): void; onMended?(reason: string): void; standsFor?: StandIn },
   close: () => Promise<void>,
 ): SdkTransport {
   const failers = new Map<unknown, (error: Error) => void>();
   const originals = new Map<unknown, Carried>();
   let isOpen = false;
+  let unasked: RpcReply | undefined;
+  let lastNumber = -1;
+  /** A reply may come after its request was given up. */
+  const wasSent = (id: unknown): boolean => typeof id === "number" && id >= 0 && id <= lastNumber;
 
   function takeReply(arrived: RpcReply): RpcReply | Error {
-    const reply = strict ? arrived : withoutNullTwin(arrived);
-    if (!isOpen) return withDoubles(strict ? reply : withoutNullFields(reply));
-    if ("error" in reply && isRpcErrorObject(reply.error)) {
-      return new RpcError(reply.error.code, reply.error.message, reply.error.data);
-    }
-    if ("result" in reply && isObject(reply.result) && reply.jsonrpc === "2.0" && Object.keys(reply).length === 3) {
-      const { _meta } = reply.result;
-      if (_meta === undefined || isObject(_meta)) return reply;
-      if (_meta === null && !strict) return { ...reply, result: { ...reply.result, _meta: undefined } };
-    }
-    return new Error("its reply is not well-formed JSON-RPC.");
+    const said = (flaw: string): string => `${flaw} ${whatArrived(stringifyJson(arrived))}`;
+    const flaw = flawOfReply(arrived);
+    const reply = flaw && !strict ? withoutNullMeta(withoutNullTwin(arrived)) : arrived;
+    const isError = "error" in reply && isRpcErrorObject(reply.error);
+    if (flaw && flawOfReply(reply) && !(isOpen && isError)) return new WrongAnswer(said(flaw));
+    if (flaw && reply !== arrived) onMended?.(flaw);
+    if (isOpen) return "error" in reply ? new RpcError(reply.error.code, reply.error.message, reply.error.data) : reply;
+    const nulls = strict || !("result" in reply) ? [] : nullsInHandshake(reply.result);
+    if (nulls.length > 0)
+      onMended?.(`Its handshake has null for ${series(nulls, "and")}. A field with no value must be left out.`);
+    return withDoubles(strict ? reply : withoutNullFields(reply));
   }
 
   inner.onmessage = (message) => {
@@ -57,6 +67,7 @@ export function sdkTransport(
     }
     const taken = isReply(message) ? takeReply(message) : withDoubles(strict ? message : withoutNullFields(message));
     const fail = isReply(message) ? failers.get(message.id) : undefined;
+    if (isReply(message)) unasked = fail || wasSent(message.id) ? undefined : message;
     if (taken instanceof Error && fail) fail(taken);
     // The SDK checks the message itself.
     else transport.onmessage?.((taken instanceof Error ? message : taken) as JSONRPCMessage);
@@ -73,12 +84,15 @@ export function sdkTransport(
       originals.delete(id);
       return original;
     },
+    explainUnasked: () =>
+      unasked && `It sent a reply whose "id" is that of no request. ${whatArrived(stringifyJson(unasked))}`,
     opened() {
       isOpen = true;
     },
     send(message, options) {
       const id = isRequest(message) ? message.id : undefined;
       return new Promise<void>((resolve, reject) => {
+        if (typeof id === "number") lastNumber = id;
         if (id !== undefined) failers.set(id, reject);
         inner.send(message, options).then(resolve, reject);
       }).finally(() => failers.delete(id));
@@ -91,6 +105,11 @@ export function sdkTransport(
 function paramsOf(params: unknown): JsonObject | undefined {
   if (!isObject(params)) return undefined;
   return Object.fromEntries(Object.entries(params).filter(([key, value]) => value !== null || key === "data"));
+}
+
+function withoutNullMeta(reply: RpcReply): RpcReply {
+  if (!("result" in reply) || !isObject(reply.result) || reply.result._meta !== null) return reply;
+  return { ...reply, result: { ...reply.result, _meta: undefined } };
 }
 
 function withoutNullFields<T>(value: T): T {

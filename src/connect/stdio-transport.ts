@@ -7,8 +7,10 @@ import { mergedEnvironment, minimalEnvironment, networkEnvironment } from "../sy
 import { within } from "../system/time.ts";
 import { awaitedReplies } from "./awaited-replies.ts";
 import type { StdioEntry } from "./entry.ts";
+import { KEPT, strayOutput } from "./stray-output.ts";
 import { throttle } from "./throttle.ts";
 import { type EntryTransport, readMessages, type TransportOptions } from "./transport.ts";
+import { WrongAnswer } from "./wrong-answers.ts";
 
 /** How long a child has to leave by itself once its input is closed, and again after SIGTERM. */
 const GRACE_MS = 700;
@@ -16,17 +18,15 @@ const ID = String.raw`"id"\s*:\s*(-?(?:0|[1-9]\d*)|"[^"\\\p{Cc}]*")`;
 const VERSION = String.raw`"jsonrpc"\s*:\s*"2\.0"`;
 const LEADING_ID = new RegExp(String.raw`^\s*\{\s*(?:${VERSION}\s*,\s*)?${ID}`, "u");
 const LEADING_METHOD = new RegExp(String.raw`^\s*\{\s*(?:${VERSION}\s*,\s*)?(?:${ID}\s*,\s*)?"(method|params)"`, "u");
-const TRAILING_ID = new RegExp(String.raw`${ID}\s*(?:,\s*${VERSION}\s*)?\}\s*$`, "u");
-
-function spoiltId(line: string): string | undefined {
-  return (LEADING_ID.exec(line.slice(line.indexOf("{"))) ?? TRAILING_ID.exec(line.slice(-300)))?.[1];
-}
+/** A server may print a reply for its own log just before it sends it. */
+const SPOILT_REPLY_WAIT_MS = 1000;
 
 /** Unlike the SDK's, it outlives stray output and oversized lines, and ends the child's whole process tree. */
 export function stdioTransport(entry: StdioEntry, options: TransportOptions): EntryTransport {
   const { maxMessageBytes = LIMITS.messageBytes } = options;
   const replies = awaitedReplies();
   const reading = throttle(options.backlog);
+  const stray = strayOutput(onSpoiltReply);
   let child: Child | undefined;
   let starting: Promise<unknown> | undefined;
   let endedBecause: string | undefined;
@@ -34,9 +34,12 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
   function receive(line: string): void {
     if (line.trim() === "") return;
     const messages = readMessages(line);
-    if (messages === "stray") takeStray(line);
-    else if (messages === "too deep") refuse(line, `nests deeper than the limit of ${LIMITS.nesting} levels`);
+    if (messages === "stray") {
+      options.onStrayLine?.(line);
+      stray.add(line);
+    } else if (messages === "too deep") refuse(line, `nests deeper than the limit of ${LIMITS.nesting} levels`);
     else {
+      stray.clear();
       for (const [message, text] of messages) {
         replies.received(message);
         transport.onmessage?.(message, text);
@@ -44,12 +47,13 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
     }
   }
 
-  /** A reply that is spoilt, as by a `NaN` in it or a print before it, will not come again, so its request fails now. */
-  function takeStray(line: string): void {
-    options.onStrayLine?.(line);
-    const isReply = line.includes('"jsonrpc"') && /"(result|error)"\s*:/.test(line) && !LEADING_METHOD.test(line);
-    const id = isReply && options.failsOnSpoiltReply ? spoiltId(line) : undefined;
-    if (id !== undefined) replies.lose(parseJson(id), new Error(`its reply is not valid JSON: ${line}`));
+  /** A reply that is spoilt, as by a `NaN` in it or a print before it, will not come again, so its request need not wait. */
+  function onSpoiltReply(id: unknown, explanation: string): void {
+    if (!options.failsOnSpoiltReply || !replies.has(id)) return;
+    const timer = setTimeout(() => {
+      if (reading.heldWithin(SPOILT_REPLY_WAIT_MS)) timer.refresh();
+      else replies.lose(id, new WrongAnswer(explanation));
+    }, SPOILT_REPLY_WAIT_MS).unref();
   }
 
   /** Fails the request that the message answers. When its start does not show which, it may have been any. */
@@ -75,6 +79,7 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
     });
     started.stdout.on("end", lines.end).on("data", (chunk: Buffer) => {
       lines.push(chunk);
+      stray.holds(lines.unfinished(KEPT));
       const held = reading.wait(chunk.length);
       if (!held) return;
       started.stdout.pause();
@@ -98,6 +103,7 @@ export function stdioTransport(entry: StdioEntry, options: TransportOptions): En
       return endedBecause;
     },
     heldWithin: reading.heldWithin,
+    explainStrayOutput: stray.explain,
     stderrTail: () => child?.stderrTail() ?? "",
     async start() {
       starting = start();

@@ -19,6 +19,8 @@ export interface EntryTransport {
   readonly pid?: number;
   /** The last 16 KiB of the child's stderr. */
   stderrTail(): string;
+  /** What the child has written since its last message, and why that is none. */
+  explainStrayOutput?(): string | undefined;
   readonly heldWithin: Throttle["heldWithin"];
   /** Why the server went away, such as `exited with code 1`. Set before `onclose` is called. */
   readonly endedBecause?: string;
@@ -39,7 +41,7 @@ export interface TransportOptions {
   onStderr?(chunk: Buffer): void;
   /** A line on the child's stdout, or an event from the server, that is not JSON-RPC. */
   onStrayLine?(line: string): void;
-  /** Fails a request at once when such a line looks like its reply. Otherwise it waits, as the SDKs' clients do. */
+  /** Fails a request soon when such a line looks like its reply. Otherwise it waits, as the SDKs' clients do. */
   failsOnSpoiltReply?: boolean;
   /** The longest line taken from a child; 16 MiB unless given. */
   maxMessageBytes?: number;

@@ -15,7 +15,10 @@ const LF = 0x0a;
 const CR = 0x0d;
 
 /** Cuts a byte stream into UTF-8 lines, wherever the reads fall, in time and memory bounded by `maxBytes` a line. */
-export function splitLines(maxBytes: number, handlers: LineHandlers): LineSplitter {
+export function splitLines(
+  maxBytes: number,
+  handlers: LineHandlers,
+): LineSplitter & { unfinished(bytes: number): string } {
   let parts: Buffer[] = [];
   let size = 0;
   let skipping = false;
@@ -52,6 +55,8 @@ export function splitLines(maxBytes: number, handlers: LineHandlers): LineSplitt
       }
       if (from < chunk.length) add(chunk.subarray(from));
     },
+    /** The first bytes of the line that has not ended yet. */
+    unfinished: (bytes) => (size === 0 || skipping ? "" : Buffer.concat(parts, Math.min(size, bytes)).toString()),
     end() {
       if (size > 0) finish();
     },

@@ -4,7 +4,7 @@ import { ConnectError } from "../connect/errors.ts";
 import { listAll } from "../connect/pages.ts";
 import { commandSecrets as secrets } from "../secrets/command.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
-import { clip, count } from "../system/words.ts";
+import { count } from "../system/words.ts";
 import { METHOD_NOT_FOUND, RpcError } from "../toolset/errors.ts";
 import { CAPABILITIES, type Capability, type EraListed, type Eras, listedTools } from "../toolset/listed-server.ts";
 import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL } from "../toolset/protocols.ts";
@@ -66,47 +66,29 @@ async function listEra(
   timeoutMs: number,
 ): Promise<EraListed> {
   let latest: JsonObject = {};
-  let stray: string | undefined;
-  const broken = new AbortController();
-  const { signal } = broken;
-  function onStrayLine(line: string): void {
-    stray = clip(secrets.hide(line), 200);
-    // No other reply will come in place of this one, so waiting would only use up the deadline.
-    if (/^\s*\{\s*["'](jsonrpc|id|result)["']/.test(line) && /jsonrpc|"result"/.test(line)) {
-      broken.abort(new ConnectError("refused", `The server sent a reply that is not valid JSON-RPC: ${stray}`));
-    }
-  }
   const onResult = (result: JsonObject): void => {
     latest = result;
   };
 
-  try {
-    const server = await connect(entry, { sdk: "v2", ...opening, signal, onStrayLine, onResult });
-    const era = { protocol: server.protocol, opening: secrets.hideKnown(latest), pages: [] as JsonObject[] };
-    const endsAt = performance.now() + 2 * timeoutMs;
-    async function request(method: string, params?: JsonObject): Promise<JsonObject> {
-      if (era.pages.length >= MOST_PAGES || performance.now() > endsAt) {
-        throw new ConnectError(
-          "refused",
-          `The server's ${method} had not ended after ${count(era.pages.length)} pages.`,
-        );
-      }
-      await server.request(method, params, { timeoutMs, signal });
-      era.pages.push(scrubPage(latest, era.pages.length));
-      return latest;
+  const server = await connect(entry, { sdk: "v2", ...opening, onResult });
+  const era = { protocol: server.protocol, opening: secrets.hideKnown(latest), pages: [] as JsonObject[] };
+  const endsAt = performance.now() + 2 * timeoutMs;
+  async function request(method: string, params?: JsonObject): Promise<JsonObject> {
+    if (era.pages.length >= MOST_PAGES || performance.now() > endsAt) {
+      throw new ConnectError("refused", `The server's ${method} had not ended after ${count(era.pages.length)} pages.`);
     }
-    await listAll({ request }, "tools")
-      .catch((error: unknown) => {
-        if (!(error instanceof RpcError)) throw error;
-        if (era.pages.length === 0 && (error.code === METHOD_NOT_FOUND || !server.capabilities.tools)) return;
-        throw new ConnectError("refused", `The server answered tools/list with error ${error.code}: ${error.message}`);
-      })
-      .finally(server.close);
-    return era;
-  } catch (error) {
-    if (!(error instanceof ConnectError) || error.kind !== "timeout" || stray === undefined) throw error;
-    throw new ConnectError("timeout", `${error.reason} It wrote a line that is not JSON-RPC: ${stray}`, error.stderr);
+    await server.request(method, params, { timeoutMs });
+    era.pages.push(scrubPage(latest, era.pages.length));
+    return latest;
   }
+  await listAll({ request }, "tools")
+    .catch((error: unknown) => {
+      if (!(error instanceof RpcError)) throw error;
+      if (era.pages.length === 0 && (error.code === METHOD_NOT_FOUND || !server.capabilities.tools)) return;
+      throw new ConnectError("refused", `The server answered tools/list with error ${error.code}: ${error.message}`);
+    })
+    .finally(server.close);
+  return era;
 }
 
 /** A cursor may hold a secret, and differs from run to run, so each is replaced by the number of its page. */

@@ -37,6 +37,9 @@ export interface Repairing {
   more?(tool: JsonObject): Repaired;
 }
 
+const UNDECLARED =
+  'It has tools, but its handshake lacks "capabilities": {"tools": {}}, so a client that trusts that never asks for them.';
+
 const SCHEMAS: Record<ListKind, StandardSchemaV1Sync> = {
   tools: specTypeSchemas.Tool,
   resources: specTypeSchemas.Resource,
@@ -58,7 +61,13 @@ export async function fetchListings(
     const isDeclared = Boolean(server.capabilities[kind === "resourceTemplates" ? "resources" : kind]);
     if (!isDeclared && kind !== "tools") return [kind, []];
     try {
-      return [kind, usable(kind, (await listAll(server, kind, { followsEmptyCursor: true })).items, note, repairing)];
+      const { items } = await listAll(server, kind, { followsEmptyCursor: true });
+      if (!isDeclared && items.length > 0) {
+        if (repairing?.log)
+          repairing.log({ method: LIST_METHODS[kind], reason: `${UNDECLARED} The front asked all the same.` });
+        else note(UNDECLARED);
+      }
+      return [kind, usable(kind, items, note, repairing)];
     } catch (error) {
       const hasNone = error instanceof RpcError && (error.code === METHOD_NOT_FOUND || !isDeclared);
       if (!hasNone && kind === "tools") throw asConnectError(error);

@@ -48,7 +48,13 @@ export async function takeSnapshot(
       throw error;
     },
   );
-  const client = await connect(entry, { sdk: "v2", prefer: "handshake", timeoutMs: options.timeoutMs });
+  const mended = new Set<string>();
+  const onMended = (flaw: string): void => {
+    if (!mended.has(flaw))
+      options.note(`A client on the TypeScript SDK refuses this server, though it will take the recording. ${flaw}`);
+    mended.add(flaw);
+  };
+  const client = await connect(entry, { sdk: "v2", prefer: "handshake", timeoutMs: options.timeoutMs, onMended });
   try {
     const listings = { ...NO_LISTINGS, ...(await fetchListings(client, LIST_KINDS, options.note)) };
     const exchanges = options.contents ? await readContents(client, listings, options.note) : [];

@@ -124,7 +124,7 @@ export function supervise({
         signal: closing.signal,
         standsFor: liaison,
         backlog: liaison.callers.backlog,
-        failsOnSpoiltReply: true,
+        onMended: (flaw) => logRepair({ method: "any", reason: `Mended what the TypeScript SDK refuses. ${flaw}` }),
         onNotification: (method) => changes.announce(CHANGED_LISTS.get(method) ?? []),
       });
       newest = client;

@@ -50,8 +50,8 @@ describe.each(["v1", "v2"])("the %s client over stdio", (sdk) => {
         const { message, data, ...error } = await call(server, "fail", given).catch((error) => error);
         expect({ code: error.code, message, data }).toEqual(given);
       }
-      await expect(call(server, "give", { result: "text" })).rejects.toThrow("not well-formed JSON-RPC");
-      await expect(call(server, "fail", { code: "x" })).rejects.toThrow("not well-formed JSON-RPC");
+      await expect(call(server, "give", { result: "text" })).rejects.toThrow('no object as its "result"');
+      await expect(call(server, "fail", { code: "x" })).rejects.toThrow('lacks a whole number as "code"');
     }));
 
   test("passes progress up and cancellation down", () =>

@@ -62,8 +62,11 @@ test("a redirect is followed within the origin, and named when it leaves it", as
 });
 
 test.each([
-  [() => new Response("<html>", { headers: { "content-type": "text/html" } }), "Unexpected content type: text/html"],
-  [() => Response.json({ hello: 1 }), "its response holds no reply"],
+  [
+    () => new Response("<html>", { headers: { "content-type": "text/html" } }),
+    /Unexpected content type: text.html.*What arrived: <html>/,
+  ],
+  [() => Response.json({ hello: 1 }), 'holds no reply to the request. What arrived: {"hello":1}'],
   [() => events(": nothing\n\n"), "closed the stream before it answered"],
 ])("a response with no reply fails its request at once (%#)", async (respond, reason) => {
   await using server = serverWith((_, { method }) => method === "ping" && respond());

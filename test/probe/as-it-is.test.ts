@@ -57,7 +57,7 @@ test(
     expect(servers.slice(3).map(({ failure }) => failure)).toEqual([
       expect.stringContaining("no-such-program"),
       expect.stringContaining("had not ended after 10,000 pages"),
-      expect.stringContaining("not valid JSON-RPC"),
+      expect.stringContaining("not valid JSON"),
     ]);
   },
   SLOW,

@@ -68,8 +68,8 @@ test("the model is told whether a failed call may have run", async () => {
 test("the model is told what a server wrote as it died, and of a reply that cannot be read", async () => {
   await using server = await front({ one: quirkyServer(), nan: quirkyServer("nan"), glued: quirkyServer("glued") });
   expect(textOf(await server.call("one___die"))).toEndWith("Its stderr ends:\n  out of cheese");
-  expect(textOf(await server.call("nan___echo"))).toMatch(/its reply is not valid JSON: .*NaN/);
-  expect(textOf(await server.call("glued___echo"))).toContain("its reply is not valid JSON: Working...");
+  expect(textOf(await server.call("nan___echo"))).toMatch(/Its reply is not valid JSON.*NaN/);
+  expect(textOf(await server.call("glued___echo"))).toMatch(/no line end.*What arrived: Working\.\.\./);
 });
 
 test.each(["full", "dispatch"])("in %s mode, a call to a tool that is missing says why it is", async (mode) => {
