@@ -3,11 +3,11 @@ import { cpSync, existsSync, globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SETTINGS } from "../src/rig/setting-table.ts";
 import { BINARY, ROOT } from "./support/binary.ts";
-import { signal, writeScript } from "./support/platform.ts";
+import { signal, withSlashes, writeScript } from "./support/platform.ts";
 import { scratch } from "./support/scratch.ts";
 import { rawServer } from "./support/server.ts";
 
-const PAGES = ["README.md", ...globSync("docs/*.md", { cwd: ROOT })];
+const PAGES = ["README.md", ...globSync("docs/*.md", { cwd: ROOT }).map(withSlashes)];
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 const anchorsOf = (text) =>
   [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) =>

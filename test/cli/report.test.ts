@@ -78,7 +78,7 @@ test("an empty log is no error", async () => {
 
 test("--follow shows events as they come, says when the client stops paging, and reports on Ctrl-C", async () => {
   const path = scratchFile("a.jsonl", `${run.lines[0]}\n`);
-  const child = Bun.spawn([BINARY, "report", path, "--follow"], { env: cleanEnv(), windowsHide: true });
+  const child = Bun.spawn([BINARY, "report", path, "--follow"], { env: cleanEnv(), stderr: "pipe", windowsHide: true });
   const output = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
   let seen = "";
   async function until(text) {

@@ -7,7 +7,7 @@ import { CLIENT_CONFIGS, configTarget } from "../../src/clients/known.ts";
 import { connect } from "../../src/connect/connect.ts";
 import { filesUnder } from "../install/fake-home.ts";
 import { cleanEnv, rig } from "../support/binary.ts";
-import { modeHere, stateFolderIn } from "../support/platform.ts";
+import { modeHere, stateFolderIn, withSlashes } from "../support/platform.ts";
 import { httpServer, rawServer } from "../support/real-servers.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -174,12 +174,16 @@ test("Claude Code's three scopes get an entry each, and a project's rules stay i
   const work = join(home, "work");
   fs.writeFileSync(
     path,
-    JSON.stringify({ ...config().root, projects: { [work]: { mcpServers: { local: rawServer() } } } }, null, 2),
+    JSON.stringify(
+      { ...config().root, projects: { [withSlashes(work)]: { mcpServers: { local: rawServer() } } } },
+      null,
+      2,
+    ),
   );
   const before = snapshot();
   expect((await takeOver()).fronts).toMatchObject([
     { name: "toolbox", deny: [], direct: ["everywhere___die"] },
-    { name: "toolbox-local", project: work, deny: ["local___die"] },
+    { name: "toolbox-local", project: withSlashes(work), deny: ["local___die"] },
   ]);
   expect((await takeOver(["--client-config", ".mcp.json"])).fronts).toMatchObject([
     { name: "toolbox-project", servers: ["shared"] },

@@ -7,6 +7,7 @@ import { CLIENT_CONFIGS } from "../../src/clients/known.ts";
 import { readServers } from "../../src/upstream/servers-file.ts";
 import { BINARY, rig } from "../support/binary.ts";
 import { front, namesOf, serversFile } from "../support/front.ts";
+import { withSlashes } from "../support/platform.ts";
 import { rawServer } from "../support/real-servers.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
@@ -109,7 +110,10 @@ test("Claude Code's servers for the working folder are read, and hide the user's
   const here = { mcpServers: { a: { command: "2" }, b: { command: "2" } }, disabledMcpServers: ["c"] };
   const elsewhere = { mcpServers: { d: { command: "3" } } };
   const mcpServers = { a: { command: "1" }, c: { command: "1" } };
-  expect(await keysIn({ mcpServers, projects: { [process.cwd()]: here, "/else": elsewhere } })).toEqual(["a2", "b2"]);
+  expect(await keysIn({ mcpServers, projects: { [withSlashes(process.cwd())]: here, "/else": elsewhere } })).toEqual([
+    "a2",
+    "b2",
+  ]);
   expect(await keysIn({ projects: { "/else": elsewhere } })).toEqual(["d3"]);
   await expect(keysIn({ projects: { "/else": elsewhere, "/other": here } })).rejects.toThrow(
     "only for /else and /other",

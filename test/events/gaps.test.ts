@@ -117,7 +117,7 @@ describe.if(PRLIMIT !== null)("a file that stops taking writes", () => {
   });
 });
 
-test("processes that share a bounded log keep it small, and lose no event unseen", async () => {
+needs("atomicAppends")("processes that share a bounded log keep it small, and lose no event unseen", async () => {
   const { logFile } = newLog();
   const input = calls(300, "read", 4000);
   const args = ["--config", CONFIG, "--log-file", logFile, "--log-max-mb", "1"];

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { eventLine } from "../../src/events/describe.ts";
 import { followLogs, readEvents, readLogs } from "../../src/events/reader.ts";
 import { fakeRun, PYTHON_LOG } from "../support/events.ts";
+import { has } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
 const run = fakeRun().startup().connect("Zoë 😀").list().search("refund", ["a"]).call("a", { n: 1 }).stop();
@@ -138,6 +139,7 @@ test("following waits for the file and for the rest of a line, and survives empt
   await log.seen(2);
   writeFileSync(path, `${run.lines[2]}\n`); // Longer than what it replaces.
   await log.seen(3);
+  if (!has.replacingOpenFiles) renameSync(path, `${path}.old`);
   renameSync(scratchFile("next", `${run.lines.slice(3).join("\n")}\n`), path);
   const [file] = await log.stop();
   expect(log.events).toEqual(written);

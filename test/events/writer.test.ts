@@ -32,7 +32,7 @@ test("the file and stderr get the same events, each fitting its schema; debug ad
   expect(server.events("tool_result")[0].bytes).toBe(Buffer.byteLength(JSON.stringify(reply.result)));
 });
 
-test("eight processes appending to one file tear no line", async () => {
+needs("atomicAppends")("eight processes appending to one file tear no line", async () => {
   const { logFile, events } = newLog();
   await Promise.all(Array.from({ length: 8 }, () => rig(["--log-file", logFile], { input: calls(150, 9000) })));
   const runs = Object.values(Object.groupBy(events("call_tool"), ({ run }) => run));

@@ -3,6 +3,7 @@ import { expect, test } from "bun:test";
 import { rig } from "../support/binary.ts";
 import { fakeRun } from "../support/events.ts";
 import { httpServer, rawHttp } from "../support/http.ts";
+import { needs } from "../support/platform.ts";
 import { filterSchema, nestedFilter } from "../support/schemas.ts";
 import { scratch } from "../support/scratch.ts";
 import { configArguments, serve, textOf } from "./serve.ts";
@@ -86,7 +87,7 @@ test("the cases of one request share a limit", async () => {
   expect(error.message).toMatch(/^Matching cases\[\d+\] of t stopped at the limit/);
 });
 
-test("another client is served, and SIGTERM obeyed, between the costly calls of one batch", async () => {
+needs("signals")("another client is served, and SIGTERM obeyed, between the costly calls of one batch", async () => {
   const tools = withCases({ when: { s: { $regex: ENDLESS } }, response: "x" });
   await using server = await httpServer(configArguments(tools));
   const [sender, other] = [rawHttp(server.url), rawHttp(server.url)];

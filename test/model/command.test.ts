@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { startChild } from "../../src/system/process/child-process.ts";
 import { BINARY, cleanEnv, jsonLines, ROOT, rig } from "../support/binary.ts";
 import { scriptedModel } from "../support/clients.ts";
+import { has } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
 async function started(...args) {
@@ -37,7 +38,7 @@ test("the example script drives an agent through the example server, and each re
   expect((await model.next()).results[0].text).toContain("Forecast for Lisbon");
   expect(jsonLines(readFileSync(log, "utf8")).map(({ body }) => body.messages.length)).toEqual([1, 3]);
   expect(model.url).toStartWith("http://127.0.0.1:");
-  expect(await model.stop()).toMatchObject({ code: 0, forced: false });
+  expect(await model.stop()).toMatchObject(has.signals ? { code: 0, forced: false } : { forced: true });
 });
 
 test("a conversation's own length picks the step, so agents and side requests do not disturb each other", async () => {

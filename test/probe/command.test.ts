@@ -9,6 +9,7 @@ import { has, needs, signal, writeScript } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { probe, quirky } from "./support.ts";
 
+const couldRun = ({ summary }) => has.shell || summary !== "Needs /bin/sh";
 const script = (code) => writeScript(join(scratch(), "client"), code);
 
 test("with nothing installed, the two SDKs are probed, and differ in paging", async () => {
@@ -63,7 +64,7 @@ describe("a client that never reaches the model is an error, with its stderr", (
     ["is missing", () => join(scratch(), "absent"), /Cannot start .*absent: it does not exist/],
   ])("when it %s", async (_, bin, summary) => {
     const { results, code } = await probe(["--client", "claude-code", "--bin", bin()]);
-    for (const result of Object.values(results))
+    for (const result of Object.values(results).filter(couldRun))
       expect(result).toMatchObject({ verdict: "error", summary: expect.stringMatching(summary) });
     expect(code).toBe(1);
   });
@@ -98,7 +99,7 @@ test("a client that reaches the model but never starts the server is an error to
     "--mode",
     "full",
   ]);
-  for (const { verdict, summary } of Object.values(results)) {
+  for (const { verdict, summary } of Object.values(results).filter(couldRun)) {
     expect([verdict, summary]).toEqual(["error", expect.stringContaining("never started the server")]);
   }
 });
@@ -119,7 +120,7 @@ test.each(has.signals ? ["SIGINT", "SIGTERM"] : ["SIGINT"])(
     );
     const child = Bun.spawn(
       [BINARY, "probe", "--scenario", "pagination", "--command", `"${process.execPath}" ${agent}`],
-      { env: cleanEnv(), windowsHide: true },
+      { env: cleanEnv(), stderr: "pipe", windowsHide: true },
     );
     const { pids, home } = await started.promise;
     signal(child, name);

@@ -1,5 +1,6 @@
 /** Each scenario that passes or fails is seen to do both: with a faultless agent, and with one that has the fault. */
 import { expect, test } from "bun:test";
+import { has } from "../support/platform.ts";
 import { FAULTS, probe, quirky } from "./support.ts";
 
 const verdictsOf = (results) => Object.fromEntries(Object.values(results).map((each) => [each.scenario, each.verdict]));
@@ -42,7 +43,8 @@ test(
   LONG,
 );
 
-test.each(FAULTS)(
+// Two scenarios start their server through /bin/sh.
+test.each(FAULTS.filter(([, names]) => has.shell || !names.includes("orphan")))(
   "an agent with the fault %p fails %p, and the exit code stays 0",
   async (quirks, scenarios) => {
     const { results, code } = await probe([...quirky(quirks), "--scenario", scenarios.join(",")]);

@@ -8,7 +8,7 @@ import { agentFiles, agentServer, localServer } from "../support/agent.ts";
 import { ROOT, rig } from "../support/binary.ts";
 import { namesOf, replay, toolsOf } from "../support/front.ts";
 import { httpServer } from "../support/http.ts";
-import { writeScript } from "../support/platform.ts";
+import { withSlashes, writeScript } from "../support/platform.ts";
 import { scratch } from "../support/scratch.ts";
 import { rawServer } from "../support/server.ts";
 import {
@@ -89,8 +89,11 @@ test("a released model script calls its tool, then quotes the result", async () 
 test("uninstall restores a config from a released receipt, byte for byte", async () => {
   const home = scratch();
   const path = join(home, "client.json");
-  place(path, fixture("installed-config.json").replaceAll(HOME, home));
-  place(join(stateIn(home), "receipts", receiptName(path)), fixture("receipt.json").replaceAll(HOME, home));
+  place(path, fixture("installed-config.json").replaceAll(HOME, withSlashes(home)));
+  place(
+    join(stateIn(home), "receipts", receiptName(path)),
+    fixture("receipt.json").replaceAll(HOME, withSlashes(home)),
+  );
   expect((await rig(["uninstall", "--client-config", path], { env: { HOME: home } })).code).toBe(0);
   expect(readFileSync(path, "utf8")).toBe(CLIENT_CONFIG);
 });
@@ -98,7 +101,8 @@ test("uninstall restores a config from a released receipt, byte for byte", async
 test("an agent resumes from a released state, with its servers, their inputs and its transcript", async () => {
   const files = agentFiles([localServer("db", ["x"], [{ name: "PLACE", isRequired: true }])]);
   const name = agentFolderName(files.env.TRUSTED_SERVERS_PATH);
-  const filled = (file) => fixture(`agent-${file}`).replaceAll(HOME, files.home).replaceAll("<AGENT>", name);
+  const filled = (file) =>
+    fixture(`agent-${file}`).replaceAll(HOME, withSlashes(files.home)).replaceAll("<AGENT>", name);
   const folder = join(stateIn(files.home), "agents", name);
   for (const file of ["state.json", "transcript.json"]) place(join(folder, file), filled(file));
   place(join(folder, "private/server-configs.json"), filled("server-configs.json"));

@@ -29,6 +29,8 @@ export const has = {
   terminals: !WINDOWS,
   /** A file can take the place of one that is open. */
   replacingOpenFiles: !WINDOWS,
+  /** Several processes can append to one file at once. Windows promises it, but under Wine they overwrite each other. */
+  atomicAppends: !process.env.WINELOADER,
   symlinks: !WINDOWS || canLink(),
 };
 
@@ -42,6 +44,9 @@ export const givenNames = (env) =>
   Object.keys(env)
     .filter((name) => name !== "__CF_USER_TEXT_ENCODING")
     .sort();
+
+/** A path as Claude Code files it, and as it can stand in JSON or Markdown. */
+export const withSlashes = (path) => path.replaceAll("\\", "/");
 
 /** Writes a program that runs these words and then its own arguments, and gives its path: a script, or a .cmd file. */
 export function writeProgram(path, words) {
@@ -58,7 +63,7 @@ export function writeProgram(path, words) {
 /** Writes a program that runs this JavaScript, and gives its path. */
 export const writeScript = (path, code) => writeProgram(path, [process.execPath, scratchFile("script.js", code)]);
 
-/** Signals a child. On Windows, SIGINT is Ctrl-C in its console, so it needs one of its own: `windowsHide: true`. */
+/** Signals a child. On Windows, SIGINT is Ctrl-C in its console, so it needs one of its own: `windowsHide`, and no inherited stream. */
 export function signal(child, name) {
   if (!WINDOWS || name !== "SIGINT") return child.kill(name);
   const sent = Bun.spawnSync([process.execPath, join(import.meta.dir, "ctrl-c.ts"), String(child.pid)]);

@@ -29,6 +29,7 @@ export function writeFileSafely(path: string, content: string | Uint8Array, opti
   if (!options.force) refuseReadOnly(path, "Make it writable, or name another file.");
   try {
     const before = fs.statSync(path, { throwIfNoEntry: false });
+    if (before?.isDirectory()) throw Object.assign(new Error(), { code: "EISDIR" }); // Windows names other causes.
     if (before && !before.isFile()) {
       fs.writeFileSync(path, content); // A device or pipe, such as /dev/stdout, must not be replaced.
       return;

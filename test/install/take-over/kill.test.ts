@@ -23,7 +23,8 @@ const folder = scratch({
     const request = { target, options: {}, servers: process.argv.slice(2) };
     await (request.servers.length > 0 ? takeOver(target, () => planTakeOver(request, () => ({ listing }))) : giveServersBack(target));`,
 });
-await Bun.build({ entrypoints: [join(folder, "run.ts")], outdir: folder, target: "bun" });
+const { outputs } = await Bun.build({ entrypoints: [join(folder, "run.ts")], target: "bun" });
+await Bun.write(join(folder, "run.js"), await outputs[0].text());
 const run = (step, home, servers) => killedAt(step, [join(folder, "run.js"), ...servers], { HOME: home });
 
 /** Every server that the client would start, by itself or through a front that has the rule for it. */
