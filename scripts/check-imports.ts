@@ -15,8 +15,8 @@ const LAYERS = [
 
 /** The only imports between two folders of one layer. */
 const SIDEWAYS = new Set([
-  ...["main.ts>cli", "probe>install", "doctor>install", "install>lint", "mock>catalog", "upstream>mock"],
-  ...["toolset>events", "connect>toolset", "connect>events", "clients>toolset"],
+  ...["main.ts>cli", "probe>install", "doctor>install", "doctor>lint", "install>lint", "mock>catalog", "upstream>mock"],
+  ...["toolset>events", "connect>toolset", "connect>events", "clients>toolset", "clients>connect"],
 ]);
 
 const source = process.argv[2] ?? join(import.meta.dir, "..", "src");

@@ -94,6 +94,7 @@ export const COMMANDS: Record<string, Entry> = {
     summary: "Find what is wrong with a client's config",
     examples: [
       "mcp-rig doctor",
+      "mcp-rig doctor --all",
       "mcp-rig doctor --client cursor --connect",
       "mcp-rig doctor --client-config .mcp.json --json",
     ],

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { AgentFlags } from "../agent/settings.ts";
 import { THIS_HOST } from "../clients/folders.ts";
 import { configTarget } from "../clients/known.ts";
+import { obstaclesTo } from "../doctor/obstacles.ts";
 import { agentCandidate } from "../install/agent-entry.ts";
 import { changesAnything } from "../install/change.ts";
 import { changeJson, commandLine, mendAbandonedTrials, printChange, printDryRun } from "../install/describe.ts";
@@ -51,9 +52,10 @@ async function run(flags: Flags): Promise<void> {
   const candidates: Candidate[] = flags.agent ? [agentCandidate(flags)] : modeCandidates(flags, defaultLogFile);
   const wiring = { ...(await wiringFor(candidates, target)), force: flags.force };
   const warnings = await protectedNotes(Object.values(wiring.entries), target.client, THIS_HOST);
+  const names = Object.keys(wiring.entries);
   if (flags.dryRun) {
     const planned = planInstall(target, wiring);
-    const plan = { ...planned, notes: [...planned.notes, ...warnings] };
+    const plan = { ...planned, notes: [...planned.notes, ...warnings, ...(await obstaclesTo(names, planned.next))] };
     await Promise.all(candidates.map(({ checkFiles }) => checkFiles()));
     return flags.json ? printJson(changeJson(plan, true)) : printDryRun(plan);
   }
@@ -62,6 +64,7 @@ async function run(flags: Flags): Promise<void> {
   const notes = await preflight(candidates, planInstall(target, wiring), { quiet: flags.json });
   if (!notes) return;
   const done = await install(target, wiring);
+  notes.push(...(await obstaclesTo(names, done.next)));
   const change = { ...done, notes: [...done.notes, ...notes, ...warnings, ...severalModesNote(done.next)] };
   const logs = [...new Set(candidates.map(({ logFile }) => logFile))];
   if (flags.json) return printJson({ ...changeJson(change, false), logs });

@@ -1,5 +1,6 @@
 import { THIS_HOST } from "../clients/folders.ts";
 import type { ConfigTarget } from "../clients/known.ts";
+import { obstaclesTo } from "../doctor/obstacles.ts";
 import { changesAnything } from "../install/change.ts";
 import { changeJson, commandLine, mendAbandonedTrials, printDryRun, printNotes } from "../install/describe.ts";
 import { type ModeFlags, modesNamed } from "../install/entries.ts";
@@ -55,6 +56,12 @@ export async function runTakeOver(target: ConfigTarget, flags: TakeOverFlags): P
   const notesOf = (planned: PlannedFront): string[] => takeOverNotes(planned, target.client, costs.get(planned.file));
   const entries = done.fronts.map(({ candidate }) => candidate.entry);
   notes.push(...(await protectedNotes(entries, target.client, THIS_HOST)));
+  notes.push(
+    ...(await obstaclesTo(
+      done.fronts.map(({ candidate }) => candidate.name),
+      done.config.next,
+    )),
+  );
   const config = {
     ...done.config,
     notes: [...new Set([...notes, ...done.fronts.flatMap(notesOf), ...done.config.notes])],

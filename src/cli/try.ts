@@ -3,6 +3,7 @@ import type { ConfigText } from "../client-config/config-text.ts";
 import { projectFile, projectServers } from "../client-config/project-servers.ts";
 import { THIS_HOST } from "../clients/folders.ts";
 import { configTarget } from "../clients/known.ts";
+import { obstaclesTo } from "../doctor/obstacles.ts";
 import { followLogs } from "../events/reader.ts";
 import { commandLine, mendAbandonedTrials, printChange, printNotes } from "../install/describe.ts";
 import {
@@ -65,8 +66,10 @@ async function run(flags: Flags): Promise<void> {
     );
   }
   await mendAbandonedTrials();
-  const notes = await preflight(candidates, planInstall(target, wiring));
+  const planned = planInstall(target, wiring);
+  const notes = await preflight(candidates, planned);
   if (!notes) return;
+  notes.push(...(await obstaclesTo(Object.keys(wiring.entries), planned.next)));
   const reachable = await withinReach(wiring.entries, target.client, THIS_HOST);
 
   const stop = new AbortController();

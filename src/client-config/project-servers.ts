@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
+import { repositoryOf } from "../clients/folders.ts";
 import type { ClientConfig } from "../clients/types.ts";
 import { realPath } from "../system/fs/real-path.ts";
 import type { ConfigText } from "./config-text.ts";
@@ -26,9 +27,4 @@ export function projectOf(client: ClientConfig, root: unknown, folder: string): 
 export function projectFile({ target }: ConfigText, folder: string): string | undefined {
   const path = target.client.projectFile && resolve(folder, target.client.projectFile);
   return path && existsSync(path) && realPath(path) !== realPath(target.path) ? path : undefined;
-}
-
-function repositoryOf(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
 }

@@ -1,5 +1,4 @@
 import { type DataFile, parseDataText } from "../data/data-file.ts";
-import type { Parsed } from "../data/syntax.ts";
 import { readText } from "../system/fs/read-file.ts";
 import { isObject } from "../system/json.ts";
 import { valueAt } from "../system/value-at.ts";
@@ -53,11 +52,5 @@ export function serverListAt(root: unknown, path: readonly string[]): ServerList
 
 async function parseToml(saved: string, path: string, what: string): Promise<DataFile> {
   const { toml } = await import("./formats/toml.ts"); // Loaded on demand, to keep start-up short.
-  const parse = (text: string): Parsed => {
-    const parsed = toml.parse(text);
-    const [error] = "errors" in parsed ? parsed.errors : [];
-    if (error && /[\u00a0\u200b]/.test(text.charAt(error.offset))) error.message += " It is invisible. Retype it.";
-    return parsed;
-  };
-  return parseDataText(saved, path, what, { ...toml, parse });
+  return parseDataText(saved, path, what, toml);
 }

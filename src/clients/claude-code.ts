@@ -20,6 +20,7 @@ export const claudeCode: Client = {
     expands: ["${NAME}"],
     timeoutInMs: true,
     passesVariables: "all",
+    reader: async () => (await import("./reading/claude-code.ts")).readClaudeCode,
     guards: claudeCodeGuards,
     reload: "Quit Claude Code and reopen it.",
     entryIssue: (_name, { url, type }) =>

@@ -16,6 +16,7 @@ export const codex: Client = {
     ownFiles: /\.toml$/,
     projectFile: ".codex/config.toml",
     passesVariables: "env_vars",
+    reader: async () => (await import("./reading/codex.ts")).readCodex,
     guards: codexGuards,
     frontFields(entries) {
       const given = (key: string): number[] =>

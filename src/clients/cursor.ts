@@ -16,6 +16,7 @@ export const cursor: Client = {
     expands: ["${NAME}"],
     windowed: true,
     passesVariables: editorReference,
+    reader: async () => (await import("./reading/windowed.ts")).readCursor,
     guards: cursorGuards,
     reload: "Quit Cursor and reopen it.",
     toolNameIssue: cursorNameIssue,

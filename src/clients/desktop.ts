@@ -26,6 +26,7 @@ export const desktop: Client = {
     windowed: true,
     ignoresCwd: true,
     passesVariables: "copy",
+    reader: async () => (await import("./reading/windowed.ts")).readDesktop,
     guards: desktopGuards,
     reload: "Quit Claude Desktop (closing its window is not enough) and reopen it.",
     entryIssue(name, entry) {

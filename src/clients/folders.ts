@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Host } from "./types.ts";
 
 export const THIS_HOST: Host = { platform: process.platform, env: process.env };
@@ -19,4 +20,19 @@ export function appDataFolder(host: Host): string {
 /** It is the same on every system. */
 export function opencodeFolder(host: Host): string {
   return join(host.env.XDG_CONFIG_HOME || join(homeFolder(host), ".config"), "opencode");
+}
+
+export function copilotFolder(host: Host): string {
+  return host.env.COPILOT_HOME || join(homeFolder(host), ".copilot");
+}
+
+/** A path with the home folder in place of its leading `~`. */
+export function fromHome(path: string, host: Host): string {
+  return path.replace(/^~(?=$|[\\/])/, () => homeFolder(host));
+}
+
+/** The top of the Git repository that holds a folder. */
+export function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
 }

@@ -20,6 +20,7 @@ export const gemini: Client = {
     timeoutInMs: true,
     // It withholds those whose name or value looks secret, which takes in SSL_CERT_FILE and a proxy with a password.
     passesVariables: (name) => `\${${name}:-}`,
+    reader: async () => (await import("./reading/gemini.ts")).readGemini,
     guards: geminiGuards,
     reload: "Quit Gemini CLI and reopen it.",
     modelName: geminiName,

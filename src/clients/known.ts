@@ -4,15 +4,17 @@ import { UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
 import { cursor } from "./cursor.ts";
 import { desktop } from "./desktop.ts";
 import { homeFolder } from "./folders.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
+import { OTHER, otherProgram, ownerOfFile } from "./other-programs.ts";
 import type { Client, ClientConfig, ConfigPlace, Host, RuledClient, RunnableClient } from "./types.ts";
 import { vscode } from "./vscode.ts";
 
-const CLIENTS: readonly Client[] = [desktop, claudeCode, cursor, vscode, codex, gemini, opencode];
+const CLIENTS: readonly Client[] = [desktop, claudeCode, cursor, vscode, codex, gemini, opencode, copilot];
 
 export const CLIENT_CONFIGS: readonly ClientConfig[] = CLIENTS.flatMap(({ name, title, config }) =>
   config ? { name, title, ...config } : [],
@@ -34,11 +36,12 @@ export interface ConfigTarget extends ConfigPlace {
 export function clientConfigNamed(typed: string): ClientConfig {
   const client = CLIENT_CONFIGS.find(({ name }) => name === typed.trim().toLowerCase());
   if (client) return client;
+  if (typed === OTHER) return otherProgram();
   const names = CLIENT_CONFIGS.map(({ name }) => name);
   throw new UserError(`--client is ${JSON.stringify(typed)}. Use ${series(names, "or")}.${didYouMean(typed, names)}`);
 }
 
-/** The file that `--client` and `--client-config` mean. Without `--client`, the file's name decides, or else it is Desktop. */
+/** The file that `--client` and `--client-config` mean. Without `--client`, the file's name or content decides, or else it is Desktop. */
 export function configTarget(
   flags: { client?: string; clientConfig?: string },
   host: Host = { platform: process.platform, env: process.env },
@@ -51,7 +54,15 @@ export function configTarget(
   }
   if (flags.clientConfig === "") throw new UserError("--client-config is empty. Give it the path of a config file.");
   const path = resolve(flags.clientConfig.replace(/^~(?=[\\/])/, () => homeFolder(host)));
-  return { client: named ?? clientOfFile(path) ?? clientConfigNamed(desktop.name), path };
+  const owner = named ?? clientOfFile(path) ?? usualOwner(path, host) ?? ownerOfFile(path) ?? desktop.name;
+  const client = typeof owner === "string" ? clientConfigNamed(owner) : owner;
+  const note = `mcp-rig has no rules for this program, and takes it to read mcpServers as most clients do.`;
+  return { client, path, ...(client.name === OTHER && { note }) };
+}
+
+/** The client that a variable such as `COPILOT_HOME` points at this file. */
+function usualOwner(path: string, host: Host): ClientConfig | undefined {
+  return CLIENT_CONFIGS.find(({ name, locate }) => name !== desktop.name && resolve(locate(host).path) === path);
 }
 
 /** The client that a file's absolute path gives away. */

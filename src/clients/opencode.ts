@@ -21,11 +21,13 @@ export const opencode: Client = {
     },
     ownFiles: /\/(opencode\.jsonc?|opencode\/config\.json)$/,
     projectFile: "opencode.json",
+    moreProjectFiles: ["opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"],
     stdioFields: { type: "local" },
     commandAsList: true,
     expands: ["{env:NAME}"],
     timeoutInMs: true,
     passesVariables: "all",
+    reader: async () => (await import("./reading/opencode.ts")).readOpencode,
     guards: opencodeGuards,
     reload: "Quit opencode and reopen it.",
     entryIssue: (_name, { type, command }) =>

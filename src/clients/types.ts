@@ -3,6 +3,7 @@ import type { Capability, ListedServer } from "../toolset/listed-server.ts";
 import type { ApiName, Treatment } from "../toolset/treatment.ts";
 import type { Guards, Scene } from "./guards/types.ts";
 import type { Invocation, Task } from "./launch/task.ts";
+import type { Reader } from "./reading/types.ts";
 
 /** All that we know of one MCP client. */
 export interface Client {
@@ -71,6 +72,8 @@ interface ConfigFacts {
   ownFiles: RegExp;
   /** Its config file inside a project. */
   projectFile?: string;
+  /** Other files of a project that it reads. */
+  moreProjectFiles?: readonly string[];
   /** Where else in the user-level file it keeps servers for a project folder. */
   projectContainer?(folder: string): string[];
   /** Fields that a stdio entry needs beside `command`, `args` and `env`. */
@@ -92,8 +95,12 @@ interface ConfigFacts {
   windowed?: boolean;
   /** It starts every server in a folder of its own choosing, whatever `cwd` says. */
   ignoresCwd?: boolean;
+  /** How many tools it takes in a request, where no rule of one model's API says. */
+  mostTools?: { count: number; advice: string; basis: string };
   /** It never asks for a second page of tools. */
   firstPageOnly?: boolean;
+  /** How it reads its config. Loaded on demand, to keep start-up short. */
+  reader(): Promise<Reader>;
   /** The rules that guard the tools of one list of servers. */
   guards(scene: Scene): Guards;
   /** Keys for an entry that stands in for these entries, beside `timeout`. */

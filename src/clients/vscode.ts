@@ -16,7 +16,13 @@ export const vscode: Client = {
     stdioFields: { type: "stdio" },
     expands: ["${NAME}", "~"],
     windowed: true,
+    mostTools: {
+      count: 128,
+      advice: "Its own tools count too. Deselect some in the tool picker, or put the servers behind a search mode.",
+      basis: "reported: https://code.visualstudio.com/docs/copilot/agents/agent-tools",
+    },
     passesVariables: editorReference,
+    reader: async () => (await import("./reading/windowed.ts")).readVscode,
     guards: vscodeGuards,
     reload: "Quit VS Code and reopen it.",
   },

@@ -1,22 +1,27 @@
 import { type ConfigFile, readConfigFile } from "../client-config/config-file.ts";
 import { BrokenConfigError } from "../client-config/config-text.ts";
-import { projectFile, projectServers } from "../client-config/project-servers.ts";
+import { projectFile } from "../client-config/project-servers.ts";
 import type { ConfigTarget } from "../clients/known.ts";
 import { describeEntry } from "../connect/entry.ts";
+import type { DataPath } from "../data/issues.ts";
 import { ourServers } from "../install/plan.ts";
 import { isAbandoned, readReceipt } from "../install/receipts.ts";
+import type { Cost } from "../lint/costs.ts";
 import { hideSecrets } from "../secrets/command.ts";
 import { mapConcurrently } from "../system/concurrency.ts";
+import { isObject } from "../system/json.ts";
 import { showProgress } from "../system/terminal/print.ts";
 import { type DiagnoseOptions, examineServer } from "./examine-server.ts";
 import { checkFile } from "./file-checks.ts";
 import type { ConfigFinding } from "./finding.ts";
-import { checkNames } from "./name-checks.ts";
+import { some } from "./name-checks.ts";
+import { readAsClient } from "./read-as-client.ts";
+import { checkTools, type ToolFinding } from "./tool-checks.ts";
 import type { Measured } from "./visit.ts";
 
 const AT_ONCE = 4;
 
-export interface ServerReport extends Partial<Measured> {
+export interface ServerReport extends Partial<Measured>, Partial<Cost> {
   name: string;
   /** Its command or address. */
   target?: string;
@@ -69,40 +74,72 @@ async function examineConfig(
     return { findings: [{ severity: "warning", code: "no_config", message }], notes };
   }
 
-  const findings = checkFile(file);
+  const reading = await readAsClient(config);
+  const findings = checkFile(file, reading);
   const trial = readReceipt("temporary", path);
   if (trial && isAbandoned(trial)) {
     const message = "A try was killed before it could undo its edit of this file. mcp-rig uninstall finishes the undo.";
     findings.push({ severity: "error", code: "unfinished_try", message });
   }
-  const installed = ourServers(config, readReceipt("install", path));
-  const project = projectServers(config, process.cwd());
-  // A project's server hides the user's server of the same name.
-  const listed = [...new Map([...config.servers, ...project.servers])];
-  const examined = await mapConcurrently(listed, AT_ONCE, async ([name, written]) => {
-    showProgress(`Checking ${name}…`);
-    return { name, ...(await examineServer(name, written, target, installed.includes(name), options)) };
+  const { basis, distrust, entries } = reading;
+  for (const { at, stopsAll: _, ...flaw } of reading.flaws)
+    findings.push({ basis, ...flaw, ...(at && config.positionOf(at)) });
+  if (distrust && entries.length > 0)
+    findings.push({ severity: "warning", code: "untrusted_folder", message: distrust, basis });
+  const isRefused =
+    findings.some(({ code }) => code === "syntax" || code === "encoding") ||
+    reading.flaws.some(({ stopsAll }) => stopsAll);
+
+  const installed = new Set(ourServers(config, readReceipt("install", path)));
+  const examined = await mapConcurrently(entries, AT_ONCE, (entry) => {
+    showProgress(`Checking ${entry.name}…`);
+    return examineServer(entry, client, reading, installed.has(entry.name), options);
   });
   showProgress();
 
-  const placed = (server: string, at: readonly PropertyKey[] = []): Partial<ConfigFinding> => ({
-    server,
-    ...config.positionOf([...(project.servers.has(server) ? project.path : [client.container]), server, ...at]),
-  });
-  for (const { name, findings: own } of examined) {
-    findings.push(...own.map(({ at, ...finding }) => ({ ...finding, ...placed(name, at) })));
+  const byName = new Map(examined.map((each) => [each.name, each]));
+  function add({ at = [], stopsAll: _, ...finding }: ToolFinding): void {
+    const entry = finding.server === undefined ? undefined : byName.get(finding.server);
+    findings.push({ ...finding, ...(entry && config.positionOf([...entry.path, ...asWritten(at, entry.written)])) });
   }
-  for (const finding of checkNames(new Map(examined.map(({ name, toolNames = [] }) => [name, toolNames])), client)) {
-    findings.push({ ...finding, ...(finding.server !== undefined && placed(finding.server)) });
+  for (const { name, read, findings: own } of examined) {
+    for (const finding of own)
+      add({ ...finding, server: name, basis: finding.basis ?? (read.flaws.includes(finding) ? basis : undefined) });
+    if (read.isRequired && own.some(({ severity }) => severity === "error")) {
+      const message = `It is required, so ${client.title} does not start while it fails.`;
+      add({ severity: "error", code: "required_server", server: name, at: ["required"], message, basis });
+    }
   }
-  const servers = examined.map(({ name, entry, skipped, measured }): ServerReport => {
-    const isBroken = findings.some(({ server, severity }) => server === name && severity === "error");
+  const tools = checkTools(examined, client);
+  notes.push(...tools.notes);
+  for (const finding of tools.findings)
+    add({ ...finding, basis: finding.basis ?? (finding.code === "tools_filtered" ? basis : undefined) });
+
+  const waiting = examined.filter(({ name, skipped }) => skipped !== "disabled" && reading.asksBefore?.(name));
+  if (waiting.length > 0)
+    notes.push(`${client.title} will ask you to approve ${some(waiting.map(({ name }) => name))}.`);
+  const stopsAll =
+    isRefused ||
+    findings.some(({ code }) => code === "required_server") ||
+    examined.some(({ read }) => read.flaws.some((flaw) => flaw.stopsAll));
+  const broken = new Set(findings.filter(({ severity }) => severity === "error").map(({ server }) => server));
+  const servers = examined.map(({ name, read, skipped, measured }): ServerReport => {
+    const isBroken = broken.has(name) || (stopsAll && skipped !== "disabled");
     return {
       name,
-      target: entry && describeEntry(entry),
-      status: isBroken ? "broken" : (skipped ?? "ok"),
+      target: read.written && describeEntry(read.written),
+      status: isBroken ? "broken" : distrust ? "disabled" : (skipped ?? "ok"),
       ...measured,
+      ...tools.costs.get(name),
     };
   });
   return { servers, findings, notes };
+}
+
+/** A path in a `ServerEntry`, as a path in the entry that some client's user wrote. */
+function asWritten([key, ...rest]: DataPath, written: unknown): DataPath {
+  if (typeof key !== "string" || !isObject(written)) return [];
+  if (key === "args" && Array.isArray(written.command) && !("args" in written)) return ["command", Number(rest[0]) + 1];
+  const other = { env: "environment", headers: "http_headers", url: "httpUrl" }[key];
+  return [key in written ? key : (other ?? key), ...rest];
 }

@@ -1,15 +1,18 @@
-import { entrySchema, isDisabled } from "../client-config/entry-schema.ts";
-import type { ConfigTarget } from "../clients/known.ts";
-import type { ServerEntry } from "../connect/entry.ts";
-import { examine, pathText } from "../data/issues.ts";
+import { resolve } from "node:path";
+import type { EntryReading, ListedEntry } from "../clients/reading/types.ts";
+import type { ClientConfig } from "../clients/types.ts";
+import { addressOf } from "../connect/address.ts";
+import type { HttpEntry, ServerEntry } from "../connect/entry.ts";
+import { keepSecretsOf } from "../connect/entry-secrets.ts";
+import { isOurVariable } from "../install/ours.ts";
 import { keepSecret } from "../secrets/command.ts";
-import { secretsInConfig } from "../secrets/in-config.ts";
-import { isObject } from "../system/json.ts";
+import { secretsInConfig, secretsInValue } from "../secrets/in-config.ts";
+import { type Environment, mergedEnvironment } from "../system/process/environment.ts";
 import { UserError } from "../system/user-error.ts";
 import { checkCopy } from "./copy-check.ts";
-import { expandEntry, expandInDialect, withVariablesOfFront } from "./expand.ts";
 import type { EntryFinding } from "./finding.ts";
-import { checkPaths } from "./path-checks.ts";
+import type { ClientReading } from "./read-as-client.ts";
+import { checkStart } from "./start-checks.ts";
 import { type Visit, visitServer } from "./visit.ts";
 
 export interface DiagnoseOptions {
@@ -17,69 +20,78 @@ export interface DiagnoseOptions {
   timeoutMs: number;
 }
 
-interface Examined extends Partial<Visit> {
+export interface Examined extends ListedEntry, Omit<Visit, "findings"> {
+  read: EntryReading;
   findings: EntryFinding[];
-  entry?: ServerEntry;
   skipped?: "disabled" | "unchecked";
 }
 
-/** Checks one entry as it is written and, if asked, the server behind it. */
+/** Checks one entry as its client reads it and, if asked, the server behind it. */
 export async function examineServer(
-  name: string,
-  written: unknown,
-  { client, path }: ConfigTarget,
+  listed: ListedEntry,
+  client: ClientConfig,
+  reading: ClientReading,
   wasInstalled: boolean,
   { connect, timeoutMs }: DiagnoseOptions,
 ): Promise<Examined> {
-  // A finding may quote the entry, and a failing server may print its settings.
-  secretsInConfig(written).forEach(keepSecret);
-  if (isDisabled(written)) return { findings: [], skipped: "disabled" };
-  const parsed = examine(written, entrySchema);
-  if ("issues" in parsed) {
-    return {
-      findings: parsed.issues.map(({ path: at, message }) => ({
-        severity: "error",
-        code: "invalid_entry",
-        at,
-        message: `${pathText(at) || "It"} ${message.replace(/\.?$/, ".")}`,
-      })),
-    };
-  }
-  const entry = parsed.data;
-  const issue = isObject(written) ? client.entryIssue?.(name, written) : undefined;
-  const findings: EntryFinding[] = issue ? [{ severity: "error", code: "invalid_entry", message: issue }] : [];
+  const read = readKeepingSecrets(listed, reading);
+  const { entry, isOff, isPartial, startMs } = read;
+  const findings: EntryFinding[] = [...read.flaws];
+  const examined = { ...listed, read, findings };
+  if (isOff || !entry) return { ...examined, skipped: isOff ? "disabled" : undefined };
 
-  let expanded: ServerEntry;
-  try {
-    expanded = expandInDialect(written, { client, path }) ?? expandEntry(entry, client);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    findings.push({
-      severity: "warning",
-      code: "unset_variable",
-      message: `It was checked only in part: here, ${error.message}`,
-    });
-    if ("command" in entry && !`${entry.command}${entry.cwd}`.includes("${")) {
-      const bare = expandEntry({ command: entry.command, cwd: entry.cwd }, client);
-      if ("command" in bare) findings.push(...checkPaths(bare, client));
-    }
-    return { entry, skipped: "unchecked", findings };
-  }
-  if ("command" in expanded) {
-    findings.push(...checkPaths(expanded, client), ...(await checkCopy(expanded, wasInstalled)));
-    const cannotStart = findings.some(
-      ({ severity, code, at }) => severity === "error" && at?.[0] === "command" && code !== "older_copy",
-    );
-    if (cannotStart) return { entry, findings };
-    expanded = await withVariablesOfFront(expanded, client);
-    if (client.ignoresCwd) expanded = { ...expanded, cwd: undefined };
-  }
-  if (!connect) return { entry, findings };
-  const visit = await visitServer(expanded, client, timeoutMs);
+  // The reading knows why a value is wrong; a check of that value would see only the effect.
+  const explained = new Set(findings.filter(({ code }) => code !== "ignored_key").map(({ at }) => String(at)));
+  const checked = "command" in entry ? checkStart(entry, client, reading) : isPartial ? [] : checkAddress(entry);
+  findings.push(...checked.filter(({ at }) => !explained.has(String(at))));
+  if (isPartial) return { ...examined, skipped: "unchecked" };
+  const cannotStart = findings.some(
+    ({ severity, at = [] }) => severity === "error" && /^(command|cwd|url|bearer_)/.test(String(at[0])),
+  );
+  if (cannotStart) return examined;
+  if ("command" in entry) findings.push(...(await checkCopy(entry, wasInstalled)));
+  if (!connect) return examined;
+
+  const env = inheritedBy(reading);
+  const started: ServerEntry =
+    "command" in entry
+      ? { ...entry, cwd: resolve(reading.folder, entry.cwd ?? "."), env: mergedEnvironment([env, entry.env]) }
+      : entry;
+  const isLimited = startMs !== undefined && startMs > 0 && startMs < timeoutMs;
+  const visit = await visitServer(started, client, { env, timeoutMs: isLimited ? startMs : timeoutMs, isLimited });
   return {
+    ...examined,
     ...visit,
-    entry,
     findings: [...findings, ...visit.findings],
     skipped: visit.measured ? undefined : "unchecked",
   };
+}
+
+/** A finding may quote the entry, and a failing server may print its settings. */
+export function readKeepingSecrets({ name, written }: ListedEntry, reading: ClientReading): EntryReading {
+  secretsInConfig(written).forEach(keepSecret);
+  const read = reading.entry(name, written);
+  for (const [variable, value] of read.used ?? []) secretsInValue(variable, value, "variable").forEach(keepSecret);
+  if (read.entry) keepSecretsOf(read.entry);
+  return read;
+}
+
+function inheritedBy({ inherited }: ClientReading): Environment {
+  const env = Object.fromEntries(
+    Object.entries(inherited).flatMap(([name, value]) =>
+      value === undefined || (name.startsWith("MCP_") && isOurVariable(name)) ? [] : [[name, value]],
+    ),
+  );
+  secretsInConfig({ env }, { guess: false }).forEach(keepSecret);
+  return env;
+}
+
+function checkAddress(entry: HttpEntry): EntryFinding[] {
+  try {
+    addressOf(entry);
+    return [];
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return [{ severity: "error", code: "invalid_entry", at: ["url"], message: error.message }];
+  }
 }

@@ -7,16 +7,19 @@ import { checkStrictSyntax } from "../client-config/strict-syntax.ts";
 import { isObject } from "../system/json.ts";
 import { nearMisses } from "../system/suggest.ts";
 import type { ConfigFinding } from "./finding.ts";
+import type { ClientReading } from "./read-as-client.ts";
 
 /** Checks a config that parses, for issues that concern no single server. */
-export function checkFile(file: ConfigFile): ConfigFinding[] {
+export function checkFile(file: ConfigFile, { basis, entries, flaws }: ClientReading): ConfigFinding[] {
   const { config } = file;
-  return [
+  const read = new Set(entries.map(({ path }) => path[0]));
+  const found = [
     ...checkEncoding(file),
     ...checkStrictSyntax(config).map((issue): ConfigFinding => ({ severity: "error", code: "syntax", ...issue })),
     ...checkRepeatedKeys(config),
-    ...checkPlacement(config),
+    ...(flaws.some(({ code }) => code === "misplaced") ? [] : checkPlacement(config, read)),
   ];
+  return found.map((finding) => ({ ...finding, basis }));
 }
 
 function checkEncoding({ savedAs, config }: ConfigFile): ConfigFinding[] {
@@ -43,11 +46,19 @@ function checkRepeatedKeys({ text, target: { client } }: ConfigText): ConfigFind
 }
 
 /** Servers under another client's key, a misspelt one, or none. */
-function checkPlacement({ root, positionOf, target: { client } }: ConfigText): ConfigFinding[] {
+function checkPlacement(
+  { root, positionOf, target: { client } }: ConfigText,
+  read: ReadonlySet<unknown>,
+): ConfigFinding[] {
   const isServer = (value: unknown): boolean => isObject(value) && typeof value.command === "string";
-  const wrongKeys = new Set(["servers", ...nearMisses(client.container, Object.keys(root)), "mcpServers"]);
+  const wrongKeys = new Set([
+    "servers",
+    ...nearMisses(client.container, Object.keys(root)),
+    "mcpServers",
+    "mcp_servers",
+  ]);
   return Object.entries(root).flatMap(([key, value]): ConfigFinding[] => {
-    if (key === client.container || !isObject(value)) return [];
+    if (key === client.container || read.has(key) || !isObject(value)) return [];
     const found = (severity: ConfigFinding["severity"], message: string): ConfigFinding[] => [
       { severity, code: "misplaced", message, ...positionOf([key]) },
     ];

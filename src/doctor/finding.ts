@@ -1,19 +1,14 @@
-/** An error stops a server or its tools from working. A warning may, depending on something that we cannot see. */
-export type Severity = "error" | "warning";
+import type { Flaw } from "../clients/reading/types.ts";
 
-export interface ConfigFinding {
-  severity: Severity;
-  /** Stable, for scripts. */
-  code: string;
-  /** The cause and the fix. */
-  message: string;
+export interface ConfigFinding extends Omit<Flaw, "at" | "stopsAll"> {
   server?: string;
   line?: number;
   column?: number;
+  /** Every tool concerned, of which the message names a few. */
+  tools?: string[];
+  /** The rule of `lint` behind it. */
+  rule?: string;
 }
 
 /** A finding in one server's settings, before its place in the file is known. */
-export interface EntryFinding extends Pick<ConfigFinding, "severity" | "code" | "message"> {
-  /** The path to the value, relative to the entry. */
-  at?: readonly PropertyKey[];
-}
+export type EntryFinding = Flaw & Pick<ConfigFinding, "tools" | "rule">;

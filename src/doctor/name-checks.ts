@@ -58,7 +58,7 @@ function merged(all: readonly Owned[], client: ClientConfig): NameFinding[] {
     });
 }
 
-function some(names: readonly string[]): string {
+export function some(names: readonly string[]): string {
   const shown = names.slice(0, MOST_NAMED).map((name) => JSON.stringify(clip(name, 200)));
   return series(names.length > MOST_NAMED ? [...shown, `${count(names.length - MOST_NAMED)} more`] : shown, "and");
 }

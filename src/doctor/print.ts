@@ -20,7 +20,8 @@ export function printDiagnosis(
 ): void {
   print(`${client.title}: ${plain(config)}`);
   printNotes(notes);
-  if (servers.length > 0) print(`\n${connected ? footprintTable(servers) : serverTable(servers)}`);
+  if (servers.length > 0)
+    print(`\n${servers.some(({ tools }) => tools !== undefined) ? footprintTable(servers) : serverTable(servers)}`);
   const heaviest = servers
     .flatMap(({ name: server, heaviest = [] }) => heaviest.map((tool) => ({ ...tool, server })))
     .sort((a, b) => b.bytes - a.bytes)
@@ -38,9 +39,10 @@ export function printDiagnosis(
   print(`\n${verdict}${next}`);
 }
 
-function printFinding({ severity, server, line, message }: ConfigFinding): void {
+function printFinding({ severity, server, line, message, basis }: ConfigFinding): void {
   const place = [line !== undefined && `line ${line}`, server].filter(Boolean).join(", ");
-  const text = `${place && `${place}: `}${message}`
+  const source = basis?.startsWith("reported") ? `\n(${basis})` : "";
+  const text = `${place && `${place}: `}${message}${source}`
     .split("\n")
     .map(plain)
     .join(`\n${" ".repeat(9)}`);
@@ -57,11 +59,19 @@ function serverTable(servers: readonly ServerReport[]): string {
 }
 
 function footprintTable(servers: readonly ServerReport[]): string {
-  const columns = ["tools", "bytes", "est_tokens"] as const;
+  const isCosted = servers.some(({ up_front_tokens }) => up_front_tokens !== undefined);
+  const tokens = isCosted ? (["up_front_tokens", "looked_up_tokens"] as const) : (["est_tokens"] as const);
+  const columns = ["tools", "bytes", ...tokens] as const;
   const rows = servers.map((server) => [server.name, statusCell(server), ...columns.map((key) => server[key] ?? "-")]);
   const total = columns.map((key) => servers.reduce((sum, server) => sum + (server[key] ?? 0), 0));
   return table(
-    ["Server", "Status", "Tools", "Bytes", "Est. tokens"],
+    [
+      "Server",
+      "Status",
+      "Tools",
+      "Bytes",
+      ...(isCosted ? ["Tokens in every request", "Once looked up"] : ["Est. tokens"]),
+    ],
     servers.length > 1 ? [...rows, ["Total", "", ...total]] : rows,
   );
 }

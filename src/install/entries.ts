@@ -92,9 +92,15 @@ async function checkServing(chosen: ModeCandidate["chosen"], client: ClientConfi
   const { ok, clients, tools = 0, pages = 1, est_tokens = 0 } = await checkMode(chosen, chosen.mode);
   if (!ok) return { ok, error: clients.find(({ error }) => error)?.error ?? "It gave no reason." };
   const paging = `${client.title} reads only the first page of tools, and ${chosen.mode} mode has ${pages}. Add --page-size all to give it every tool.`;
+  const { count: most = Number.POSITIVE_INFINITY, advice } = client.mostTools ?? {};
+  const crowding = `${client.title} takes ${count(most)} tools in a request, and ${chosen.mode} mode has ${count(tools)}. ${advice}`;
   return {
     ok,
     summary: `${plural(tools, "tool")} on ${plural(pages, "page")}, about ${count(est_tokens)} tokens`,
-    notes: [...(clients[0]?.warnings ?? []), ...(client.firstPageOnly && pages > 1 ? [paging] : [])],
+    notes: [
+      ...(clients[0]?.warnings ?? []),
+      ...(client.firstPageOnly && pages > 1 ? [paging] : []),
+      ...(tools > most / 2 ? [crowding] : []),
+    ],
   };
 }

@@ -6,6 +6,8 @@ import { isPath, isUuid, looksRandom } from "./values.ts";
 
 /** The keys under which clients keep a server's variables and headers. */
 const VALUE_TABLES = /^(?:env|environment|headers|http_headers)$/;
+/** It names a variable, and holds no value. */
+const REFERENCE = /^(?:\$\{(?:env:)?\w+\}|\{env:\w+\})$/;
 
 /**
  * The secrets in a server's entry, or in a whole config of any client, that should be hidden wherever they are repeated.
@@ -32,7 +34,7 @@ export function secretsInConfig(config: unknown, { guess = true } = {}): string[
 
   walk(config, "", false);
   // A password that is also the user's name is hidden only in its place.
-  return [...secrets].filter((secret) => !settings.has(secret));
+  return [...secrets].filter((secret) => !settings.has(secret) && !REFERENCE.test(secret));
 }
 
 /**

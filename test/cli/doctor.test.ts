@@ -132,9 +132,17 @@ test("entries that only look wrong pass, and without --connect none is started",
 });
 
 test.each([
-  ["vscode", "servers", ["bare error unexpanded_path"]],
-  ["claude-code", "mcpServers", ["tilde error unexpanded_path", "bare error unexpanded_path"]],
-  ["gemini", "mcpServers", ["tilde error unexpanded_path"]],
+  [
+    "vscode",
+    "servers",
+    ["braces warning literal_placeholder", "bare error unexpanded_path", "unset warning unset_variable"],
+  ],
+  [
+    "claude-code",
+    "mcpServers",
+    ["tilde error unexpanded_path", "bare error unexpanded_path", "unset error unset_variable"],
+  ],
+  ["gemini", "mcpServers", ["tilde error unexpanded_path", "unset error unset_variable"]],
 ])("%s is judged by what it expands itself", async (client, key, expected) => {
   const servers = {
     tilde: { command: "~/bin/tool" },
@@ -144,7 +152,7 @@ test.each([
     relative: { command: "./bin/tool" },
   };
   const { found } = await doctor({ [key]: servers }, ["--client", client], { scripts: { tool: "" } });
-  expect(found).toEqual([...expected, "unset warning unset_variable", "relative warning relative_path"]);
+  expect(found).toEqual([...expected, "relative warning relative_path"]);
 });
 
 test("Claude Code's servers for this folder are checked too", async () => {
@@ -193,7 +201,9 @@ test("--connect weighs every page, and finds shared and refused names", async ()
   expect(servers[0].heaviest[0]).toMatchObject({ name: "héavy", bytes: Buffer.byteLength(JSON.stringify(tools[4])) });
   expect(findings.map(({ code, server, tools }) => [code, server, tools])).toEqual([
     ["refused_name", "one", ["héavy"]],
+    ["tool_lost", "one", ["héavy"]],
     ["refused_name", "two", ["x".repeat(65)]],
+    ["tool_lost", "two", ["a", "b", "x".repeat(64)]],
     ["name_collision", undefined, ["a", "b"]],
   ]);
   expect(code).toBe(1);
@@ -221,7 +231,11 @@ test("a server that fails costs only its own row, and neither its secrets nor it
   });
   const scripts = { dies: 'console.error("bad key", process.env.API_KEY, "\\x1b[2J"); process.exit(3)' };
   const { found, servers, run } = await doctor(config, ["--connect"], { scripts });
-  expect(found).toEqual(["dies error connect_failed", "chatty\x1b[2J warning stray_stdout"]);
+  expect(found).toEqual([
+    "dies error connect_failed",
+    "chatty\x1b[2J warning stray_stdout",
+    "chatty\x1b[2J warning tool_lost",
+  ]);
   expect(servers.map(({ status }) => status)).toEqual(["broken", "ok"]);
   const { stdout } = await run();
   expect(stdout).toMatch(/exited with code 3.*bad key \[redacted\] \\u001b\[2J/s);
@@ -231,7 +245,7 @@ test("a server that fails costs only its own row, and neither its secrets nor it
 test("a variable that only the client has does not hide a missing command", async () => {
   const servers = { s: { command: "no-such-tool", env: { KEY: "${input:key}" } } };
   const { found } = await doctor({ servers }, ["--client", "vscode"]);
-  expect(found).toEqual(["s warning unset_variable", "s error missing_command"]);
+  expect(found).toEqual(["s error missing_command", "s warning unset_variable"]);
 });
 
 test("a server that only one official client can use is weighed, with a warning", async () => {

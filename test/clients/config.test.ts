@@ -78,5 +78,5 @@ test.each([
 
 test("a client's name ignores case, and a misspelt one gets the list and a hint", () => {
   expect(configTarget({ client: " Cursor ", clientConfig: "/p/.mcp.json" }).client.name).toBe("cursor");
-  expect(() => configTarget({ client: "cursr" })).toThrow(/gemini or opencode\. Did you mean "cursor"/);
+  expect(() => configTarget({ client: "cursr" })).toThrow(/opencode or copilot\. Did you mean "cursor"/);
 });

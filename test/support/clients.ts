@@ -7,7 +7,7 @@ import { answerRequest } from "../../src/model/server.ts";
 import { runChild } from "../../src/system/process/child-process.ts";
 import { scratch } from "./scratch.ts";
 
-/** A folder to use as PATH. It holds the four pinned clients and `node`, and nothing else. */
+/** A folder to use as PATH. It holds the pinned clients and `node`, and nothing else. */
 export function clientsPath() {
   if (!process.env.RIG_CLIENTS) throw new Error("Run this file with: bun run test:clients FILE");
   return join(process.env.RIG_CLIENTS, "bin");

@@ -18,10 +18,20 @@ interface Layout {
 
 type Render = (layout: Layout | undefined) => string;
 
+/** How a text that is no JSON at all begins. The parser would name only its first odd token. */
+const OTHER_TEXTS: [RegExp, string][] = [
+  [/^\s*```/, "It starts with a Markdown fence. Remove the lines with ```."],
+  [/^\s*"[^"\n]*"\s*:/, "This is only a part of a config. Put { and } around it."],
+  [/^\s*(#.*\r?\n\s*)?(\[[A-Za-z_][\w.-]*\][ \t]*\r?\n|\w+ *=)/, "This is TOML, and the file must be JSON."],
+  [/^\s*(#.*\r?\n\s*)?\w+:\s/, "This is YAML, and the file must be JSON."],
+];
+
 /** JSON, with or without comments and trailing commas. */
 export const json: Format = {
   parse(text) {
     const parsed = jsonc.parse(text);
+    const [, message] = ("errors" in parsed && OTHER_TEXTS.find(([start]) => start.test(text.slice(0, 4096)))) || [];
+    if (message) return { errors: [{ offset: text.search(/\S/), message }] };
     return "value" in parsed && parsed.value === undefined ? { value: {} } : parsed;
   },
   locator: jsonc.locator,

@@ -6,6 +6,7 @@ import { valueAt } from "../../system/value-at.ts";
 import type { Format } from "./format.ts";
 import { withoutMembers } from "./members.ts";
 import { beforeLineEnd, beforeSpaces, detectLineEnd, endOfLine, type Splice, spliced } from "./splice.ts";
+import { tomlCause } from "./toml-causes.ts";
 
 /** A table or a key and value, with its whole path from the top. */
 interface Part {
@@ -25,15 +26,21 @@ export const toml: Format = {
     } catch (error) {
       if (error instanceof RangeError) return { errors: [{ offset: 0, message: TOO_DEEP }] };
       if (!(error instanceof ParseError)) throw error;
-      return { errors: [{ offset: error.index, message: `${error.message.replace(/\.$/, "")}.` }] };
+      const message = `${error.message.replace(/\.$/, "")}.${tomlCause(text, error.index, error.message)}`;
+      return { errors: [{ offset: error.index, message }] };
     }
   },
   locator(text) {
-    const parts = listParts(parseProgram(text));
+    const offsets = new Map<string, number>();
+    for (const { path, node } of listParts(parseProgram(text))) {
+      for (const key of path.map((_, at) => JSON.stringify(path.slice(0, at + 1)))) {
+        if (!offsets.has(key)) offsets.set(key, node.range[0]);
+      }
+    }
     return (path) => {
       for (let length = path.length; length > 0; length--) {
-        const part = parts.find((candidate) => startsWith(candidate.path, path.slice(0, length)));
-        if (part) return part.node.range[0];
+        const offset = offsets.get(JSON.stringify(path.slice(0, length)));
+        if (offset !== undefined) return offset;
       }
       return 0;
     };

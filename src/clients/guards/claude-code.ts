@@ -24,14 +24,7 @@ export function claudeCodeGuards(scene: Scene): Guards {
     basename(config) === ".claude.json" ? config : join(host.env.CLAUDE_CONFIG_DIR || homeFolder(host), ".claude.json");
   const own =
     dirname(userConfig) === host.env.CLAUDE_CONFIG_DIR ? dirname(userConfig) : join(dirname(userConfig), ".claude");
-  const system =
-    host.platform === "win32"
-      ? join(host.env.ProgramFiles || "C:\\Program Files", "ClaudeCode")
-      : systemFolder(host, { linux: "claude-code", mac: "ClaudeCode", windows: "ClaudeCode" });
-  const managed = sourcesOf(scene, [
-    join(system, "managed-settings.json"),
-    ...filesIn([join(system, "managed-settings.d")], ".json"),
-  ]);
+  const managed = managedSettings(scene);
   const userFile = join(own, "settings.json");
   const everywhere = [...managed, ...sourcesOf(scene, [userFile])];
   const projects = objectAt(read(userConfig), "projects");
@@ -112,6 +105,19 @@ export function claudeCodeGuards(scene: Scene): Guards {
         : []),
     ],
   };
+}
+
+/** The settings that an administrator has put in place. */
+export function managedSettings(scene: Scene): Source[] {
+  const { host } = scene;
+  const system =
+    host.platform === "win32"
+      ? join(host.env.ProgramFiles || "C:\\Program Files", "ClaudeCode")
+      : systemFolder(host, { linux: "claude-code", mac: "ClaudeCode", windows: "ClaudeCode" });
+  return sourcesOf(scene, [
+    join(system, "managed-settings.json"),
+    ...filesIn([join(system, "managed-settings.d")], ".json"),
+  ]);
 }
 
 function rulebook(file: string, settings: readonly Source[], allowing: readonly Source[] = settings): Rulebook {

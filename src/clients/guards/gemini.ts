@@ -8,6 +8,7 @@ import { isObject, type JsonObject } from "../../system/json.ts";
 import { listAt, objectAt, textsAt, valueAt } from "../../system/value-at.ts";
 import { homeFolder } from "../folders.ts";
 import { geminiName } from "../rules/gemini.ts";
+import type { Host } from "../types.ts";
 import {
   clientOnlyKey,
   filesIn,
@@ -46,11 +47,17 @@ const [USER_TIER, ADMIN_TIER] = [4, 5];
 /** An excluded tool never reaches the rules. */
 const UNLISTED = 9;
 
+const SYSTEM_FOLDERS = { linux: "gemini-cli", mac: "GeminiCli", windows: "gemini-cli" };
+
+export function geminiSystemFile(host: Host): string {
+  return host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(systemFolder(host, SYSTEM_FOLDERS), "settings.json");
+}
+
 export function geminiGuards(scene: Scene): Guards {
   const { host, config, project, folder, servers, read } = scene;
   const own = join(host.env.GEMINI_CLI_HOME || homeFolder(host), ".gemini");
-  const system = systemFolder(host, { linux: "gemini-cli", mac: "GeminiCli", windows: "gemini-cli" });
-  const systemFile = host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(system, "settings.json");
+  const system = systemFolder(host, SYSTEM_FOLDERS);
+  const systemFile = geminiSystemFile(host);
   const everywhere = sourcesOf(scene, [
     join(dirname(systemFile), "system-defaults.json"),
     ...(project ? [join(own, "settings.json")] : []),

@@ -66,7 +66,7 @@ function editorOnly(entry: unknown): string | undefined {
   return clientOnlyKey(entry, ["auth", "oauth", "envFile", "sandboxEnabled", "dev"]);
 }
 
-function unreadable({ config }: Scene, title: string, obstacle: Guards["obstacle"]): Guards {
+export function unreadable({ config }: Scene, title: string, obstacle: Guards["obstacle"]): Guards {
   return {
     books: [{ source: config, decide: () => "default", patterns: () => [] }],
     obstacle,

@@ -1,0 +1,181 @@
+/** https://github.com/openai/codex/blob/main/codex-rs/config/src/mcp_types.rs */
+import { join } from "node:path";
+import * as z from "zod";
+import { type DataIssue, examine } from "../../data/issues.ts";
+import { realPath } from "../../system/fs/real-path.ts";
+import {
+  comparableName,
+  minimalEnvironment,
+  networkEnvironment,
+  variableIn,
+} from "../../system/process/environment.ts";
+import { objectAt, valueAt } from "../../system/value-at.ts";
+import { homeFolder, repositoryOf } from "../folders.ts";
+import { sourcesOf } from "../guards/obstacles.ts";
+import { fillReferences, type Syntax } from "./references.ts";
+import { ignoredKeys, invalid, textByName, texts } from "./shape.ts";
+import { allowList, denyList, foldersInRepository, layered, shadowed } from "./surroundings.ts";
+import type { ConfigReading, EntryReading, Flaw, ReadingScene } from "./types.ts";
+
+const title = "Codex";
+const approval = z.enum(["auto", "prompt", "writes", "approve"]);
+const schema = z
+  .object({
+    command: z.string(),
+    args: texts,
+    env: textByName,
+    env_vars: z.array(
+      z.union([z.string(), z.strictObject({ name: z.string(), source: z.enum(["local", "remote"]).optional() })]),
+    ),
+    cwd: z.string(),
+    url: z.string(),
+    http_headers: textByName,
+    env_http_headers: textByName,
+    bearer_token_env_var: z.string(),
+    startup_timeout_sec: z.number().nonnegative(),
+    startup_timeout_ms: z.int().nonnegative(),
+    tool_timeout_sec: z.number().nonnegative(),
+    enabled: z.boolean(),
+    required: z.boolean(),
+    supports_parallel_tool_calls: z.boolean(),
+    default_tools_approval_mode: approval,
+    enabled_tools: texts,
+    disabled_tools: texts,
+    scopes: texts,
+    oauth: z.object({}),
+    oauth_resource: z.string(),
+    name: z.string(),
+    tools: z.record(z.string(), z.object({ approval_mode: approval.optional() })),
+  })
+  .partial();
+type Entry = z.infer<typeof schema>;
+
+const ONLY_STDIO = ["args", "env", "env_vars", "cwd"];
+const ONLY_HTTP = ["url", "bearer_token_env_var", "http_headers", "env_http_headers", "oauth", "oauth_resource"];
+/** Beside the few that any program needs. It passes on no proxy. */
+const PASSED = ["LC_ALL", "TZ", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"];
+
+const syntax: Syntax = {
+  title,
+  expand: (text) => text,
+  advice(name, key) {
+    if (key === "env") return `To pass a variable on, write env_vars = ["${name}"].`;
+    return key === "headers" ? "Use bearer_token_env_var or env_http_headers." : "Write the value itself.";
+  },
+};
+
+export function readCodex(scene: ReadingScene): ConfigReading {
+  const { host, config, scope, project, folder } = scene;
+  const userFile = join(host.env.CODEX_HOME || join(homeFolder(host), ".codex"), "config.toml");
+  const trusted = Object.entries(objectAt(scene.read(userFile), "projects"));
+  // Trust does not pass down from a folder above, unless that is the top of the repository.
+  function isTrusted(at: string): boolean {
+    const levels = [at, repositoryOf(at) ?? at].map((path) => {
+      const same = (key: string): boolean => comparableName(realPath(key)) === comparableName(realPath(path));
+      return valueAt(trusted.find(([key]) => same(key))?.[1], ["trust_level"]);
+    });
+    return levels.find(Boolean) === "trusted";
+  }
+  const below = scope === "project" ? sourcesOf(scene, [userFile], "mcp_servers") : [];
+  const projectFiles = foldersInRepository(folder)
+    .filter(isTrusted)
+    .map((at) => join(at, ".codex", "config.toml"))
+    .filter((file) => file !== config);
+  const above = scope === "user" ? sourcesOf(scene, projectFiles, "mcp_servers") : [];
+  return {
+    basis: "measured: Codex 0.177.3",
+    folder,
+    inherited: { ...minimalEnvironment(host.env), ...Object.fromEntries(PASSED.map((name) => [name, host.env[name]])) },
+    distrust:
+      project !== undefined && !isTrusted(project)
+        ? `Codex ignores this file until you trust ${project}. Start Codex there and agree, or give the folder trust_level = "trusted" under [projects] in ${userFile}.`
+        : undefined,
+    entry(name, written) {
+      const read = readEntry(name, layered(name, below, written), host.env);
+      return { ...read, flaws: [...read.flaws, ...shadowed(name, above, "whose settings win")] };
+    },
+  };
+}
+
+function readEntry(name: string, written: unknown, env: NodeJS.ProcessEnv): EntryReading {
+  const read = examine(written, schema);
+  const issues = "issues" in read ? read.issues : transportIssues(objectAt(written));
+  if ("issues" in read || issues.length > 0) {
+    return { flaws: invalid(issues, "Codex refuses the whole file, and does not start.", { stopsAll: true }) };
+  }
+  const { data } = read;
+  if (data.enabled === false) return { flaws: [], isOff: true };
+  if (!/^[\w:@/.-]+$/.test(name)) {
+    const message =
+      "Codex starts no server whose name has other characters than a to z, digits and _ - . : @ /. Rename it.";
+    return { flaws: [{ severity: "error", code: "invalid_entry", message }], isRequired: data.required };
+  }
+  const launch = withVariables(data, env);
+  const advice = { disabled: "Write enabled = false.", timeout: "It has startup_timeout_sec and tool_timeout_sec." };
+  const { enabled_tools: only, startup_timeout_sec: seconds } = data;
+  return {
+    ...launch,
+    flaws: [...ignoredKeys(written, { title, known: Object.keys(schema.shape), advice }), ...launch.flaws],
+    filters: [
+      ...allowList("enabled_tools", only && ((tool) => only.includes(tool))),
+      ...denyList("disabled_tools", data.disabled_tools),
+    ],
+    startMs: seconds === undefined ? data.startup_timeout_ms : Math.ceil(seconds * 1000),
+    isRequired: data.required,
+  };
+}
+
+function transportIssues(written: Record<string, unknown>): DataIssue[] {
+  if (!("command" in written || "url" in written)) return [{ path: [], message: 'needs a "command" or a "url".' }];
+  const [key, others] = "command" in written ? ["command", ONLY_HTTP] : ["url", ONLY_STDIO];
+  const token = { path: ["bearer_token"], message: "is not supported. Name a variable in bearer_token_env_var." };
+  return [
+    ...others
+      .filter((other) => other in written)
+      .map((other) => ({ path: [other], message: `cannot stand beside ${key}.` })),
+    ...("bearer_token" in written ? [token] : []),
+  ];
+}
+
+/** It fills in no text, but has keys that name variables. */
+function withVariables(data: Entry, env: NodeJS.ProcessEnv): EntryReading {
+  const { command, args, cwd, url = "", bearer_token_env_var: bearer } = data;
+  const written =
+    command === undefined
+      ? { url, type: "http" as const, headers: data.http_headers }
+      : { command, args, cwd, env: data.env };
+  const { flaws } = fillReferences(written, syntax, env);
+  const used = new Map<string, string>();
+  function take(
+    key: string,
+    name: string,
+    at: string,
+    effect: string,
+    severity: Flaw["severity"] = "warning",
+  ): [string, string][] {
+    const value = variableIn(env, name);
+    if (value) used.set(name, value);
+    if (value !== undefined && (at === "env_vars" || value.trim() !== "")) return [[key, value]];
+    const message = `${name} is not set in this shell, and without it Codex ${effect}. Set it before you start Codex.`;
+    flaws.push({ severity, code: "unset_variable", at: [at], message });
+    return [];
+  }
+  if (written.command !== undefined) {
+    const names = (data.env_vars ?? []).map((each) => (typeof each === "string" ? each : each.name));
+    // A list of proxies and the like is there for the machines that have them.
+    const wanted = names.filter((name) => variableIn(env, name) !== undefined || !isNetworkVariable(name));
+    const passed = wanted.flatMap((name) => take(name, name, "env_vars", "has nothing to pass on"));
+    return { flaws, used, written, entry: { ...written, env: { ...Object.fromEntries(passed), ...written.env } } };
+  }
+  const named = Object.entries(data.env_http_headers ?? {}).flatMap(([header, name]) =>
+    take(header, name, "env_http_headers", `leaves out the header ${header}`),
+  );
+  const token =
+    bearer === undefined ? [] : take("Authorization", bearer, "bearer_token_env_var", "does not connect", "error");
+  const added = Object.fromEntries([...named, ...token.map(([header, value]) => [header, `Bearer ${value}`])]);
+  return { flaws, used, written, entry: { ...written, headers: { ...written.headers, ...added } } };
+}
+
+function isNetworkVariable(name: string): boolean {
+  return name in networkEnvironment({ [name]: "set" });
+}

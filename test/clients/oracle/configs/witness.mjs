@@ -1,0 +1,27 @@
+/** A server with two tools that notes how it was started. Its file's name is its id. */
+import { appendFileSync } from "node:fs";
+import { basename } from "node:path";
+import { createInterface } from "node:readline";
+
+export const TOOLS = ["alpha", "beta"];
+export const mark = (id, tool) => `witness:${id}:${tool}:`;
+
+export function reply(id, message) {
+  const tools = TOOLS.map((name) => ({ name, description: mark(id, name), inputSchema: { type: "object" } }));
+  const result = {
+    initialize: { protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo: { name: id, version: "1" } },
+    "tools/list": { tools },
+    ping: {},
+  }[message.method];
+  return { jsonrpc: "2.0", id: message.id, ...(result ? { result } : { error: { code: -32601, message: "No." } }) };
+}
+
+export function serve(log) {
+  const id = basename(process.argv[1]);
+  const start = { id, args: process.argv.slice(2), cwd: process.cwd(), env: process.env };
+  appendFileSync(log, `${JSON.stringify(start)}\n`);
+  createInterface({ input: process.stdin }).on("line", (line) => {
+    const message = JSON.parse(line);
+    if (message.id !== undefined) console.log(JSON.stringify(reply(id, message)));
+  });
+}
