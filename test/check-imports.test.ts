@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { ROOT } from "./support/binary.ts";
+import { withSlashes } from "./support/platform.ts";
 import { scratch } from "./support/scratch.ts";
 
 test("the import check fails on an import that points up or sideways", () => {
@@ -10,7 +11,7 @@ test("the import check fails on an import that points up or sideways", () => {
     "mock/d.ts": 'import { e } from "../catalog/e.ts";',
   });
   const { exitCode, stdout } = Bun.spawnSync([process.execPath, join(ROOT, "scripts/check-imports.ts"), source]);
-  const faults = stdout.toString().trim().split("\n").sort();
+  const faults = withSlashes(stdout.toString()).trim().split("\n").sort();
   expect([exitCode, faults]).toEqual([
     1,
     ["server/c.ts: server may not import mock", "system/a.ts: system may not import cli"],

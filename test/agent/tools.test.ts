@@ -6,7 +6,7 @@ import { connect } from "../../src/connect/connect.ts";
 import { isAlive, livingTree } from "../../src/system/process/process-tree.ts";
 import { agentFiles, agentServer, filesBelow, localServer, SECRET, tellingServer } from "../support/agent.ts";
 import { ROOT, rig } from "../support/binary.ts";
-import { givenNames, modeHere, needs } from "../support/platform.ts";
+import { givenNames, modeHere, needs, WINDOWS } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
 const TOKEN = [{ name: "TOKEN", isRequired: true, isSecret: true }];
@@ -205,7 +205,8 @@ test("get_server_capabilities asks each server, and leaves none running", async 
   expect(servers.slice(2).map(({ error }) => error)).toEqual(
     ["bad [redacted]", "refuses to nest", "Unknown server"].map((text) => expect.stringContaining(text)),
   );
-  expect(livingTree([agent.child.pid])).toEqual([agent.child.pid]);
+  // Windows has no table of processes to look in; test/windows asks after them by their ids.
+  if (!WINDOWS) expect(livingTree([agent.child.pid])).toEqual([agent.child.pid]);
 });
 
 test("the state and the transcript are the only resources", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { configTarget } from "../../src/clients/known.ts";
+import { withSlashes } from "../support/platform.ts";
 import { scratch } from "../support/scratch.ts";
 
 const DESKTOP = "Claude/claude_desktop_config.json";
@@ -12,7 +13,7 @@ function locate(client, platform, { files = {}, env = () => ({}) } = {}) {
   const variable = platform === "win32" ? "USERPROFILE" : "HOME";
   const { path, note } = configTarget({ client }, { platform, env: { [variable]: home, ...env(home) } });
   expect(path).toStartWith(home);
-  return { path: path.slice(home.length + 1), note };
+  return { path: withSlashes(path.slice(home.length + 1)), note };
 }
 
 test.each([

@@ -13,7 +13,11 @@ test(
     const { results, code, clients } = await probe(quirky("fitting"));
     const judging = FAULTS.flatMap(([, scenarios]) => scenarios);
     const informing = ["footprint", "client_search", "invalid_arguments", "large_results", "protocol"];
-    expect(verdictsOf(results)).toEqual({ ...all(judging, "pass"), ...all(informing, "info") });
+    expect(verdictsOf(results)).toEqual({
+      ...all(judging, "pass"),
+      ...all(informing, "info"),
+      ...all(has.shell ? [] : ["orphan", "environment"], "skipped"),
+    });
     expect(Object.keys(results).length).toBeGreaterThanOrEqual(25);
     expect([code, clients[0].client, clients[0].version, clients[0].model]).toEqual([
       0,

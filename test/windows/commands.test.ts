@@ -113,6 +113,12 @@ describe.if(WINDOWS)("on Windows", () => {
     expect(readFileSync(path, "utf8")).toMatch(/from-one.*from-other/s);
   });
 
+  test("record writes to a bare file name", async () => {
+    const { home, run } = windowsHome();
+    expect((await run(["record", "--out", "saved.json", "--", "fake", "--tools", "3"])).code).toBe(0);
+    expect(JSON.parse(readFileSync(join(home, "saved.json"), "utf8")).tools).toHaveLength(3);
+  });
+
   test("a folder is refused as a log file", async () => {
     const { home, run } = windowsHome();
     expect(await run(["--log-file", home])).toMatchObject({ code: 2, stderr: expect.stringContaining("is a folder") });

@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import lockfile from "proper-lockfile";
 import { poll } from "../time.ts";
 import { codeOf } from "../user-error.ts";
@@ -13,7 +13,8 @@ export type Unlock = () => void;
  * A lock is taken over at once if its holder has died, and else once it has not been refreshed for `staleMs`.
  */
 export function tryLock(path: string, staleMs: number): Unlock | undefined {
-  mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER }); // Only private files are locked.
+  // On Windows, Bun refuses to make the folder ".".
+  mkdirSync(dirname(resolve(path)), { recursive: true, mode: PRIVATE_FOLDER }); // Only private files are locked.
   const holderPath = `${path}-holder`;
   if (hasDied(holderPath) && removedByUs(holderPath)) rmSync(path, { recursive: true, force: true });
   try {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, rig } from "../../support/binary.ts";
 import { killedAt } from "../../support/kill.ts";
@@ -56,7 +56,7 @@ test.each([
       const texts = [".claude.json", ".claude/settings.json"].map((name) => readFileSync(join(home, name), "utf8"));
       expect([step, ...texts]).toEqual([step, CONFIG, SETTINGS]);
       expect(filesUnder(home).filter((path) => /taken-over|\.tmp$|\.lock/.test(path))).toEqual([]);
-      rmSync(home, { recursive: true });
+      renameSync(home, join(scratch(), "used"));
       cpSync(saved, home, { recursive: true });
     }
     expect(step).toBeGreaterThan(7);
