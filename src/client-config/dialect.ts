@@ -1,7 +1,7 @@
 /** Each client has its own way to name a variable in an entry. This turns them all into the one that `fillEntry` reads. */
 
-import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
+import { fromHome } from "../clients/folders.ts";
 import type { ClientConfig } from "../clients/types.ts";
 import { LITERAL_DOLLAR, namesIn } from "../connect/variables.ts";
 import { readText } from "../system/fs/read-file.ts";
@@ -68,7 +68,7 @@ function rewrite(text: string, isValue: boolean, dialect: Dialect, read: (path: 
   if (expands.includes("{env:NAME}")) {
     return text.replace(/(?<!\$)\{(env|file):([^}]+)\}|\$/g, (dollar, kind?: string, name = "") => {
       if (kind === "env") return `\${${name}:-}`;
-      if (kind === "file") return literal(read(resolve(dirname(config), fromHome(name))));
+      if (kind === "file") return literal(read(resolve(dirname(config), fromHome(name, process))));
       return exact ? LITERAL_DOLLAR : dollar;
     });
   }
@@ -79,11 +79,7 @@ function rewrite(text: string, isValue: boolean, dialect: Dialect, read: (path: 
     if (expands.includes("$NAME") && /^[A-Za-z_]/.test(bare)) return `\${${bare}:-${isValue ? "" : reference}}`;
     return exact ? literal(reference) : reference;
   });
-  return expands.includes("~") && !isValue ? fromHome(rewritten) : rewritten;
-}
-
-function fromHome(path: string): string {
-  return path.replace(/^~(?=$|[\\/])/, () => homedir());
+  return expands.includes("~") && !isValue ? fromHome(rewritten, process) : rewritten;
 }
 
 function mapTexts(value: unknown, change: (text: string) => string): unknown {

@@ -101,9 +101,9 @@ export function checkFilters({ name: server, eras, read }: Pick<Examined, "name"
     if (tools ? tools.length === 0 : !isAimed) return [];
     const what =
       tools && all
-        ? `${count(tools.length)} of ${plural(all.length, "tool")} from the model: ${some(tools)}`
-        : "tools from the model";
-    return { severity: "warning", code: "tools_filtered", server, at, tools, message: `${source} keeps ${what}.` };
+        ? `keeps ${count(tools.length)} of ${plural(all.length, "tool")} from the model: ${some(tools)}`
+        : "can keep tools from the model. doctor --connect names them";
+    return { severity: "warning", code: "tools_filtered", server, at, tools, message: `${source} ${what}.` };
   });
 }
 

@@ -27,7 +27,7 @@ const remote = z.object({
   url: z.string(),
   headers: textByName.optional(),
   headersHelper: z.string().optional(),
-  oauth: z.object({}).optional(),
+  oauth: z.object({ clientId: z.string(), callbackPort: z.int().positive() }).partial().optional(),
 });
 const TYPES = ["stdio", "http", "streamable-http", "sse", "ws"];
 

@@ -13,7 +13,7 @@ import { objectAt, valueAt } from "../../system/value-at.ts";
 import { homeFolder, repositoryOf } from "../folders.ts";
 import { sourcesOf } from "../guards/obstacles.ts";
 import { fillReferences, type Syntax } from "./references.ts";
-import { ignoredKeys, invalid, textByName, texts } from "./shape.ts";
+import { ignoredKeys, invalid, noTime, textByName, texts } from "./shape.ts";
 import { allowList, denyList, foldersInRepository, layered, shadowed } from "./surroundings.ts";
 import type { ConfigReading, EntryReading, Flaw, ReadingScene } from "./types.ts";
 
@@ -53,7 +53,10 @@ type Entry = z.infer<typeof schema>;
 const ONLY_STDIO = ["args", "env", "env_vars", "cwd"];
 const ONLY_HTTP = ["url", "bearer_token_env_var", "http_headers", "env_http_headers", "oauth", "oauth_resource"];
 /** Beside the few that any program needs. It passes on no proxy. */
-const PASSED = ["LC_ALL", "TZ", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"];
+const PASSED = [
+  ...["LC_ALL", "TZ", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"],
+  ...["GIT_SSL_CAINFO", "PIP_CERT"],
+];
 
 const syntax: Syntax = {
   title,
@@ -113,14 +116,17 @@ function readEntry(name: string, written: unknown, env: NodeJS.ProcessEnv): Entr
   const launch = withVariables(data, env);
   const advice = { disabled: "Write enabled = false.", timeout: "It has startup_timeout_sec and tool_timeout_sec." };
   const { enabled_tools: only, startup_timeout_sec: seconds } = data;
+  const startMs = seconds === undefined ? data.startup_timeout_ms : Math.ceil(seconds * 1000);
+  const limit =
+    startMs === 0 ? noTime(seconds === undefined ? "startup_timeout_ms" : "startup_timeout_sec", title) : [];
   return {
     ...launch,
-    flaws: [...ignoredKeys(written, { title, known: Object.keys(schema.shape), advice }), ...launch.flaws],
+    flaws: [...ignoredKeys(written, { title, known: Object.keys(schema.shape), advice }), ...launch.flaws, ...limit],
     filters: [
       ...allowList("enabled_tools", only && ((tool) => only.includes(tool))),
       ...denyList("disabled_tools", data.disabled_tools),
     ],
-    startMs: seconds === undefined ? data.startup_timeout_ms : Math.ceil(seconds * 1000),
+    startMs,
     isRequired: data.required,
   };
 }
@@ -156,7 +162,10 @@ function withVariables(data: Entry, env: NodeJS.ProcessEnv): EntryReading {
     const value = variableIn(env, name);
     if (value) used.set(name, value);
     if (value !== undefined && (at === "env_vars" || value.trim() !== "")) return [[key, value]];
-    const message = `${name} is not set in this shell, and without it Codex ${effect}. Set it before you start Codex.`;
+    // People paste the key itself here.
+    const message = /^\w+$/.test(name)
+      ? `${name} is not set in this shell, and without it Codex ${effect}. Set it before you start Codex.`
+      : `${at} takes a variable's name, not its value. As it is, Codex ${effect}.`;
     flaws.push({ severity, code: "unset_variable", at: [at], message });
     return [];
   }
@@ -173,7 +182,13 @@ function withVariables(data: Entry, env: NodeJS.ProcessEnv): EntryReading {
   const token =
     bearer === undefined ? [] : take("Authorization", bearer, "bearer_token_env_var", "does not connect", "error");
   const added = Object.fromEntries([...named, ...token.map(([header, value]) => [header, `Bearer ${value}`])]);
-  return { flaws, used, written, entry: { ...written, headers: { ...written.headers, ...added } } };
+  const headers = Object.entries<string>({ ...written.headers, ...added }).filter(([header, value]) => {
+    if (/^[\w!#$%&'*+.^`|~-]+$/.test(header) && !/[\r\n\0]/.test(value)) return true;
+    const message = `Codex leaves out the header ${JSON.stringify(header)}, which has a character that HTTP does not allow.`;
+    flaws.push({ severity: "warning", code: "ignored_key", at: ["headers", header], message });
+    return false;
+  });
+  return { flaws, used, written, entry: { ...written, headers: Object.fromEntries(headers) } };
 }
 
 function isNetworkVariable(name: string): boolean {

@@ -18,7 +18,7 @@ const TYPES = ["local", "stdio", "http", "streamable-http", "sse"];
 const common = {
   type: z.string().optional(),
   tools: texts.optional(),
-  timeout: z.number().positive().optional(),
+  timeout: z.int().positive().optional(),
   disabled: z.boolean().optional(),
 };
 const local = z.object({

@@ -143,7 +143,7 @@ function readEntry(written: unknown, syntax: Syntax, env: NodeJS.ProcessEnv): En
 
   const filled = fillReferences(launchOf(entry), syntax, env);
   const dropped = "command" in filled.entry ? Object.keys(filled.entry.env ?? {}).filter(isUnsettable) : [];
-  const timeout = Number(entry.timeout) || undefined;
+  const timeout = /^-?[\d.]+$/.test(String(entry.timeout)) ? Number(entry.timeout) : undefined;
   const only = Array.isArray(entry.includeTools)
     ? textsAt(entry, "includeTools").map((name) => name.replace(/\(.*/s, ""))
     : undefined;

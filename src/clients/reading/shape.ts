@@ -70,7 +70,12 @@ export function wrongType(type: unknown, types: readonly string[]): DataIssue {
 
 /** A limit in milliseconds that was most likely meant as seconds. */
 export function shortTimeout(ms: number | undefined, title: string): Flaw[] {
-  if (ms === undefined || ms <= 0 || ms >= 1000) return [];
+  if (ms === undefined || ms >= 1000) return [];
+  if (ms <= 0) return noTime("timeout", title);
   const message = `${title} takes timeout in milliseconds, and few servers answer within ${ms} ms. For seconds, write ${ms * 1000}.`;
   return [{ severity: "warning", code: "short_timeout", at: ["timeout"], message }];
+}
+
+export function noTime(key: string, title: string): Flaw[] {
+  return invalid([{ path: [key], message: "must be more than 0." }], `${title} gives up on the server at once.`);
 }

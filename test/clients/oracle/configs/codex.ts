@@ -121,4 +121,37 @@ export const codexTrials = [
     { project: CMD },
     { ...PROJECT, around: { ".codex/config.toml": { projects: { "@HOME": { trust_level: "trusted" } } } } },
   ),
+  of(
+    "odd entries",
+    {
+      "empty-command": { command: "" },
+      "no-tools": { ...CMD, enabled_tools: [] },
+      described: { ...CMD, description: "Mine" },
+      "env-wins": { ...CMD, env_vars: ["T_PLAIN"], env: { T_PLAIN: "own" } },
+      "in-ms": { ...CMD, startup_timeout_ms: 60000 },
+      zero: { ...CMD, startup_timeout_sec: 0 },
+      "header-twice": { ...HTTP, bearer_token_env_var: "T_TOKEN", http_headers: { Authorization: "Basic x" } },
+      "header-break": { _warns: ["ignored_key"], ...HTTP, http_headers: { "X-T": "a\nb" } },
+      "token-pasted": { ...HTTP, bearer_token_env_var: "Bearer sk-made-up-0123456789abcdef" },
+      "per-tool": { ...CMD, tools: { alpha: { approval_mode: "approve" } } },
+      certificates: CMD,
+    },
+    {
+      env: {
+        SSL_CERT_FILE: "/etc/ssl/certs/ca-certificates.crt",
+        SSL_CERT_DIR: "/etc/ssl/certs",
+        REQUESTS_CA_BUNDLE: "/dev/null",
+        CURL_CA_BUNDLE: "/dev/null",
+        GIT_SSL_CAINFO: "/dev/null",
+        PIP_CERT: "/dev/null",
+        TZ: "UTC",
+        LC_ALL: "C",
+      },
+    },
+  ),
+  of(
+    "a note among the servers",
+    { good: CMD },
+    { beside: (servers) => ({ mcp_servers: { note: "Mine", ...servers } }) },
+  ),
 ];

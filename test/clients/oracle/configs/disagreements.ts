@@ -18,7 +18,7 @@ export function holdAgainstClients(trials) {
 
 /** Where `doctor` and the real client differ on a trial, one line each. */
 export function disagreements(trial, client, doctor) {
-  return Object.entries(trial.entries).flatMap(([id, { _key = id, _warns = [], _slow }]) => {
+  return Object.entries(trial.entries).flatMap(([id, { _key = id, _warns = [], _needsStart }]) => {
     const got = client.tools[id];
     const lines = ["read", "connected"].flatMap((mode) => {
       const { servers, findings: all } = doctor[mode];
@@ -42,8 +42,7 @@ export function disagreements(trial, client, doctor) {
             ));
       } else if (got.length > 0) agrees = false;
       else if (isHeldBack) agrees = !isError && !client.starts[id];
-      // Only a start can show that a server misses its deadline.
-      else if (_slow && mode === "read") agrees = codes.includes("short_timeout");
+      else if (_needsStart && mode === "read") agrees = !isError;
       const said = findings.map(({ severity, code, message }) => `${severity} ${code}: ${message}`).join(" | ");
       return agrees
         ? []

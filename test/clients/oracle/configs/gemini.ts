@@ -29,7 +29,7 @@ export const geminiTrials = [
       excluded: CMD,
       "Switched-Off": CMD,
       "env-file": { ...CMD, env: { T_A: "$T_FILED" } },
-      "timeout-seconds": { _slow: true, ...CMD, timeout: 1 },
+      "timeout-seconds": { _needsStart: true, ...CMD, timeout: 1 },
     },
     {
       beside: { mcp: { excluded: ["excluded"] }, tools: { exclude: ["mcp_hidden_beta"] } },
@@ -77,5 +77,34 @@ export const geminiTrials = [
       inherited: { _warns: ["unset_variable"], ...CMD, env: { T_A: "$T_DOLLAR" } },
     },
     { file: "work/.gemini/settings.json", env: { T_DOLLAR: "a$b" } },
+  ),
+  of(
+    "odd entries",
+    {
+      "no-tools": { ...CMD, includeTools: [] },
+      "with-arguments": { ...CMD, includeTools: ["alpha(x)"] },
+      "exclude-text": { ...CMD, excludeTools: "beta" },
+      "empty-command": { command: "" },
+      "cwd-empty": { ...CMD, cwd: "" },
+      "env-text": { _warns: ["invalid_entry"], ...CMD, env: "T_A=1" },
+      price: { ...CMD, env: { T_A: "$5 or 5$" } },
+      allowed: { ...CMD, env: { T_A: "${T_UNSET:-}" } },
+      Upper: CMD,
+      "timeout-zero": { ...CMD, timeout: 0 },
+      "http-command": { ...CMD, type: "http" },
+      denied: CMD,
+    },
+    {
+      beside: { mcp: { excluded: ["upper"] } },
+      around: {
+        ".gemini/policies/mine.toml":
+          '[[rule]]\nmcpName = "denied"\ntoolName = "beta"\ndecision = "deny"\npriority = 100\n',
+      },
+    },
+  ),
+  of(
+    "a note among the servers",
+    { good: CMD },
+    { beside: (servers) => ({ mcpServers: { _comment: "Mine", ...servers } }) },
   ),
 ];

@@ -38,7 +38,7 @@ export const opencodeTrials = [
       "env-curly-unset": { _warns: ["unset_variable"], ...LOCAL, environment: { T_A: "{env:T_UNSET}" } },
       hidden: LOCAL,
       denied: LOCAL,
-      "timeout-seconds": { _slow: true, ...LOCAL, timeout: 1 },
+      "timeout-seconds": { _needsStart: true, ...LOCAL, timeout: 1 },
     },
     {
       beside: { tools: { hidden_beta: false }, permission: { "denied_*": "deny" } },
@@ -86,4 +86,25 @@ export const opencodeTrials = [
     { env: { T_QUOTE: 'a"b' } },
   ),
   of("disabled as false", { on: { ...LOCAL, disabled: false }, times: { ...LOCAL, timeout: { startup: 60000 } } }),
+  of("odd entries", {
+    "no-oauth": { ...REMOTE, oauth: false },
+    described: { ...LOCAL, description: "Mine" },
+    "url-unset": { ...REMOTE, url: "{env:T_UNSET}/mcp" },
+    "header-curly": { ...REMOTE, headers: { Authorization: "Bearer {env:T_TOKEN}" } },
+    "both-switches": { ...LOCAL, enabled: true, disabled: true },
+    "off-in-form": { type: "stdio", enabled: false },
+  }),
+  of("a note among the servers", { good: LOCAL }, { beside: (servers) => ({ mcp: { _comment: "Mine", ...servers } }) }),
+  of(
+    "project file that switches a user's server on",
+    { project: { enabled: true } },
+    {
+      file: "work/opencode.json",
+      around: {
+        ".config/opencode/opencode.json": {
+          mcp: { project: { type: "local", command: ["@HOME/work/bin/project"], enabled: false } },
+        },
+      },
+    },
+  ),
 ];

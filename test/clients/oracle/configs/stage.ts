@@ -94,7 +94,11 @@ function stage(trial, modelUrl) {
     starts() {
       const started = readFileSync(log, "utf8").split("\n").filter(Boolean).map(JSON.parse);
       const used = (env) =>
-        Object.entries(env).filter(([name]) => /^(T_|PYTHONPATH|NO_PROXY|NODE_EXTRA|CLAUDE_PROJECT_DIR)/.test(name));
+        Object.entries(env).filter(([name]) =>
+          /^(T_|PYTHONPATH|NO_PROXY|NODE_EXTRA|SSL_CERT|\w+_CA_BUNDLE|GIT_SSL|PIP_CERT|TZ|LC_ALL|CLAUDE_PROJECT_DIR)/.test(
+            name,
+          ),
+        );
       const all = [...started.map((start) => ({ ...start, env: Object.fromEntries(used(start.env)) })), ...reached];
       const text = JSON.stringify(Object.fromEntries(all.map(({ id, ...start }) => [id, start])));
       return JSON.parse(text.replaceAll(home, "@HOME"));
