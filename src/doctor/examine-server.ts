@@ -7,7 +7,7 @@ import { keepSecretsOf } from "../connect/entry-secrets.ts";
 import { isOurVariable } from "../install/ours.ts";
 import { keepSecret } from "../secrets/command.ts";
 import { secretsInConfig, secretsInValue } from "../secrets/in-config.ts";
-import { type Environment, mergedEnvironment } from "../system/process/environment.ts";
+import { comparableName, type Environment, mergedEnvironment } from "../system/process/environment.ts";
 import { UserError } from "../system/user-error.ts";
 import { checkCopy } from "./copy-check.ts";
 import type { EntryFinding } from "./finding.ts";
@@ -79,7 +79,7 @@ export function readKeepingSecrets({ name, written }: ListedEntry, reading: Clie
 function inheritedBy({ inherited }: ClientReading): Environment {
   const env = Object.fromEntries(
     Object.entries(inherited).flatMap(([name, value]) =>
-      value === undefined || (name.startsWith("MCP_") && isOurVariable(name)) ? [] : [[name, value]],
+      value === undefined || (comparableName(name).startsWith("MCP_") && isOurVariable(name)) ? [] : [[name, value]],
     ),
   );
   secretsInConfig({ env }, { guess: false }).forEach(keepSecret);

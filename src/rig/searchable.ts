@@ -39,9 +39,15 @@ export async function openWithoutClient(source: Source): Promise<Toolset> {
   return toolset;
 }
 
+/** A server is tried again while a slow command runs, and fails again. */
+const warned = new Set<string>();
+
 export const warnOfUpstreams: Emit = (event, fields) => {
   if (event === "warning") warn(eventFields.warning.parse(fields).reason);
   if (event !== "upstream") return;
   const { server, state, reason } = eventFields.upstream.parse(fields);
-  if (state !== "ready") warn(`The tools of ${server} are left out: ${reason ?? state}`);
+  const message = `The tools of ${server} are left out: ${reason ?? state}`;
+  if (state === "ready" || warned.has(message)) return;
+  warned.add(message);
+  warn(message);
 };

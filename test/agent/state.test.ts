@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isAlive } from "../../src/system/process/process-tree.ts";
 import { agentFiles, agentServer, filesBelow, localServer, SECRET } from "../support/agent.ts";
-import { has } from "../support/platform.ts";
+import { has, withSlashes } from "../support/platform.ts";
 import { scratch } from "../support/scratch.ts";
 
 const sessionOf = async (agent) => (await agent.use("diagnose_agent")).agentState.sessionId;
@@ -86,7 +86,9 @@ test("the variables move the state, and no file of the project is overwritten", 
     env: { PROJECT_WORKING_DIRECTORY: project, CLAUDE_AGENT_BASE_DIR: base },
   });
   const contents = () =>
-    Object.fromEntries(filesBelow(project).map(({ path, text }) => [path.slice(project.length + 1), text]));
+    Object.fromEntries(
+      filesBelow(project).map(({ path, text }) => [withSlashes(path.slice(project.length + 1)), text]),
+    );
   await using agent = await agentServer(files);
   for (const refused of [await agent.init(), await agent.use("stop_agent")])
     expect(refused.text).toContain("will not be overwritten");

@@ -1,6 +1,7 @@
 import { describe, expect, setDefaultTimeout, test } from "bun:test";
 import { join } from "node:path";
 import { BINARY, ROOT, rig } from "../support/binary.ts";
+import { WINDOWS } from "../support/platform.ts";
 import { scratchFile } from "../support/scratch.ts";
 import { rawServer, SEARCH } from "../support/server.ts";
 
@@ -108,7 +109,8 @@ describe("--eval", () => {
 
 test.each([
   ["Give a query", () => []],
-  ["limit of 64 KiB", () => ["x".repeat(65_537)]],
+  // A command line on Windows holds half of that.
+  ...(WINDOWS ? [] : [["limit of 64 KiB", () => ["x".repeat(65_537)]]]),
   ["limit of 64 KiB", () => ["--eval", labelled({ query: "é".repeat(32_769), relevant: ["a"] })]],
   ["not both", () => ["refund", "--eval", "q.jsonl"]],
   ["--misses needs --eval", () => ["refund", "--misses"]],

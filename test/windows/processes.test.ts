@@ -1,5 +1,8 @@
 import { describe, expect, test } from "bun:test";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { delimiter, dirname, join } from "node:path";
+import { windowsTree } from "../../src/system/process/end-tree.ts";
 import { isAlive } from "../../src/system/process/process-tree.ts";
 import { agentFiles, agentServer } from "../support/agent.ts";
 import { dataOf, front } from "../support/front.ts";
@@ -45,6 +48,15 @@ describe.if(WINDOWS)("on Windows", () => {
     expect([pid, helper].map(isAlive)).toEqual([true, true]);
     await end(server);
     await allEnded([pid, helper]);
+  });
+
+  test("without a job object, as on Node, a tree whose root runs is still ended", async () => {
+    const idle = "setInterval(() => {}, 1000)";
+    const start = `require("child_process").spawn(process.execPath, ["-e", "${idle}"], { detached: true })`;
+    const child = spawn(process.execPath, ["-e", `console.log(${start}.pid); ${idle}`]);
+    const helper = Number(await once(child.stdout, "data"));
+    expect(await windowsTree(child, child.pid, undefined).end(0)).toBe(true);
+    await allEnded([child.pid, helper]);
   });
 
   test("a killed agent leaves no run behind", async () => {

@@ -48,7 +48,7 @@ export function fillReferences(written: ServerEntry, syntax: Syntax, env: NodeJS
     const isLeftToServer = (name: string): boolean =>
       key === "args" &&
       "command" in written &&
-      (SHELLS.test(basename(written.command)) || Object.hasOwn(written.env ?? {}, name));
+      (SHELLS.test(basename(written.command)) || variableIn(written.env ?? {}, name) !== undefined);
     const found: Omit<Flaw, "at">[] = [];
     const filled = syntax.expand(text, {
       key,

@@ -68,9 +68,11 @@ export function readVscode(scene: ReadingScene): ConfigReading {
   };
   return editorReading(`reported: ${VSCODE}`, scene, (written) => {
     const read = editorEntry(written, syntax, scene, ["dev", "sandboxEnabled"]);
-    if (!read.entry || !("command" in read.entry) || read.entry.env?.PATH === undefined) return read;
+    if (!read.entry || !("command" in read.entry)) return read;
+    const own = variableIn(read.entry.env ?? {}, "PATH");
+    if (own === undefined) return read;
     // An entry's PATH is added to the editor's.
-    const PATH = [variableIn(host.env, "PATH"), read.entry.env.PATH].filter(Boolean).join(delimiter);
+    const PATH = [variableIn(host.env, "PATH"), own].filter(Boolean).join(delimiter);
     return { ...read, entry: { ...read.entry, env: { ...read.entry.env, PATH } } };
   });
 }

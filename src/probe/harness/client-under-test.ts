@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, extname, isAbsolute } from "node:path";
 import { RUNNABLE_CLIENTS } from "../../clients/known.ts";
 import { isolated, makeHome, removeHome } from "../../clients/launch/isolation.ts";
 import { anchored, invokeAgent, splitCommand } from "../../clients/launch/own-agent.ts";
@@ -86,7 +86,7 @@ function ownAgent(line: string): BareClient {
   if (!program) throw new UserError("--command is empty. Give the command line that starts your agent.");
   const args = words.map(anchored);
   return {
-    name: basename(args.find((arg, at) => arg !== words[at] || /^\/.*\.\w+$/.test(arg)) ?? program),
+    name: basename(args.find((arg, at) => arg !== words[at] || (isAbsolute(arg) && extname(arg) !== "")) ?? program),
     command: findProgram(program) ?? program,
     invoke(task) {
       const invocation = invokeAgent(args, task);
