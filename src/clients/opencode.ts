@@ -6,6 +6,9 @@ import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
 import { opencodeRules } from "./rules/opencode.ts";
 import type { Client } from "./types.ts";
 
+/** It merges these, and the last has the last word. */
+const USER_FILES = ["config.json", "opencode.json", "opencode.jsonc"];
+
 export const opencode: Client = {
   name: "opencode",
   title: "opencode",
@@ -13,14 +16,14 @@ export const opencode: Client = {
     format: "json",
     container: "mcp",
     locate(host) {
-      // It merges these, and the last has the last word.
-      const files = ["config.json", "opencode.json", "opencode.jsonc"].map((name) => join(opencodeFolder(host), name));
+      const files = USER_FILES.map((name) => join(opencodeFolder(host), name));
       return {
         path: files.findLast(namesServers) ?? files.findLast(existsSync) ?? join(opencodeFolder(host), "opencode.json"),
       };
     },
     ownFiles: /\/(opencode\.jsonc?|opencode\/config\.json)$/,
     projectFile: "opencode.json",
+    userFiles: USER_FILES,
     moreProjectFiles: ["opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"],
     stdioFields: { type: "local" },
     commandAsList: true,

@@ -72,6 +72,8 @@ interface ConfigFacts {
   ownFiles: RegExp;
   /** Its config file inside a project. */
   projectFile?: string;
+  /** The names of the user-level files that it merges, all in one folder, if there are several. */
+  userFiles?: readonly string[];
   /** Other files of a project that it reads. */
   moreProjectFiles?: readonly string[];
   /** Where else in the user-level file it keeps servers for a project folder. */

@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { type ConfigFile, readConfigFile } from "../client-config/config-file.ts";
 import { BrokenConfigError } from "../client-config/config-text.ts";
-import { projectFile } from "../client-config/project-servers.ts";
 import type { ConfigTarget } from "../clients/known.ts";
 import { describeEntry } from "../connect/entry.ts";
 import type { DataPath } from "../data/issues.ts";
@@ -9,13 +10,14 @@ import { isAbandoned, readReceipt } from "../install/receipts.ts";
 import type { Cost } from "../lint/costs.ts";
 import { hideSecrets } from "../secrets/command.ts";
 import { mapConcurrently } from "../system/concurrency.ts";
+import { realPath } from "../system/fs/real-path.ts";
 import { isObject } from "../system/json.ts";
 import { showProgress } from "../system/terminal/print.ts";
 import { type DiagnoseOptions, examineServer } from "./examine-server.ts";
 import { checkFile } from "./file-checks.ts";
 import type { ConfigFinding } from "./finding.ts";
 import { some } from "./name-checks.ts";
-import { readAsClient } from "./read-as-client.ts";
+import { projectFilesOf, readAsClient, userFilesOf } from "./read-as-client.ts";
 import { checkTools, type ToolFinding } from "./tool-checks.ts";
 import type { Measured } from "./visit.ts";
 
@@ -67,8 +69,7 @@ async function examineConfig(
     return { findings: [{ severity: "error", code: "syntax", message: error.reason, ...error.position }] };
   }
   const { config } = file;
-  const other = projectFile(config, ".");
-  const notes = other ? [`This folder has a config of its own. Check it with --client-config ${other}`] : [];
+  const notes = otherFileNotes(target);
   if (!file.bytes) {
     const message = "There is no such file. mcp-rig install makes one; --client picks another client.";
     return { findings: [{ severity: "warning", code: "no_config", message }], notes };
@@ -134,6 +135,20 @@ async function examineConfig(
     };
   });
   return { servers, findings, notes };
+}
+
+function otherFileNotes({ client, path }: ConfigTarget): string[] {
+  const others = (files: readonly string[]): string[] =>
+    files.filter((file) => existsSync(file) && realPath(file) !== realPath(path));
+  const userFiles = client.userFiles ? userFilesOf(client) : [];
+  return [
+    ...(userFiles.includes(path) ? others(userFiles) : []).map(
+      (file) => `${client.title} reads another config too. Check it with --client-config ${file}`,
+    ),
+    ...others(projectFilesOf(client).map((name) => resolve(name))).map(
+      (file) => `This folder has a config of its own. Check it with --client-config ${file}`,
+    ),
+  ];
 }
 
 /** A path in a `ServerEntry`, as a path in the entry that some client's user wrote. */

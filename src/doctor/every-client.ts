@@ -7,7 +7,7 @@ import { realPath } from "../system/fs/real-path.ts";
 import { UserError } from "../system/user-error.ts";
 import { type Diagnosis, diagnose } from "./diagnose.ts";
 import type { DiagnoseOptions } from "./examine-server.ts";
-import { projectFilesOf } from "./read-as-client.ts";
+import { projectFilesOf, userFilesOf } from "./read-as-client.ts";
 
 export interface Checked {
   client: ClientConfig;
@@ -22,9 +22,11 @@ export async function* diagnoseEveryClient(options: DiagnoseOptions): AsyncGener
       yield { client, diagnosis: user };
       continue;
     }
-    for (const target of [...(existsSync(user.path) ? [user] : []), ...projectTargets(user)]) {
+    const [, ...more] = userFilesOf(client);
+    const own = [user, ...more.map((path) => ({ client, path }))].filter(({ path }) => existsSync(path));
+    for (const target of [...own, ...projectTargets(user)]) {
       // A project may be anyone's clone, and its file names commands to run.
-      const connect = options.connect && target === user;
+      const connect = options.connect && own.includes(target);
       const diagnosis = await orFailure(client, target.path, () => diagnose(target, { ...options, connect }));
       const notes = diagnosis.notes.filter((note) => !note.includes("--client-config"));
       if (options.connect && !connect)

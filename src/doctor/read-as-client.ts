@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { readConfigFile } from "../client-config/config-file.ts";
 import type { ConfigText } from "../client-config/config-text.ts";
 import { entrySchema, isDisabled } from "../client-config/entry-schema.ts";
@@ -65,6 +65,12 @@ export async function readAsClient(config: ConfigText): Promise<ClientReading> {
   };
 }
 
+/** The user-level files that a client would read, the usual one first. */
+export function userFilesOf(client: ClientConfig): string[] {
+  const usual = resolve(client.locate(process).path);
+  return [...new Set([usual, ...(client.userFiles ?? []).map((name) => join(dirname(usual), name))])];
+}
+
 /** The files that a client reads in a project, written with `/`. */
 export function projectFilesOf({ projectFile, moreProjectFiles = [] }: ClientConfig): string[] {
   return projectFile ? [projectFile, ...moreProjectFiles] : [];
@@ -72,11 +78,8 @@ export function projectFilesOf({ projectFile, moreProjectFiles = [] }: ClientCon
 
 function placeOf({ client, path }: ConfigTarget): Pick<ReadingScene, "scope" | "project"> {
   if (!client.projectFile) return { scope: "other" };
-  const usual = client.locate(process).path;
   const slashed = path.replaceAll("\\", "/");
-  // opencode has several user-level files in one folder.
-  const isBesideUsual = client.name === "opencode" && realPath(dirname(usual)) === realPath(dirname(path));
-  if (isBesideUsual || realPath(usual) === realPath(path)) return { scope: "user" };
+  if (userFilesOf(client).some((file) => realPath(file) === realPath(path))) return { scope: "user" };
   const [name] = projectFilesOf(client)
     .filter((each) => slashed.endsWith(`/${each}`))
     .sort((a, b) => b.length - a.length);

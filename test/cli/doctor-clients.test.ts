@@ -229,3 +229,13 @@ test("--all checks each config that there is, and starts nothing that a project 
   expect((await run("doctor", "--all")).stdout).toContain("3 configs checked, 1 with errors.");
   expect((await run("doctor", "--all", "--client", "codex")).code).toBe(2);
 });
+
+test("each of opencode's user-level files is pointed to, and checked by --all", async () => {
+  const having = (program) => ({ mcp: { [program]: { type: "local", command: [program] } } });
+  const { doctor } = user({
+    ".config/opencode/opencode.json": having("one"),
+    ".config/opencode/opencode.jsonc": having("two"),
+  });
+  expect((await doctor("--client", "opencode")).notes).toEqual([expect.stringMatching(/opencode\.json$/)]);
+  expect((await doctor("--all")).clients.map(({ servers }) => servers[0].name)).toEqual(["two", "one"]);
+});
