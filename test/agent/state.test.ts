@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { isAlive } from "../../src/system/process/process-tree.ts";
 import { agentFiles, agentServer, filesBelow, localServer, SECRET } from "../support/agent.ts";
 import { has, withSlashes } from "../support/platform.ts";
@@ -105,7 +105,10 @@ test("the variables move the state, and no file of the project is overwritten", 
   expect((await agent.chat("Hello.")).status).toBe("done");
   expect(files.runs().at(-1)).toMatchObject({ systemPrompt: "Old.", args: expect.arrayContaining(["--resume"]) });
 
-  expect(await agent.init()).toMatchObject({ workingDirectory: project, stateUri: `file://${project}/state.json` });
+  expect(await agent.init()).toMatchObject({
+    workingDirectory: project,
+    stateUri: pathToFileURL(join(project, "state.json")).href,
+  });
   expect((await agent.install(["db"])).mcpConfigPath).toStartWith(base);
   await agent.use("stop_agent");
   expect(contents()).toEqual({ ".mcp.json": "{}", ".claude/settings.json": "{}" });
