@@ -47,6 +47,13 @@ export function fillEntry(
     return value ?? reference;
   };
   const fill = (text: string): string => text.replace(REFERENCE, replace);
+  // mcp-remote and others fill in their own arguments, from the variables that the entry gives them.
+  const isServers = (name = ""): boolean =>
+    "command" in entry && Object.hasOwn(entry.env ?? {}, name) && !variableIn(env, name);
+  const fillArgument = (text: string): string =>
+    text.replace(REFERENCE, (reference, name, fallback) =>
+      fallback === undefined && isServers(name) ? reference : replace(reference, name, fallback, undefined),
+    );
   const fillValues = (values: Readonly<Record<string, string>> = {}): Record<string, string> =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value.replace(ANY_REFERENCE, replace)]));
 
@@ -54,7 +61,7 @@ export function fillEntry(
     "command" in entry
       ? {
           command: fill(entry.command),
-          args: entry.args?.map(fill),
+          args: entry.args?.map(fillArgument),
           env: fillValues(entry.env),
           cwd: entry.cwd && fill(entry.cwd),
         }

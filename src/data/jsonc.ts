@@ -79,5 +79,6 @@ function strayText(token: string): string {
     return `${token} is not JSON, whose only bare words are true, false and null.`;
   }
   const fix = token.startsWith("#") ? "Comments start with //." : 'Keys and text take straight double quotes (").';
-  return `${clip(token, 40)} is not JSON. ${fix}`;
+  // It may be a key that has lost its quotes.
+  return `${token.length >= 8 && /\d/.test(token) ? "The text here" : clip(token, 40)} is not JSON. ${fix}`;
 }

@@ -64,7 +64,11 @@ function parseYaml(text: string, onEntry?: OnEntry): Parsed {
     const name = text.slice(event.anchorStart, event.anchorEnd);
     const anchor = anchors.get(name);
     if (anchor === "open") return stop(event, `*${name} stands inside the value that it names.`);
-    if (!anchor) return stop(event, `No &${name} comes before this. Put text that starts with * in quotes.`);
+    if (!anchor) {
+      // It may be a password that has lost its quotes.
+      const wanted = /^[A-Za-z_-]*\d?$/.test(name) ? `&${name}` : "anchor of this name";
+      return stop(event, `No ${wanted} comes before this. Put text that starts with * in quotes.`);
+    }
     for (const size of [total, aliased]) {
       size.values += anchor.values;
       size.characters += anchor.characters;

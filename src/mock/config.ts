@@ -25,7 +25,7 @@ export interface Turns<Response> {
 
 /** How a tool, prompt or resource answers. */
 export interface Script<Response> extends Turns<Response> {
-  cases?: readonly (Turns<Response> & { when?: Matcher; fingerprint?: string })[];
+  cases?: readonly (Turns<Response> & { when?: Matcher; fingerprint?: string; sameValue?: boolean })[];
   ask?: Effects["ask"];
   unmatched?: "default" | "error";
   absent?: boolean;

@@ -69,6 +69,8 @@ export function secretsInValue(
       isUnnamedSecret(name, value, { isFromVariable: where === "variable" });
   if (isWhole) parts.push(value);
   if (/cookie$/i.test(name)) parts.push(...(value.match(/(?<==)[^;\s]{8,}/g) ?? []));
+  // These flags also take ports, packages and folders.
+  if (/^-[pPa]$/.test(name) && /^(?=.*[A-Z])(?=.*[\d!#$%*])[^/\\\s]{8,}$/.test(value)) parts.push(value);
   if (/^(?:-u|--user|--auth)$/.test(name)) parts.push(...(/(?<=^[^:]+:)(?!\d+$).+/.exec(value) ?? []));
   return where === "no guess" || (isSettingName(name) && !value.includes("://"))
     ? parts
@@ -79,7 +81,7 @@ export function secretsInValue(
 function unnamedKeys(value: string): string[] {
   const [, flag = "", rest = value] = /^([\w-]+)=(.*)$/s.exec(value) ?? [];
   if (isSettingName(flag) && !rest.includes("://")) return [];
-  const tail = /^https?:\/\/[^/?#]*(.*)$/is.exec(rest)?.[1];
+  const tail = /^(?:https?:\/\/|(?=[\w.-]+[.:]\w+\/))[^/?#]*(.*)$/is.exec(rest)?.[1];
   const candidates = tail?.split(/[/?&=#]/) ?? (isPath(rest) ? [] : [rest]);
   return candidates.filter(
     (part) => /^[\w+/=%~.-]{16,}$/.test(part) && !/\.[a-z]{2,4}$/.test(part) && (isUuid(part) || looksRandom(part)),

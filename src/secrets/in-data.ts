@@ -1,7 +1,8 @@
 import { isNumber } from "../system/exact-number.ts";
 import { isObject, type JsonObject, quotedJson } from "../system/json.ts";
-import { isSecretName, isSettingName, isUnnamedSecret, reachByName } from "./names.ts";
+import { isDoubtful, isSecretName, isSettingName, isUnnamedSecret, reachByName } from "./names.ts";
 import { findSecrets } from "./places.ts";
+import { looksRandom } from "./values.ts";
 
 /** The name that a field's value goes by. Variables and headers often travel as `{ name, value }`. */
 export function labelOf(object: JsonObject, key: string): string {
@@ -10,10 +11,13 @@ export function labelOf(object: JsonObject, key: string): string {
   return typeof label === "string" ? label : key;
 }
 
-/** The name that an item goes by: the flag before it, or else its list's. */
+/** The name that an item goes by: the flag before it, the name that it is paired with, or else its list's. */
 export function labelAt(list: readonly unknown[], at: number, listName: string): string {
   const [before, item] = [list[at - 1], list[at]];
   const isFlagsValue = typeof before === "string" && typeof item === "string" && !item.startsWith("-");
+  if (at === 1 && list.length === 2 && typeof item === "string" && typeof before === "string") {
+    if (isSecretName(before) && looksRandom(item)) return before;
+  }
   return isFlagsValue && /^--?[\w-]{1,64}$/.test(before) ? before : listName;
 }
 
@@ -37,4 +41,13 @@ export function collectFromData(value: unknown, found: (secret: string) => void,
     const holdsSecrets = isInside || isSecretName(name);
     for (const [key, inner] of Object.entries(value)) collectFromData(inner, found, labelOf(value, key), holdsSecrets);
   }
+}
+
+/** Whether something in a call's arguments is hidden that may well be no secret. */
+export function holdsDoubtfulSecret(value: unknown, name = ""): boolean {
+  if (typeof value === "string") return isDoubtful(name, value);
+  if (Array.isArray(value)) return value.some((item) => holdsDoubtfulSecret(item, name));
+  return (
+    isObject(value) && Object.entries(value).some(([key, inner]) => holdsDoubtfulSecret(inner, labelOf(value, key)))
+  );
 }

@@ -1,4 +1,4 @@
-import { isPasswordName, type Origin, reachByName } from "./names.ts";
+import { isPasswordName, isSecretName, type Origin, reachByName } from "./names.ts";
 import type { Add } from "./span.ts";
 import { isWord, looksRandom } from "./values.ts";
 
@@ -12,9 +12,18 @@ interface Pair {
   start: number;
 }
 
+const ENDING = String.raw`(?:pass(?:word|wd|phrase|code)?|pwd|secret|cred(?:ential)?|cookie|mnemonic|key|token|auth(?:orization)?|bearer|jwt|pat|sig(?:nature)?)s?(?:[_-]?(?:value|string|hash|confirm|confirmation|b64|base64|pem|json|data|\d{1,3}))?`;
+const QUOTE = String.raw`\\{0,7}["']`;
+const BREAK = String.raw`(?:\s|\\[nr])`;
+/** What may stand between a name and its `=` or `:`: the `value` of a pair, a closing bracket, a type. */
+const ASIDE = String.raw`(?:,?${BREAK}{0,40}(?:${QUOTE})?value(?:${QUOTE})?|\]|: ?\w{1,20}(?= =))?`;
+const ASSIGNS = String.raw`[ \t]{0,8}(?:=>|:=|=(?!=)|:(?![:/]))[ \t]{0,40}(?:[|>]-?${BREAK}{2,40})?`;
 /** The end of a name that may be a secret's, what joins it to its value, and the value's opening quote. */
-const NAMED =
-  /((?:pass(?:word|wd|phrase|code)?|pwd|secret|cred(?:ential)?|cookie|mnemonic|key|token|auth(?:orization)?|bearer|jwt|pat|sig(?:nature)?)s?(?:[_-]?(?:value|string|hash|confirm|confirmation|b64|base64|pem|json|\d{1,3}))?)(\\{0,7}["']?(?:,\s{0,40}\\{0,7}["']?value\\{0,7}["']?)?[ \t]{0,8}(?:=>|:=|=(?!=)|:(?![:/]))[ \t]{0,40}|\\{0,7}["'],[\s+-]{0,80}|[ >])(\\{0,7}["'`])?/gi;
+const NAMED = new RegExp(
+  String.raw`(${ENDING})((?:${QUOTE})?${ASIDE}${ASSIGNS}|${QUOTE},[\s+-]{0,80}|[ >])(\\{0,7}["'\x60])?`,
+  "gi",
+);
+const RANDOM_START = /^[\w+/=.-]{16}/;
 const LONGEST_VALUE = 8192;
 /** Where an unquoted value ends, by what the pair stands in. */
 const UNQUOTED = {
@@ -22,6 +31,8 @@ const UNQUOTED = {
   connection: /\{[^}\n]{1,256}\}|[^;"\n\\]{1,256}(?=;)|[^\s;"'\\]{1,8192}/y,
   line: /[^\n\r"'\\]{1,8192}/y,
   element: /[^<\n]{1,8192}(?=<\/)/y,
+  /** A line of a `.env`, YAML or properties file, whose value may hold any character. */
+  wholeLine: /(?:(?:[a-z]{4} ){3}[a-z]{4}|(?:[^\s"'\\]|\\(?![nr"])){1,256}(?<![,;([{]))(?=[ \t]*(?:$|\\[nr]| #))/my,
   word: /(?:(?:bearer|basic|token|bot|apikey) +)?[^\s,;"'`<\\]{1,8192}/iy,
 };
 /** What source code has after `token =` or `password:`: a name, a type, a call. */
@@ -38,7 +49,10 @@ export function findNamed(text: string, origin: Origin, add: Add): void {
     const pair = { before: text.charAt(nameAt - 1), name, joint, quote, start: match.index + whole.length };
     const isFlag = /^--?[a-z]/i.test(name);
     const isAssigned = /[=:]/.test(joint);
-    if (joint === ">" ? pair.before !== "<" : !isAssigned && (!isFlag || text[pair.start] === "-")) continue;
+    if (joint === ">" ? pair.before !== "<" : !isAssigned && text[pair.start] === "-") continue;
+    // As in `ENV API_KEY …` and `define('API_KEY', …)`, but also in any sentence or list, so the value must speak for itself.
+    const isLoose = !isAssigned && !isFlag && joint !== ">";
+    if (isLoose && (!isSecretName(name) || !RANDOM_START.test(text.slice(pair.start, pair.start + 16)))) continue;
 
     const written = quote ? quotedValue(text, pair.start, quote) : unquotedValue(text, pair);
     const end = pair.start + written.length;
@@ -47,7 +61,8 @@ export function findNamed(text: string, origin: Origin, add: Add): void {
     const isSignature = isInQuery(pair) && /(?:^|-)sig(?:nature)?$/i.test(name) && value.length >= 8;
     const isSetting = isSure || isFlag || /^[A-Z_\d]+$/.test(name);
     const reach = isSignature ? "everywhere" : reachByName(name, value, isSetting ? "config" : "data");
-    const isSecret = reach && (isSure || !isOrdinaryText(pair, value, text.charAt(end)));
+    const isSecret =
+      reach && (!isLoose || looksRandom(value)) && (isSure || !isOrdinaryText(pair, value, text.charAt(end)));
     if (isSecret) add(end - value.length, value, origin === "data" && isWord(value) ? "in-place" : reach);
     // A short value may hold a pair of its own. Reading a long one again and again would be quadratic.
     if (isSecret || (!quote && written.length > 256)) NAMED.lastIndex = end;
@@ -80,14 +95,22 @@ function unquotedValue(text: string, pair: Pair): string {
   else if (isInQuery(pair)) pattern = UNQUOTED.query;
   else if (joint === "=" && before === ";") pattern = UNQUOTED.connection;
   else if (/cookie$/i.test(name) && joint.startsWith(":")) pattern = UNQUOTED.line;
+  else if (/^\s?$/.test(before)) {
+    UNQUOTED.wholeLine.lastIndex = start;
+    if (UNQUOTED.wholeLine.test(text)) pattern = UNQUOTED.wholeLine;
+  }
   pattern.lastIndex = start;
   return pattern.exec(text)?.[0] ?? "";
 }
 
 /** Files and messages speak of passwords and tokens far more often than they give one. */
 function isOrdinaryText({ before, name, joint, quote }: Pair, value: string, after: string): boolean {
+  if (/^https?:\/\/|^<\w+>/.test(value)) return true;
   if (/cookie$/i.test(name)) return !/^[\w.-]+=/.test(value) && !looksRandom(value);
   if (before === ";" && joint === "=") return false;
+  // Code closes its brackets.
+  if (/[([][^)\]]*\d[^)\]]*$/.test(value) && /^[\r\n\\]?$/.test(after)) return false;
+  if (!quote && value === name.split(".").at(-1)) return true;
   if (/\s/.test(value)) return !/(?:phrase|mnemonic)$/i.test(name) && !/^[A-Z_]*PASS[A-Z]*$/.test(name);
   const isLabel = isWord(value) && /^[A-Z]/.test(value) && value.toLowerCase() === name.toLowerCase();
   if (quote || joint === ">") return isLabel || /\$\{|\{\w+\}|^urn:/.test(value);

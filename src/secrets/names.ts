@@ -1,4 +1,4 @@
-import { isBlank, isPath, isTicker, isTicketKey, isUuid, isWord, looksRandom } from "./values.ts";
+import { isBlank, isLabel, isPath, isTicker, isTicketKey, isUuid, isWord, looksRandom } from "./values.ts";
 
 /** Where a value stands. What a user configured is more likely a secret than what a call or a result holds. */
 export type Origin = "config" | "data";
@@ -11,25 +11,28 @@ export type Reach = "in-place" | "everywhere";
 
 type Kind = "password" | "credential" | "token" | "key" | "bare-key";
 
-const SUFFIX = /(?:_(?:value|string|hash|confirm|confirmation|b64|base64|pem|json)|_?\d+)$/;
+const SUFFIX = /(?:_(?:value|string|hash|confirm|confirmation|b64|base64|pem|json|data)|_?\d+)$/;
 const KINDS: [RegExp, Kind | undefined][] = [
   [/pass(?:word|wd|phrase|code)s?$|(?:^|_)(?:pass|pwd)$/, "password"],
   [/(?:secret|credential|cookie|mnemonic)s?$|authorization$|(?:^|_)(?:auth|bearer|jwt|pat|creds)$/, "credential"],
   [/(?:api|access|secret|private|license|signing|encryption|master|account|subscription)_?keys?$/, "credential"],
   [/(?:access|refresh|auth|api|bearer|session|secret|security|(?:^|_)id)_?token$/, "credential"],
   // These are places in a list or a stream, and a replay needs them.
-  [/(?:page|next|continuation|pagination|progress|sync|cursor|resume|resumption|idempotency)_?token$/, undefined],
+  [
+    /(?:page|next|continuation|pagination|progress|sync|cursor|resume|resumption|skip|scroll|delta|idempotency)_?token$/,
+    undefined,
+  ],
   [/token$/, "token"],
   [
     /(?:^|_)(?:project|issue|ticket|epic|space|board|parent|sort|partition|primary|foreign|unique|range|hash|row|start|evaluated|cache|object|s3|file|node|idempotency|dedupe?|public|pub|publishable|group|lookup|index|field|flag|feature|translation|config|setting|search|order|item|hot|modifier)_key$/,
     undefined,
   ],
   [/_key$/, "key"],
-  [/^key$/, "bare-key"],
+  [/^key$|(?:^|_)tokens$/, "bare-key"],
 ];
 
 const SETTING_NAME =
-  /(?:^|_|^pg|^old)(?:user|user_?name|login|email|account|owner|org|organi[sz]ation|team|tenant|project|workspace|repo|repository|branch|channel|site|domain|host|hostname|port|region|zone|database|db|schema|table|bucket|namespace|cluster|context|profile|role|warehouse|id|name|title|level|env|environment|mode|transport|type|format|model|provider|version|lang|language|locale|tz|timezone|encoding|timeout|dir|directory|directories|folder|basename|root|home|pwd|path|paths|file|tools|toolsets|scopes?|options|accept|agent|term|shell|proxy|(?:project|issue|space)_key)s?$/;
+  /(?:^|_|^pg|^old)(?:user|user_?name|login|email|account|owner|org|organi[sz]ation|team|tenant|project|workspace|repo|repository|branch|channel|site|domain|host|hostname|port|region|zone|database|db|schema|table|bucket|namespace|cluster|context|profile|role|warehouse|id|name|title|level|env|environment|mode|transport|type|format|model|provider|version|lang|language|locale|tz|timezone|encoding|timeout|dir|directory|directories|folder|basename|root|home|pwd|path|paths|file|tools|toolsets|filter|index|prefix|collection|topic|queue|space|label|tag|scopes?|options|accept|agent|term|shell|proxy|(?:project|issue|space)_key)s?$/;
 const SETTING_VALUE =
   /^(?:.{0,5}|[\d.:]{1,15}|[\w.+-]+@[a-z\d.-]+\.[a-z]+|(?:[a-z\d-]+\.)+[a-z]{2,6}(?::\d+)?|localhost(?::\d+)?|production|development|staging|verbose|warning|silent|(?:application|text)\/[\w.+-]+)$/is;
 /** Passwords that development setups ship with. */
@@ -77,7 +80,9 @@ export function reachByName(name: string, value: string, origin: Origin): Reach 
   if (kind === "token" && origin === "data" && isTicker(value)) return undefined;
   if (kind === "key" || kind === "bare-key") {
     if (value.length < 8 || isTicketKey(value) || isTicker(value)) return undefined;
-    const isData = kind === "bare-key" ? !looksRandom(value) || /[\s:]|\.\w{2,5}$/.test(value) : /\s/.test(value);
+    const isName = /[\s:]|\.\w{2,5}$/.test(value);
+    const isData =
+      kind === "bare-key" ? !looksRandom(value) || isName : isName && (!looksRandom(value) || /\s/.test(value));
     if (origin === "data" && isData) return undefined;
   }
   const isOrdinary = origin === "data" && (isWord(value) || isTicker(value) || isTicketKey(value));
@@ -87,6 +92,13 @@ export function reachByName(name: string, value: string, origin: Origin): Reach 
 /** Whether a configured value is, by its name, a secret to hide wherever it is repeated. */
 export function isNamedSecret(name: string, value: string): boolean {
   return reachByName(name, value, "config") === "everywhere";
+}
+
+/** Whether a value that is hidden for its name may well be ordinary data, such as a coin's name or a component's key. */
+export function isDoubtful(name: string, value: string): boolean {
+  const kind = kindOf(name);
+  const isWeak = kind === "key" || kind === "bare-key" || (kind === "token" && /^[\p{L} -]{1,20}$/u.test(value));
+  return isWeak && reachByName(name, value, "data") !== undefined;
 }
 
 export function reachOfPassword(password: string): Reach {
@@ -106,5 +118,5 @@ export function isUnnamedSecret(name: string, value: string, { isFromVariable = 
   if (SETTING_NAME.test(wordsOf(name)))
     return /(?:^|_)(?:session_?id|user|login)$/.test(wordsOf(name)) && looksRandom(value);
   if (isUuid(value) || looksRandom(value)) return true;
-  return !isTicketKey(value) && reachOfPassword(value) === "everywhere" && (isFromVariable || !isWord(value));
+  return !isTicketKey(value) && reachOfPassword(value) === "everywhere" && (isFromVariable || !isLabel(value));
 }

@@ -15,7 +15,7 @@ export function findSecrets(text: string, origin: Origin): Found[] {
   if (text.includes("PRIVATE KEY")) findPrivateKeys(text, add);
   findNamed(text, origin, add);
   for (const match of text.matchAll(AFTER_WORDS)) {
-    const value = match[1] ?? match[2] ?? match[3] ?? "";
+    const value = match.findLast((group) => group !== undefined) ?? "";
     const isProse = match[1] !== undefined && /^(?:[A-Z]?[a-z]+(?:[./-][A-Za-z]+)*|[A-Z_]+)$/.test(value);
     if (!isProse) add(match.index + match[0].length - value.length, value, reachOfPassword(value));
   }
@@ -26,9 +26,9 @@ export function findSecrets(text: string, origin: Origin): Found[] {
   return found;
 }
 
-/** `Bearer TOKEN`, SQL's `PASSWORD 'x'`, and curl's `-u user:password`. */
+/** `Bearer TOKEN`, SQL's `PASSWORD 'x'`, curl's `-u user:password`, and the short flags of a few well-known commands. */
 const AFTER_WORDS =
-  /(?:[Bb]earer|Basic(?= [A-Za-z\d+/]{0,20}[a-z\d][A-Z]{2}))(?: |%20)([\w.~+/-]{7,}[\w+/-]=*)|(?:PASSWORD|(?:with|encrypted) password|IDENTIFIED BY|identified by) '([^'\n]{1,200})(?=')|curl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:"']{1,100}:([^\s"']{1,200})/g;
+  /(?:[Bb]earer|Basic(?= [A-Za-z\d+/]{0,20}[a-z\d][A-Z]{2}))(?: |%20)([\w.~+/-]{7,}[\w+/-]=*)|(?:PASSWORD|(?:with|encrypted) password|IDENTIFIED BY|identified by) '([^'\n]{1,200})(?=')|curl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:"']{1,100}:([^\s"']{1,200})|(?:(?:mysql|mysqldump|mariadb) [^\n]{0,200}?(?<= )-p|redis-cli [^\n]{0,200}?(?<= )-a |(?:docker login|sshpass) [^\n]{0,200}?(?<= )-p |jdbc:oracle:thin:\w{1,64}\/(?=[^\s@]{1,200}@))["']?([^\s"'@]{1,200})/g;
 
 /** People leave `@` and `/` unescaped in a password, so it runs to the last `@` before the path, or else to the first. */
 const LOGIN =

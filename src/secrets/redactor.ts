@@ -6,14 +6,14 @@ import { knownTexts } from "./known-texts.ts";
 import { isSecretName, reachByName } from "./names.ts";
 import { findSecrets } from "./places.ts";
 import { replaceSpans } from "./span.ts";
-import { REDACTED } from "./values.ts";
+import { isUuid, looksRandom, REDACTED } from "./values.ts";
 
 /** Hides secrets in texts and JSON values. What it is given is never changed, and comes back itself if it holds none. */
 export interface Redactor {
   /** Hides this configured secret from now on, in every form that a server may repeat it in. */
   keep(secret: string): void;
   /** Hides the secrets in this call or result from now on, until `MOST_LEARNED` newer ones have come. */
-  learn(value: unknown): void;
+  learn(value: unknown, options?: { onlyRandom?: boolean }): void;
   /** For what is stored or shown: without known secrets, nor any that a name, place or shape gives away. */
   hide<T>(value: T): T;
   /** For what must otherwise stay exact, such as a definition or a live result: without the known secrets. */
@@ -77,7 +77,14 @@ export function newRedactor(): Redactor {
     return isSame ? value : Object.fromEntries(fields);
   }
 
-  const learn = (value: unknown): void => collectFromData(value, remember);
+  function learn(value: unknown, { onlyRandom = false } = {}): void {
+    const found = new Set<string>();
+    collectFromData(value, (secret) => {
+      if (found.size < MOST_LEARNED && (!onlyRandom || looksRandom(secret) || isUuid(secret))) found.add(secret);
+    });
+    found.forEach(remember);
+  }
+
   return {
     learn,
     keep(secret) {

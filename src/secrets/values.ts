@@ -7,6 +7,9 @@ const SWITCH =
 const PLACEHOLDER =
   /^(?:\$\{.*\}|\$\(.*\)|\{\{.*\}\}|\{(?:env:|file:)?[\w./~-]*\}|<[\w .|-]*>|%\w*%|%[sr](?::%[sr])?|\$\d{1,2}|[*•.…?]+|x{3,}|\[redacted\]|redacted|your[-_ ][a-z_ .-]+)$/is;
 const VARIABLE_NAME = /^(?:\$[A-Z]+(?:_[A-Z]+)+|(?:\$[A-Z_]*|[A-Z_]+_)(?:KEY|TOKEN|PASSWORD|PAT))$/;
+/** A package's version, a column's type and a query's parameter often stand under a name such as `cookie` or `password`. */
+const DECLARATION =
+  /^(?:[~^v]?(?:[<>]?=? ?)\d{1,4}\.[\dx*]{1,4}(?:\.[\dx*]{1,4})?(?:-[a-z]+[.\d]*)?(?: (?:\|\||-|<).*)?|[~^]\d{1,3}|latest|(?:workspace|npm|catalog):.*|(?:n?var)?char(?:acter)?(?: varying)?\(\d+\).*|(?:text|integer|bytea|blob|uuid)(?: not null)?|[:@][a-z_]+|%\([a-z_]+\)s)$/i;
 const PATH = /^(?:~|\.{1,2}|[a-z]:)?(?:[\\/]{1,2}[\p{L}\p{N}_.@() -]+)+[\\/]?$/iu;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
@@ -14,13 +17,20 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 export function isBlank(value: string): boolean {
   return (
     value.trim() === "" ||
-    (value.length < 200 && [SWITCH, PLACEHOLDER, VARIABLE_NAME].some((pattern) => pattern.test(value)))
+    (value.length < 200 && [SWITCH, PLACEHOLDER, VARIABLE_NAME, DECLARATION].some((pattern) => pattern.test(value)))
   );
 }
 
 /** One word of ordinary text. */
 export function isWord(value: string): boolean {
   return /^\p{L}\p{Ll}{0,19}$/u.test(value);
+}
+
+/** What people call things: `team-docs`, `Work Notes`, `OPS,DEV`. */
+export function isLabel(value: string): boolean {
+  if (value.length > 200 || /secret|token|key|pass|private/i.test(value)) return false;
+  const isPart = (part: string): boolean => isWord(part) || /^(?:[A-Z]{2,10}|\d{1,4})$/.test(part);
+  return value.split(/, ?/).every((item) => item.split(/[ _-]/).length <= 2 && item.split(/[ _-]/).every(isPart));
 }
 
 /** Base64 may start with a slash too, but then has neither a dot nor a run of plain letters up to the next one. */

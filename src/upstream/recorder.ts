@@ -3,6 +3,7 @@ import type { ListKind } from "../connect/pages.ts";
 import { isEqual } from "../match/match.ts";
 import { fingerprintOf } from "../mock/answering/fingerprint.ts";
 import { abbreviate } from "../mock/as-listed.ts";
+import { holdsDoubtfulSecret } from "../secrets/in-data.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { JsonObject } from "../system/json.ts";
 import { warn } from "../system/terminal/print.ts";
@@ -157,7 +158,14 @@ export async function openRecorder(path: string, secrets: Redactor): Promise<Rec
       const answer = hideReply(given, secrets);
       const fingerprint = fingerprintOf(sent);
       const key = `${list} ${fingerprint} ${name}`;
-      const exchange = exchanges.get(key) ?? { list, name, args, fingerprint, answers: [] };
+      const exchange = exchanges.get(key) ?? {
+        list,
+        name,
+        args,
+        fingerprint,
+        isDoubtful: holdsDoubtfulSecret(sent),
+        answers: [],
+      };
       exchanges.set(key, exchange);
       const definition = list === "tools" ? listings.tools.get(name) : undefined;
       exchange.isOffSchema ||= definition

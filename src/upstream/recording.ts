@@ -21,6 +21,8 @@ export interface Exchange {
   args: JsonObject;
   /** Of the arguments as they were sent. */
   fingerprint: string;
+  /** What is hidden may be ordinary data, so another value must not get these answers. */
+  isDoubtful?: boolean;
   /** Whether the arguments break the tool's own schema, so that a replay must not check them. */
   isOffSchema?: boolean;
   answers: UpstreamReply[];
@@ -108,6 +110,7 @@ export function addExchanges(recording: JsonObject, exchanges: Iterable<Exchange
       let digits = FINGERPRINT_DIGITS;
       do made.fingerprint = whole.slice(0, digits++);
       while (added.has(cases.get(caseKey(made))) && digits <= whole.length);
+      if (exchange.isDoubtful) made.sameValue = true;
     }
     const key = caseKey(made);
     if (exchange.savedAs !== undefined && exchange.savedAs !== key) cases.delete(exchange.savedAs);

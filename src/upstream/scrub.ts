@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { exactly, keyFor, type Matcher } from "../match/match.ts";
+import { exactly, isEqual, keyFor, type Matcher } from "../match/match.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import { REDACTED } from "../secrets/values.ts";
 import { isNumber } from "../system/exact-number.ts";
@@ -32,10 +32,10 @@ export function scrubDefinition(definition: JsonObject, secrets: Redactor): Json
 
 /** A reply as it may be stored. The secrets that it gives away are hidden from now on, in later calls too. */
 export function hideReply(reply: UpstreamReply, secrets: Redactor): UpstreamReply {
-  // First, since learning may make the redactor forget what the call held.
-  const withoutKnown = scrubReply(reply, secrets, secrets.hideKnown);
-  secrets.learn(withoutKnown);
-  return scrubReply(withoutKnown, secrets, secrets.hide);
+  const hidden = scrubReply(reply, secrets, secrets.hide);
+  // A result may be any file, so only what cannot be ordinary text is looked for elsewhere.
+  if (!isEqual(hidden, reply)) secrets.learn(reply, { onlyRandom: true });
+  return hidden;
 }
 
 /** A result or an error without secrets, also where they stand inside base64. `hide` is one of the redactor's. */

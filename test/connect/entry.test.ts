@@ -57,6 +57,12 @@ test("variables are filled in once, in every field", () => {
   });
 });
 
+test("an argument that names one of the entry's own variables is left for the server to fill in", () => {
+  const entry = { command: "mcp-remote", args: ["Authorization:${AUTH}"], env: { AUTH: "Bearer x" } };
+  expect(fillEntry(entry, {}).args).toEqual(["Authorization:${AUTH}"]);
+  expect(fillEntry(entry, { AUTH: "ours" }).args).toEqual(["Authorization:ours"]);
+});
+
 test("every unset variable is named", () => {
   expect(() => fillEntry({ url: "${HOST}", headers: { A: "${constructor}", B: "${input:key}" } }, {})).toThrow(
     "${HOST}, ${constructor} and ${input:key} are not set.",

@@ -26,6 +26,19 @@ test.each([
   '{\\"client_secret\\":\\"«abc123»\\"}',
   '[{"name": "API_KEY", "value": "«abc123»"}]',
   '+  "--token",\n+  "«abc123»",',
+  "A=1\nDB_PASSWORD=«k7(Qx2;m,V<9»\nB=2",
+  "MAIL_PASSWORD=«abcd efgh ijkl mnop»",
+  "- name: DB_PASSWORD\n  value: «Vb6nM8kL0jHg»\n",
+  "password: |\n  «Pod6eWGP4xkG»\n",
+  'api_key: str = "«abc123»"',
+  'os.environ["API_KEY"] = "«abc123»"',
+  '<add key="ApiKey" value="«abc123»"/>',
+  "define('DB_PASSWORD', '«Zk3pQ9vLm2Xw8Rt5»');",
+  "machine h login me password «Zk3pQ9vLm2Xw8Rt5»",
+  "client-key-data: «Zk3pQ9vLm2Xw8Rt5»",
+  "mysql -uroot -p«hunter2» shop",
+  "docker login -u me -p «hunter2»",
+  "jdbc:oracle:thin:scott/«tiger»@db",
   "<password>«abc123»</password>",
   "Set-Cookie: «sid=abc123; Path=/»",
   "authorization: token «abc123def»",
@@ -43,6 +56,11 @@ test.each([
   '{"password": "Enter your password", "title": "Password"}',
   "Pass --api-key <your key>, or set API_KEY=your-api-key-here.",
   "git@example.com:me/repo.git https://me@example.com/x ssh://git@example.com:22/x",
+  '{"tough-cookie": "^6.0.0", "jsonwebtoken": "9.0.2", "password": "VARCHAR(255)"}',
+  "[auth]: https://example.com/docs/auth2",
+  "self.hide_cookie2 = hide_cookie2",
+  "SELECT 1 FROM u WHERE password=:password",
+  '["password", "email"] https://example.com/x?$skiptoken=abc123def456',
   "PWD=/home/me/work",
   '{"key": "PROJ-12", "token": "WETH", "secret": false}',
   "Basic authentication is off. The bearer of this letter has a primary key: id.",
@@ -83,9 +101,22 @@ test("a result keeps its types and its schemas' fields, and arguments do not", (
 });
 
 test("versions, folders and ids in a config are no secrets", () => {
-  const args = ["-y", "pkg@1.2.3", "/tmp/a1b2c3d4e5f6g7h8/x", "image@sha256:0a1b2c3d4e5f60718293a4b5c6d7e8f9"];
-  const env = { MYSQL_USER: "shop_app", MYSQL_PASSWORD: "shop_app", TEAM_ID: "T01A2B3C4D5E6F7G8", LOG: "debug" };
+  const args = ["-p", "pkg@1.2.3", "/tmp/a1b2c3d4e5f6g7h8/x", "image@sha256:0a1b2c3d4e5f60718293a4b5c6d7e8f9"];
+  const env = {
+    MYSQL_USER: "shop_app",
+    MYSQL_PASSWORD: "shop_app",
+    TEAM_ID: "T01A2B3C4D5E6F7G8",
+    LOG: "debug",
+    ES: "app-logs",
+    ONLY: "OPS,DEV",
+    VAULT: "Work Notes",
+  };
   expect(secretsInConfig({ command: "npx", args: [...args, "--project-id", crypto.randomUUID()], env })).toEqual([]);
+});
+
+test("a key in an address without a scheme, and a password after -p, are a config's secrets", () => {
+  const config = [{ url: "127.0.0.1:8098/Zk3pQ9vLm2Xw8Rt5/mcp" }, { args: ["-p", "Summer2026!x"] }];
+  expect(secretsInConfig(config)).toEqual(["Zk3pQ9vLm2Xw8Rt5", "Summer2026!x"]);
 });
 
 test("two calls whose short fingerprints agree stay two cases", () => {

@@ -215,7 +215,7 @@ describe.each([
       code: -32002,
       message: "No",
     });
-    expect(client.events("repair")).toMatchObject([
+    expect(client.events("repair").filter(({ name }) => name)).toMatchObject([
       {
         server: "s",
         name: "give",
@@ -234,6 +234,7 @@ test("a definition keeps its long numbers, and each repair to one is logged", as
   await using client = await textClient([BINARY, ...server.args]);
   expect(await client.request("tools/list", "")).toContain(`{"name":"s___a","inputSchema":${schema}}`);
   expect(client.events("repair").map(({ name, reason }) => [name, reason])).toEqual([
+    [undefined, expect.stringContaining("null for capabilities.prompts and instructions")],
     ["a", "Dropped the null in title."],
     ["b", 'Added "type": "object" to inputSchema.'],
   ]);

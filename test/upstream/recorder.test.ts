@@ -49,7 +49,7 @@ test("secrets are left out, and a redacted argument matches anything", async () 
   const file = newFile();
   await using live = await recording(file, {
     API_KEY: "s3cret-env",
-    VAULT: "s3cret-dir",
+    ACME: "s3cret-dir",
     DEBUG: "true",
     KIND: "object",
   });
@@ -86,9 +86,21 @@ test("calls that differ only in a hidden value replay as themselves, also when r
     expect(textOf(await again.call("one___pid", { password }))).toBe(pids[password]);
   }
   expect((await again.call("one___pid", { password: "other" })).error.message).toContain(
-    "2 times with different answers",
+    "depends on a value that the recording hides",
   );
   expect((await login(again, "other")).result).toEqual({ content: [] });
+});
+
+test("a hidden value that may be ordinary data answers only for itself", async () => {
+  const file = newFile();
+  await using live = await recording(file);
+  const calls = [{ token: "ethereum" }, { metric_key: "coverage_v2" }];
+  for (const args of calls) await live.call("one___pid", args);
+  await using again = await replay(file);
+  for (const args of calls) expect((await again.call("one___pid", args)).result).toBeDefined();
+  for (const args of [{ token: "bitcoin" }, { metric_key: "coverage_v3" }]) {
+    expect((await again.call("one___pid", args)).error.message).toContain("No case");
+  }
 });
 
 test("a text that turns out to be a secret is taken out of earlier cases too", async () => {

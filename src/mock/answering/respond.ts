@@ -77,10 +77,11 @@ function recordedCase<Response>(
     .filter(({ fingerprint = "" }) => whole.startsWith(fingerprint))
     .sort((a, b) => Number(b.fingerprint?.length) - Number(a.fingerprint?.length));
   const answersOf = (turns: Turns<Response> | undefined): unknown => turns?.responses ?? turns?.response;
-  if (own || alike.every((one) => isEqual(answersOf(one), answersOf(alike[0])))) return own ?? alike[0];
+  if (own) return own;
+  if (alike.every((one) => !one.sameValue && isEqual(answersOf(one), answersOf(alike[0])))) return alike[0];
   throw new RpcError(
     INVALID_PARAMS,
-    `${key} was recorded ${alike.length} times with different answers, for calls that differ only in a hidden value. This call has none of those values. Send one of them, or delete all but one of the cases.`,
+    `No case of ${key} matches: its answer depends on a value that the recording hides, and this call has another. Send a value that was recorded, or keep one case and delete its fingerprint.`,
   );
 }
 

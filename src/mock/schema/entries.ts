@@ -44,6 +44,8 @@ export function entrySchemas(scope: ConfigScope) {
     .optional()
     .describe("Written by a recording. It tells apart calls that differ only in a hidden value.");
 
+  const sameValue = z.boolean().optional().describe("The case answers only a call with its fingerprint.");
+
   /** The keys that tools, prompts and resources all have, including those that pick a response. */
   function shared<Response extends z.ZodType>(response: () => Response) {
     const turns = optionals({
@@ -54,7 +56,7 @@ export function entrySchemas(scope: ConfigScope) {
     });
     const oneCase = () =>
       z
-        .strictObject({ when: matcherSchema.optional(), fingerprint, ...turns })
+        .strictObject({ when: matcherSchema.optional(), fingerprint, sameValue, ...turns })
         .check(atMostOne("response", "responses"));
     const rest = optionals({
       title: text,
