@@ -42,16 +42,25 @@ const USES = [
     .matchAll(/^\| [^|]+\| \[?`([^`]+)`/gm),
 ].map(([, use]) => use);
 
-test("the README shows seven uses", () => expect(USES).toHaveLength(7));
+test("the README shows eight uses", () => expect(USES).toHaveLength(8));
 
 test.each(USES)("the README's `%s` runs", async (use) => {
   const cwd = scratch({
     "servers.json": { mcpServers: { echo: { command: BINARY, args: ["mock"] } } },
+    ".gemini/settings.json": {
+      mcpServers: { raw: { command: process.execPath, args: [join(ROOT, "test/support/raw-server.mjs")] } },
+    },
     "servers.md": "## echo\n\nEchoes.\n",
   });
   writeScript(join(cwd, "bin/claude"), 'console.log("1.0.0")');
   cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true });
-  const env = { MCP_LOG_FILE: "", NO_RESTART: "1", ...(use.includes("--agent") && { PATH: join(cwd, "bin") }) };
+  const env = {
+    MCP_LOG_FILE: "",
+    NO_RESTART: "1",
+    HOME: cwd,
+    USERPROFILE: cwd,
+    ...(use.includes("--agent") && { PATH: join(cwd, "bin") }),
+  };
   await using run = rawServer(use.replace("8080", "0").split(" "), { cwd, env });
   // These two go on until they are interrupted.
   if (/^try|--http/.test(use)) {
