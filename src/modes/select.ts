@@ -8,29 +8,30 @@ export type ToolTest = (tool: Tool) => boolean;
 
 const HAS_NEGATION = /!\(|\[[!^]/;
 
-/** Whether one of the globs fits any name of a tool: the one that its server gave it, or one of ours. */
+/**
+ * Whether one of the globs fits any name of a tool: the one that its server gave it, or one of ours. `!(…)` must hold for
+ * every name, so that no tool escapes `!(delete_*)` because we put a prefix before it.
+ */
 export function toolMatcher(globs: readonly string[], defaultTarget: string): ToolTest {
-  const fits = globMatcher(globs);
-  return (tool) => realNames(tool, defaultTarget).some(fits) || shortenedNames(tool).some(fits);
+  const fits = globMatcher(globs.filter((glob) => !isNegation(glob)));
+  const negations = globs.filter(isNegation).map((glob) => globMatcher([glob]));
+  return (tool) => {
+    const whole = [...realNames(tool, defaultTarget), ...shortenedNames(tool)];
+    const names = [...whole, ...whole.map((name) => name.replace(SEPARATOR, "_"))];
+    return names.some(fits) || negations.some((holds) => names.every(holds));
+  };
 }
 
 /**
- * The same for globs that let a tool in. A name does not get past `!(*delete*)` because we cut that word out of it, nor
- * past `!(delete_*)` because we put a prefix before it.
+ * The same for globs that let a tool in, which get no benefit of the doubt. `a_b` does not admit `a___b`, which may be
+ * another server's tool, and a name does not get past `*_[!d]*` because we cut it short.
  */
 export function admissionMatcher(globs: readonly string[], defaultTarget: string): ToolTest {
-  const plainly = toolMatcher(
-    globs.filter((glob) => !HAS_NEGATION.test(glob)),
-    defaultTarget,
-  );
-  const negated = globs
-    .filter((glob) => HAS_NEGATION.test(glob))
-    .map((glob): ToolTest => {
-      const fits = globMatcher([glob]);
-      const quantifier = isNegation(glob) ? "every" : "some";
-      return (tool) => realNames(tool, defaultTarget)[quantifier](fits);
-    });
-  return (tool) => plainly(tool) || negated.some((fits) => fits(tool));
+  const byNegation = toolMatcher(globs.filter(isNegation), defaultTarget);
+  const fits = globMatcher(globs.filter((glob) => !isNegation(glob)));
+  const fitsShortened = globMatcher(globs.filter((glob) => !HAS_NEGATION.test(glob)));
+  return (tool) =>
+    realNames(tool, defaultTarget).some(fits) || shortenedNames(tool).some(fitsShortened) || byNegation(tool);
 }
 
 /** A tool's whole name, with and without its server or target. */

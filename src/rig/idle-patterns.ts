@@ -1,4 +1,4 @@
-import { toolMatcher } from "../modes/select.ts";
+import { admissionMatcher, toolMatcher } from "../modes/select.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { clip, plural } from "../system/words.ts";
 import type { Tool } from "../toolset/types.ts";
@@ -10,7 +10,7 @@ const PICKING = ["allow", "deny", "pin", "direct", "policyDeny"] as const;
 export function idlePatterns(settings: Chosen, tools: readonly Tool[], defaultTarget: string): string[] {
   return PICKING.flatMap((setting) =>
     (settings[setting] ?? [])
-      .filter((glob) => !tools.some(toolMatcher([glob], defaultTarget)))
+      .filter((glob) => !tools.some((setting === "allow" ? admissionMatcher : toolMatcher)([glob], defaultTarget)))
       .map((glob) => {
         const names = tools.flatMap(({ definition, origin }) => [definition.name, origin?.name ?? definition.name]);
         const pattern = `${flagOf(setting)} ${JSON.stringify(clip(glob, 200))}`;

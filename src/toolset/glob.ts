@@ -19,16 +19,30 @@ export function globMatcher(globs: readonly string[]): (name: string) => boolean
  * The same for a call, of which only names are known: the tool's, and any others that it went by. `orders___get_order`
  * is also `get_order` and `orders_get_order`, so that one pattern serves every mode. `!(…)` must hold for every name.
  */
-export function callMatcher(globs: readonly string[]): (names: readonly string[]) => boolean {
+export function callMatcher(lists: readonly string[]): (names: readonly string[]) => boolean {
+  const globs = lists.flatMap(globsIn);
   const plain = globs.filter((glob) => !isNegation(glob));
   const [fits, fitsInGateway] = [globMatcher(plain), globMatcher(plain.filter((glob) => glob.includes(SEPARATOR)))];
-  const negations = globs.filter(isNegation).map((glob) => globMatcher([glob]));
+  const negations = globs.filter(isNegation).map((glob) => {
+    const holds = globMatcher([glob]);
+    if (!glob.includes(SEPARATOR)) return (names: readonly string[]) => names.flatMap(aliasesOf).every(holds);
+    return (names: readonly string[]) => [...names.flatMap(aliasesOf), ...names.map(inGateway)].every(holds);
+  });
   return (names) => {
     const aliases = names.flatMap(aliasesOf);
-    const isBuiltInOfTarget = (name: string): boolean =>
-      !name.includes(SEPARATOR) && fitsInGateway(name.replace("_", SEPARATOR));
-    return aliases.some(fits) || names.some(isBuiltInOfTarget) || negations.some((holds) => aliases.every(holds));
+    const isBuiltInOfTarget = (name: string): boolean => !name.includes(SEPARATOR) && fitsInGateway(inGateway(name));
+    return (
+      names.some((name) => lists.includes(name)) || // A name may hold a comma.
+      aliases.some(fits) ||
+      names.some(isBuiltInOfTarget) ||
+      negations.some((holds) => holds(names))
+    );
   };
+}
+
+/** The name that a built-in tool has in `gateway` mode. */
+function inGateway(name: string): string {
+  return name.includes(SEPARATOR) ? name : name.replace("_", SEPARATOR);
 }
 
 export function aliasesOf(name: string): string[] {
@@ -84,6 +98,13 @@ export function isGlob(pattern: string): boolean {
 /** Splits a list at its commas, except those inside a glob's braces or brackets. */
 export function splitGlobs(list: string): string[] {
   return splitAt(",", parse(list)).map(source);
+}
+
+/** The globs in a text that may be a list, as a flag would read it. */
+export function globsIn(list: string): string[] {
+  if (!list.includes(",")) return [list.trim() || list];
+  const globs = splitGlobs(list).flatMap((glob) => glob.trim() || []);
+  return globs.length > 0 ? globs : [list];
 }
 
 const LONGEST_GLOB = 10_000;

@@ -4,7 +4,7 @@ import { didYouMean } from "../../system/suggest.ts";
 import { messageOf } from "../../system/user-error.ts";
 import { series } from "../../system/words.ts";
 import { type Fault, type FaultKind, HTTP_FAULTS, WIRE_FAULTS } from "../../toolset/fault.ts";
-import { globMatcher, isGlob } from "../../toolset/glob.ts";
+import { globMatcher, globsIn, isGlob } from "../../toolset/glob.ts";
 import { CALL_READ_TOOL, CALL_TOOL, SEPARATOR } from "../../toolset/names.ts";
 import { type ConfigScope, hint, keysCheck, milliseconds, optionals, prepared, text, tidy } from "./fields.ts";
 
@@ -100,6 +100,7 @@ export function faultSchema(scope: ConfigScope) {
   const isKnown = (tool: string): boolean =>
     tool.includes(SEPARATOR) ||
     isGlob(tool) ||
+    (globsIn(tool).length > 1 && globsIn(tool).every(isKnown)) ||
     [CALL_TOOL, CALL_READ_TOOL].includes(tool) ||
     scope.declared("tools").has(tool);
   const fields = optionals({

@@ -7,6 +7,7 @@ import { Budget, LimitError } from "../../system/budget.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { clip, count, plural, series } from "../../system/words.ts";
 import { aliasesOf, isGlob } from "../../toolset/glob.ts";
+import { withoutTarget } from "../../toolset/names.ts";
 import type { Tally } from "../client-activity.ts";
 import { listUnanswered, names, stoppedPaging, times } from "../findings.ts";
 import type { CallCount, CallPattern, Expectation } from "./expectations.ts";
@@ -140,10 +141,13 @@ function unsure({ missing }: Seen): Pick<CheckResult, "ok" | "unknown" | "detail
 
 /** Hints for a tool that was never called: the calls that were made, and whether the tool was listed at all. */
 function absence(tools: readonly string[], { called, pages, listedAll: isWhole }: Seen, wasWanted: boolean): string[] {
-  const listed = new Set([...pages].flatMap(({ tools: page }) => page.flatMap(aliasesOf)));
+  const served = [...pages].flatMap(({ tools: page }) => page);
+  const listed = new Set(served.flatMap(aliasesOf));
+  // Only names that every flag takes are suggested.
+  const suggested = served.flatMap((tool) => [tool, withoutTarget(tool) ?? tool]);
   const unlisted = tools.filter((tool) => !listed.has(tool) && !isGlob(tool));
   const notes = isWhole
-    ? unlisted.map((tool) => `The server lists no ${tool}.${didYouMean(tool, listed)}`)
+    ? unlisted.map((tool) => `The server lists no ${tool}.${didYouMean(tool, new Set(suggested))}`)
     : unlisted.flatMap((tool) =>
         wasWanted && listed.size > 0 ? `${tool} was on no page that the client fetched.` : [],
       );

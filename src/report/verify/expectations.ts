@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { OUTCOMES } from "../../events/schema.ts";
 import { matcherSchema } from "../../match/schema.ts";
-import { callMatcher } from "../../toolset/glob.ts";
+import { callMatcher, globsIn } from "../../toolset/glob.ts";
 
 const name = z.string().min(1);
 const times = z.int().min(0).nullish();
@@ -70,14 +70,18 @@ export function toExpectations({ listedAll, calls, never, inOrder }: Expectation
   const orders = !inOrder ? [] : isOneOrder(inOrder) ? [inOrder] : inOrder;
   return [
     ...(listedAll ? [{ kind: "listed_all" } as const] : []),
-    ...(calls ?? []).map(toCallCount),
-    ...(never ?? []).map((call) => toCallCount({ ...(typeof call === "string" ? { tool: call } : call), times: 0 })),
-    ...orders.map((steps): Expectation => ({ kind: "order", calls: steps.map(toCallPattern) })),
+    ...(calls ?? []).flatMap(oneEach).map(toCallCount),
+    ...(never ?? []).flatMap(oneEach).map((call) => toCallCount({ ...call, times: 0 })),
+    ...orders.map((steps): Expectation => ({ kind: "order", calls: steps.flatMap(oneEach).map(toCallPattern) })),
   ];
 }
 
-function toCallCount(written: string | z.infer<typeof counted>): CallCount {
-  const call = typeof written === "string" ? { tool: written } : written;
+/** A bare `a,b` stands for two entries, as in a flag. A tool of that very name fits both. */
+function oneEach<Call extends object>(written: string | Call): (Call | { tool: string; list: string })[] {
+  return typeof written === "string" ? globsIn(written).map((tool) => ({ tool, list: written })) : [written];
+}
+
+function toCallCount(call: z.infer<typeof counted>): CallCount {
   return {
     kind: "count",
     ...toCallPattern(call),
@@ -88,8 +92,12 @@ function toCallCount(written: string | z.infer<typeof counted>): CallCount {
   };
 }
 
-function toCallPattern(written: Written): CallPattern {
-  const call = typeof written === "string" ? { tool: written } : written;
-  const tools = [call.tool].flat();
-  return { tools, fits: callMatcher(tools), arguments: call.arguments ?? undefined };
+function toCallPattern(call: Exclude<Written, string> & { list?: string }): CallPattern {
+  const written = [call.tool].flat();
+  const fits = callMatcher(written);
+  return {
+    tools: written.flatMap(globsIn),
+    fits: (names) => fits(names) || names.some((name) => name === call.list),
+    arguments: call.arguments ?? undefined,
+  };
 }
