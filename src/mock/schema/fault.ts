@@ -100,16 +100,17 @@ export function faultSchema(scope: ConfigScope) {
   const isKnown = (tool: string): boolean =>
     tool.includes(SEPARATOR) ||
     isGlob(tool) ||
-    (globsIn(tool).length > 1 && globsIn(tool).every(isKnown)) ||
     [CALL_TOOL, CALL_READ_TOOL].includes(tool) ||
     scope.declared("tools").has(tool);
+  const nearTool = (list: string): string =>
+    globsIn(list).flatMap((tool) => (isKnown(tool) ? [] : hint(tool, scope.declared("tools")) || []))[0] ?? "";
   const fields = optionals({
     method: () =>
       unlessMisspelt(
         (method) => METHODS.includes(method),
         (method) => didYouMean(method, METHODS),
       ),
-    tool: () => unlessMisspelt(isKnown, (tool) => hint(tool, scope.declared("tools"))).check(isReadable),
+    tool: () => unlessMisspelt(isKnown, nearTool).check(isReadable),
     nth: () =>
       z
         .union([position(), z.array(position()).min(1)])
