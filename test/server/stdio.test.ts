@@ -15,6 +15,21 @@ const delays = scratchFile("delays.json", {
   ],
 });
 
+test("a ping and a cancellation get their turn between costly calls, which keep their order", async () => {
+  const inputSchema = { type: "object", properties: { s: { pattern: "^(a+)+\\1$" } } };
+  await using server = rawServer(["--config", scratchFile("costly.json", { tools: [{ name: "t", inputSchema }] })]);
+  await server.initialize();
+  const ids = Array.from({ length: 200 }, (_, at) => 100 + at);
+  await server.write(ids.map((id) => call(id, "t", { s: `${"a".repeat(60)}!` })).join(""));
+  await server.reply(100);
+  for (const requestId of ids.slice(1, -1)) server.send({ method: "notifications/cancelled", params: { requestId } });
+  expect((await server.request("ping")).result).toEqual({});
+  expect(server.lines.length).toBeLessThan(100);
+  expect((await server.reply(299)).result.isError).toBe(true);
+  expect(server.events("call_tool").map(({ id }) => id)).toEqual(ids);
+  expect(server.events("tool_result").filter(({ outcome }) => outcome === "cancelled").length).toBeGreaterThan(100);
+}, 60_000);
+
 describe("protocol revisions", () => {
   test.each(["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"])("initialize agrees on %s", async (protocol) => {
     await using server = rawServer();

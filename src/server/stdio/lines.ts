@@ -4,9 +4,10 @@ import { LIMITS } from "../../system/limits.ts";
 import { splitLines } from "../../system/lines.ts";
 import { pending } from "../../system/pending.ts";
 import { BACKLOG_BYTES, watchBacklog } from "../rpc/backlog.ts";
-import { checkEnvelope, parseInbound, Refusal, tooLarge } from "../rpc/envelope.ts";
+import { Refusal, tooLarge } from "../rpc/envelope.ts";
 import type { Channel } from "../rpc/exchange.ts";
 import type { Link } from "../rpc/link.ts";
+import { messageOf, openInbox, type Waiting } from "./inbox.ts";
 import type { Pipe } from "./pipe.ts";
 
 /**
@@ -31,8 +32,7 @@ export function openLines(pipe: Pipe, log: Pick<EventLog, "emit" | "debug">): Li
   const { promise: ended, resolve: end } = pending<string>();
   let link: Link | undefined;
   let ready: Parameters<Lines["start"]>[1];
-  let queue: (string | Refusal)[] = [];
-  let next = 0;
+  const inbox = openInbox();
   let pumping = false;
   let unread = 0;
   let inputEnded = false;
@@ -43,25 +43,25 @@ export function openLines(pipe: Pipe, log: Pick<EventLog, "emit" | "debug">): Li
   const splitter = splitLines(LIMITS.messageBytes, {
     line(text) {
       const trimmed = text.trim(); // This takes a byte-order mark too, which PowerShell puts before piped text.
-      if (trimmed !== "") queue.push(trimmed);
+      if (trimmed !== "") inbox.add(trimmed);
     },
-    tooLong: (start) => queue.push(tooLarge(start)),
+    tooLong: (start) => inbox.add(tooLarge(start)),
   });
 
   /** Takes one line a turn, so that requests that arrive together are served and logged in their order. */
-  function pump(): void {
+  function pump(lastTurnAt?: number): void {
     pumping = false;
     if (closed) return;
-    const line = unread > MOST_UNREAD ? undefined : queue[next++];
+    const now = performance.now();
+    const line = unread > MOST_UNREAD ? undefined : inbox.take(now - (lastTurnAt ?? now));
     if (line !== undefined) receive(line);
-    if (next < queue.length) {
-      pipe.pause();
+    if (!inbox.isEmpty()) {
       pumping = unread <= MOST_UNREAD;
-      if (pumping) setImmediate(pump);
+      if (pumping && !inputEnded && inbox.wantsMore()) pipe.resume();
+      else pipe.pause();
+      if (pumping) setImmediate(pump, now);
       return;
     }
-    queue = [];
-    next = 0;
     if (!inputEnded) pipe.resume();
     else {
       void startDeadline();
@@ -74,10 +74,14 @@ export function openLines(pipe: Pipe, log: Pick<EventLog, "emit" | "debug">): Li
     if (!closed) deadline ??= setTimeout(end, ABANDON_MS, "end of input");
   }
 
-  function receive(line: string | Refusal): void {
-    const text = typeof line === "string" ? line : undefined;
-    const message = checkEnvelope(text === undefined ? line : parseInbound(text));
-    if (!(message instanceof Refusal)) return void link?.receive(message, channel, text);
+  function receive(line: Waiting): void {
+    const { text, cancellation } = line;
+    const message = messageOf(line);
+    if (!(message instanceof Refusal)) {
+      link?.receive(message, channel, text);
+      if (cancellation) receive(cancellation);
+      return;
+    }
     log.emit("protocol_error", { code: message.code, id: message.id ?? undefined, reason: message.reason });
     if (log.debug && text !== undefined) log.emit("message", { direction: "in", message: text });
     if (log.debug) log.emit("message", { direction: "out", message: message.toJSON() });
@@ -92,7 +96,7 @@ export function openLines(pipe: Pipe, log: Pick<EventLog, "emit" | "debug">): Li
 
   function endIfDrained(): void {
     // One more turn lets a message that was already on its way go out first.
-    if (inputEnded && queue.length === 0 && !awaitsReply()) setImmediate(end, "end of input");
+    if (inputEnded && inbox.isEmpty() && !awaitsReply()) setImmediate(end, "end of input");
   }
 
   const channel: Lines["channel"] = {
@@ -105,7 +109,7 @@ export function openLines(pipe: Pipe, log: Pick<EventLog, "emit" | "debug">): Li
       pipe.write(`${text}\n`, () => {
         unread -= length;
         reader.changed();
-        if (!pumping && next < queue.length && unread <= MOST_UNREAD) {
+        if (!pumping && !inbox.isEmpty() && unread <= MOST_UNREAD) {
           pumping = true;
           setImmediate(pump);
         }
@@ -127,6 +131,7 @@ export function openLines(pipe: Pipe, log: Pick<EventLog, "emit" | "debug">): Li
         (chunk) => {
           splitter.push(chunk);
           if (!pumping) pump();
+          else if (!inbox.wantsMore()) pipe.pause();
         },
         (how) => {
           if (how === "broken") return end("stdout closed");
