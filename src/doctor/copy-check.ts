@@ -4,6 +4,7 @@ import { realPath } from "../system/fs/real-path.ts";
 import { runChild } from "../system/process/child-process.ts";
 import { minimalEnvironment } from "../system/process/environment.ts";
 import { selfCommand, VERSION } from "../system/self.ts";
+import { isOlder } from "../system/versions.ts";
 import type { EntryFinding } from "./finding.ts";
 import { resolveProgram } from "./path-checks.ts";
 
@@ -28,10 +29,4 @@ export async function checkCopy(entry: StdioEntry, wasInstalled: boolean): Promi
   return isOlder(version, VERSION)
     ? finding("error", "older_copy", `an older copy of mcp-rig, ${version}`)
     : finding("warning", "other_copy", `another copy of mcp-rig, ${version}`);
-}
-
-/** A pre-release comes before its release. */
-function isOlder(a: string, b: string): boolean {
-  const sortable = (version: string): string => (version.includes("-") ? version.replace("-", " a") : `${version} z`);
-  return sortable(a).localeCompare(sortable(b), "en", { numeric: true }) < 0;
 }

@@ -115,7 +115,7 @@ export function gapFinder(onEvent: (event: LogEvent) => void, { severalLogs, fro
       const head = kind === "cut" ? {} : headOf(text);
       const known = head.run === undefined ? undefined : runs.get(head.run);
       if (kind === "newer" && head.v === "1") {
-        // An event of a kind that is not known here is no call and no listing.
+        // A later release's new kind of event, with none of the fields of a call or a listing.
         if (known && head.seq === known.seq + 1) known.seq++;
         return;
       }

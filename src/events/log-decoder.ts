@@ -38,11 +38,12 @@ export function logDecoders(
 ): LogDecoder[] {
   const isRepeat = paths.length > 1 ? repeatFinder() : () => false;
   const names = paths.map((path) => basename(path));
+  const newerRuns = new Set<unknown>();
 
   return paths.map((path) => {
     const file: LogFile = { path, events: 0, repeated: 0, skipped: { foreign: 0, damaged: 0, newer: 0 } };
     const name = basename(path);
-    const parse = lineParser(names.indexOf(name) === names.lastIndexOf(name) ? name : path);
+    const parse = lineParser(names.indexOf(name) === names.lastIndexOf(name) ? name : path, newerRuns);
     let lineNumber = 0;
 
     function take(event: LogEvent | Skip, text: string): void {

@@ -2,6 +2,8 @@ import * as z from "zod";
 import { ExactNumber } from "../system/exact-number.ts";
 import { isObject, type JsonObject, nestsTooDeep, parseJson } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
+import { VERSION } from "../system/self.ts";
+import { isOlder } from "../system/versions.ts";
 import { type LogEvent, storedEvents } from "./log-event.ts";
 import type { EventName } from "./schema.ts";
 
@@ -13,6 +15,10 @@ export type Skip = "foreign" | "damaged" | "newer";
 
 const EVENT_START = '{"event":';
 const LOOKS_OURS = /^\{"event": ?"\w+", ?"(?:v|mode)"/;
+/** The start of one of our lines, whatever became of its first field. */
+const OUR_HEAD = /^\{[^{]{0,40}"v":1,"ts":"[^"]+","run":"\w+","pid":\d+,"mode":/;
+/** An event with one of these may be a call, a result or a listing, whatever its name. */
+const TELLING_FIELDS = ["tool", "arguments", "tools", "outcome"];
 const DESKTOP_SUFFIX = "{ metadata: undefined }";
 /** The fields that mark an event as ours when it has neither `mode` nor `run`. */
 const MARKS = new Map<unknown, readonly string[]>([
@@ -25,8 +31,9 @@ const MARKS = new Map<unknown, readonly string[]>([
 /**
  * Makes a parser for the lines of one log, in their order. Events without a `run` get `label#1`, `label#2` and so on:
  * a new one at each `startup`, and one for each mode. Those without a `mode` either go with the event before them.
+ * `newerRuns` gathers the runs that a later release wrote, and is shared by logs that are read together.
  */
-export function lineParser(label: string): (line: string) => LogEvent | Skip {
+export function lineParser(label: string, newerRuns = new Set<unknown>()): (line: string) => LogEvent | Skip {
   const runOfMode = new Map<string, string>();
   let madeUp = 0;
   let latestMode = "unknown";
@@ -47,9 +54,14 @@ export function lineParser(label: string): (line: string) => LogEvent | Skip {
       typeof record.mode === "string" ||
       (typeof v === "number" && typeof record.run === "string") ||
       MARKS.get(name)?.every((field) => field in record);
-    if (typeof name !== "string" || !isOurs) return "foreign";
+    if (typeof name !== "string" || !isOurs)
+      return OUR_HEAD.test(line.slice(line.indexOf("{"))) ? "damaged" : "foreign";
     if (typeof v === "number" && v > 1) return "newer";
-    if (!isEventName(name)) return v === undefined ? "foreign" : "newer";
+    if (!isEventName(name)) {
+      if (v === undefined) return "tool" in record && "hidden" in record ? "damaged" : "foreign";
+      return newerRuns.has(record.run) && !TELLING_FIELDS.some((field) => field in record) ? "newer" : "damaged";
+    }
+    if (name === "startup" && isLaterRelease(record.version)) newerRuns.add(record.run);
 
     record.ts = isoTime(record.ts);
     if (record.id instanceof ExactNumber) record.id = String(record.id);
@@ -59,6 +71,10 @@ export function lineParser(label: string): (line: string) => LogEvent | Skip {
     event.run ??= runOf(name, String(event.mode));
     return event as LogEvent; // Checked by the schema that `name` picks, which the compiler cannot follow.
   };
+}
+
+function isLaterRelease(version: unknown): boolean {
+  return typeof version === "string" && version !== VERSION && /^\d+\.\d+/.test(version) && isOlder(VERSION, version);
 }
 
 const compiled: Partial<Record<EventName, z.ZodType>> = {};
@@ -81,7 +97,9 @@ function recordIn(line: string): JsonObject | Skip {
   const text = line.slice(start, line.endsWith(DESKTOP_SUFFIX) ? -DESKTOP_SUFFIX.length : undefined);
   const record = text.includes('"event"') ? parseObject(text) : undefined;
   if (record) return record;
-  return text.startsWith(EVENT_START) || (line.length > 2 && EVENT_START.startsWith(line)) ? "damaged" : "foreign";
+  const isOurs =
+    text.startsWith(EVENT_START) || OUR_HEAD.test(text) || (line.length > 2 && EVENT_START.startsWith(line));
+  return isOurs ? "damaged" : "foreign";
 }
 
 /** The event that was appended to a torn line, if the line ends with the start of one. */

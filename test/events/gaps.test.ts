@@ -210,6 +210,8 @@ describe.each([
     );
   const [old, last, later] = [run("old", 10), run("last", 11), run("later", 12)];
   const torn = (lines, at, length = -9) => lines.with(at, lines[at].slice(0, length));
+  const renamed = (lines, at) => lines.with(at, lines[at].replace('","v"', 'X","v"'));
+  const ofLaterRelease = last.with(0, last[0].replace("0.1.0", "999.0.0"));
   const CHECKS = "--listed-all --called a --never x";
 
   test.each([
@@ -234,7 +236,11 @@ describe.each([
       "--called a",
       "? yes",
     ],
-    ["has an event of a new kind", [last.with(1, last[1].replace("initialize", "greeting"))], CHECKS, "yes yes yes"],
+    ["has a later release's new kind of event", [renamed(ofLaterRelease, 1)], CHECKS, "yes yes yes"],
+    ["has an unknown kind of event from this release", [renamed(last, 1)], CHECKS, "yes yes ?"],
+    ["has a call under an unknown name", [renamed(last, 5)], "--never b", "?"],
+    ["has a later release's call under an unknown name", [renamed(ofLaterRelease, 5)], "--never b", "?"],
+    ["ends in a call with a damaged key", [last.slice(0, 5), [last[5].replace("event", "evenX")]], "--never b", "?"],
   ])("that %s", async (_, parts, flags, expected) => {
     expect(await verdicts(scratchFile("log", parts.flat().join("\n")), flags)).toBe(expected);
   });

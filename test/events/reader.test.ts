@@ -55,7 +55,7 @@ test("lines that give no event are counted by kind", async () => {
   ];
   const { events, file } = await read(`${others.join("\n")}\n${run.text()}${run.lines[0].slice(0, 40)}`);
   expect(events).toEqual(written);
-  expect(file).toMatchObject({ skipped: { foreign: 2, damaged: 2, newer: 2 }, first_damaged_line: 3 });
+  expect(file).toMatchObject({ skipped: { foreign: 2, damaged: 3, newer: 1 }, first_damaged_line: 3 });
 });
 
 test("arguments nested past the limit are skipped, and those within it are read", async () => {
