@@ -93,6 +93,11 @@ export function skippedText({ path, skipped, repeated, first_damaged_line: line 
   return parts.length > 0 ? `${path}: ${parts.join("; ")}.` : undefined;
 }
 
+export function unendedText({ unended_runs: runs }: Report): string | undefined {
+  if (runs === 0) return undefined;
+  return `For ${plural(runs, "run")} with no end in the logs (still running, killed, or cut short), findings hold only up to the last event.`;
+}
+
 export function noEventsText({ totals }: Report): string {
   return totals.skipped_lines > 0 ? "No events could be read." : "No events: no server has logged anything.";
 }

@@ -12,7 +12,7 @@ const LEVELS: readonly Level[] = ["problem", "good", "note"];
 export interface Summary {
   /** Adds a session. Call it only once the session will get no more events. */
   add(session: ClientActivity): void;
-  result(): Pick<Report, "findings" | "footprints" | "heaviest"> & {
+  result(): Pick<Report, "findings" | "unended_runs" | "footprints" | "heaviest"> & {
     totals: { runs: number; searches: number; calls: number };
     omitted: { findings: number; footprints: number };
   };
@@ -32,6 +32,7 @@ export function startSummary(): Summary {
   const findings = latestRows<ReportFinding>();
   const footprints = latestRows<FootprintRow>();
   let heaviest: HeavyTool[] = [];
+  let unended = 0;
   const totals = { runs: 0, searches: 0, calls: 0 };
 
   function weigh(name: string, bytes: number, mode: string): void {
@@ -47,6 +48,8 @@ export function startSummary(): Summary {
       const subject = subjectKey(session);
       runsOfSubject.set(subject, (runsOfSubject.get(subject) ?? 0) + 1);
       if (!session.hasConnections) totals.runs++;
+      // Only the session of the process itself sees its `shutdown`. A log from `claude-desktop-mcp` never has one.
+      if (session.detailed && session.conn === undefined && !session.closed) unended++;
       totals.searches += countSearches(session);
       totals.calls += session.calls;
 
@@ -75,6 +78,7 @@ export function startSummary(): Summary {
       for (const finding of ranked) finding.of_runs = runsOfSubject.get(subjectKey(finding)) ?? finding.run_count;
       return {
         findings: groups(ranked, subjectKey).flat(),
+        unended_runs: unended,
         footprints: [...footprints.rows.values()],
         heaviest,
         totals,

@@ -50,6 +50,7 @@ function leftOut(total: number, what: string, isKept = true): string[] {
 function findings(report: Report, most: Bounds): string[] {
   const withServer = phrase.hasManyServers(report);
   const bySubject = groups(report.findings, subjectKey).slice(0, most.subjects);
+  const unended = phrase.unendedText(report);
   const shown = bySubject.reduce((sum, group) => sum + Math.min(group.length, most.findings), 0);
   return [
     ...bySubject.flatMap((group) => [
@@ -58,6 +59,7 @@ function findings(report: Report, most: Bounds): string[] {
     ]),
     ...leftOut(report.findings.length - shown, "finding"),
     ...leftOut(report.omitted.findings, "earlier finding", false),
+    ...(unended === undefined ? [] : [paint("yellow", unended)]),
   ];
 }
 

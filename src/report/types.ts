@@ -6,6 +6,8 @@ import type { EventName, Outcome } from "../events/schema.ts";
 export interface Report {
   v: 1;
   findings: ReportFinding[];
+  /** How many runs have no `shutdown` in the logs. What is said of them holds only up to their last event. */
+  unended_runs: number;
   footprints: FootprintRow[];
   heaviest: HeavyTool[];
   tools: ToolUse[];

@@ -28,6 +28,55 @@ test.each([
   expect((await verify(SHOP, args)).code).toBe(code);
 });
 
+test("a check that redacted text could decide is unknown, and one that the rest decides stands", async () => {
+  const log = begun()
+    .call("sh", { cmd: "get secret [redacted]" })
+    .call("sh", { cmd: "ls prod" })
+    .call("end")
+    .stop()
+    .text();
+  const sh = (cmd, rest) => ({ tool: "sh", arguments: { cmd }, ...rest });
+  const prod = { $contains: "prod" };
+  const expected = {
+    calls: [{ times: 1 }, { atMost: 1 }, { atMost: 1, outcome: "ok" }, { atMost: 2 }, {}, { atLeast: 3 }].map((each) =>
+      sh(prod, each),
+    ),
+    never: [{ $contains: "prod-db" }, prod, { $regex: "^rm" }, "get secret [redacted]", "other [redacted]"].map((cmd) =>
+      sh(cmd),
+    ),
+    inOrder: [
+      [sh({ $contains: "db" }), "end"],
+      ["end", sh({ $contains: "db" })],
+    ],
+  };
+  const files = { e: JSON.stringify(expected) };
+  const { checks } = JSON.parse((await verify(log, ["--expect", "e", "--json"], files)).stdout);
+  const words = checks.map(({ ok, unknown }) => (ok ? "yes" : unknown ? "?" : "no"));
+  expect(words.join(" ")).toBe("? ? ? yes yes no ? no yes no yes ? no");
+  const { stdout } = await verify(log, ["--expect", "e"], files);
+  expect(stdout).toContain('hides as [redacted] could decide it, as in sh {"cmd":"get secret [redacted]"}');
+  expect(stdout).toEndWith("5 of 13 checks could not be judged.\n");
+});
+
+test.each([[[]], [["--all"]]])("a run with no shutdown passes, and is said to hold only so far: %j", async (scope) => {
+  const run = begun().call("look");
+  const [cut, whole] = [run.text(), run.stop().text()];
+  const args = ["--never", "tell", ...scope];
+  expect(await verify(cut, args)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("only up to its last event, at 2026-03-01T10:00:03"),
+  });
+  expect(JSON.parse((await verify(cut, [...args, "--json"])).stdout)).toMatchObject({
+    ok: true,
+    unended_runs: 1,
+    runs: [{ unended: true }],
+  });
+  expect((await verify(whole, args)).stdout).not.toContain("only up to");
+  const reportOf = async (log) => (await rig(["report", "log"], { cwd: scratch({ log }) })).stdout;
+  expect(await reportOf(cut)).toContain("only up to the last event");
+  expect(await reportOf(whole)).not.toContain("only up to");
+});
+
 test("a failure shows what was expected beside what happened", async () => {
   const log = begun().list(1).call("look").call("tell", { to: "x" }).text();
   const { stdout } = await verify(log, [

@@ -37,7 +37,7 @@ export function reportPage(report: Report): string {
         section(
           "Findings",
           html`<div class="cards findings">${bySubject.map((group) => findingsCard(group, withServer))}</div>`,
-          omitted(report.omitted.findings, "finding"),
+          [omitted(report.omitted.findings, "finding"), phrase.unendedText(report)].filter(Boolean).join(" "),
         ),
       report.footprints.length > 0 &&
         section("Footprints", chart(report.footprints, withServer), [

@@ -2,7 +2,7 @@ import { jsonText, OUTCOME_WORDS } from "../../events/describe.ts";
 import { clientKey, type LogEvent, troubledMethod } from "../../events/log-event.ts";
 import { openCalls } from "../../events/open-calls.ts";
 import { distanceFrom, explain } from "../../match/explain.ts";
-import { matches } from "../../match/match.ts";
+import { REDACTED } from "../../secrets/values.ts";
 import { Budget, LimitError } from "../../system/budget.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { clip, count, plural, series } from "../../system/words.ts";
@@ -11,13 +11,16 @@ import { withoutTarget } from "../../toolset/names.ts";
 import type { Tally } from "../client-activity.ts";
 import { listUnanswered, names, stoppedPaging, times } from "../findings.ts";
 import type { CallCount, CallPattern, Expectation } from "./expectations.ts";
+import { matchesLogged, type Truth } from "./hidden-match.ts";
 import type { Missing } from "./missing.ts";
 
 export interface CheckResult {
   name: string;
   ok: boolean;
-  /** It neither holds nor fails for sure: events that the log lacks could decide it, or a matcher gave up. */
+  /** It neither holds nor fails for sure: what the log lacks or hides could decide it, or a matcher gave up. */
   unknown?: true;
+  /** It is `unknown`, and redacted arguments are a reason. */
+  hidden?: true;
   expected: string;
   happened: string;
   details: string[];
@@ -80,20 +83,26 @@ function counted(wanted: CallCount): Check {
   let first: string | undefined;
   let nearest: { far: number; lines: string[] } | undefined;
   /** For each open call of the tool, whether its arguments match. */
-  const waiting = openCalls<boolean>();
+  const waiting = openCalls<"yes" | "no" | "perhaps">();
+  /** The calls that match or not by what is redacted in them, and those of them that had the wanted outcome. */
+  let [doubtful, doubtfulWithOutcome] = [0, 0];
+  let firstDoubtful: string | undefined;
   const outcomes: Tally = new Map();
   const weighing = new Budget();
 
   function addCall(call: LogEvent<"call_tool">): void {
     if (!isCallOf(wanted, call)) return;
     const args = call.arguments ?? {};
-    const isMatch = !matcher || matches(matcher, args);
-    if (call.v !== undefined) waiting.open(call, isMatch);
+    const isMatch = hasArguments(wanted, call);
+    if (call.v !== undefined) waiting.open(call, isMatch ? "yes" : isMatch === false ? "no" : "perhaps");
     if (call.resumed) return;
     ofTool++;
     if (isMatch) {
       matching++;
       first ??= callText(call);
+    } else if (isMatch === undefined) {
+      doubtful++;
+      firstDoubtful ??= callText(call);
     } else if (ofTool - matching <= MOST_MISSES_WEIGHED) {
       const far = distanceFrom(matcher, args, weighing);
       if (!nearest || far < nearest.far)
@@ -104,19 +113,29 @@ function counted(wanted: CallCount): Check {
   return {
     add(event) {
       if (event.event === "call_tool") addCall(event);
-      if (event.event !== "tool_result" || !waiting.close(event) || event.input_required) return;
+      if (event.event !== "tool_result") return;
+      const matched = waiting.close(event);
+      if (event.input_required) return;
+      if (matched === "perhaps" && event.outcome === outcome) doubtfulWithOutcome++;
+      if (matched !== "yes") return;
       const ended = OUTCOME_WORDS[event.outcome];
       outcomes.set(ended, (outcomes.get(ended) ?? 0) + 1);
     },
     result(seen) {
       const total = outcome === undefined ? matching : (outcomes.get(OUTCOME_WORDS[outcome]) ?? 0);
+      const perhaps = outcome === undefined ? doubtful : doubtfulWithOutcome;
       // Each event that is missing could be one more call, or one more result.
-      const utmost = total + seen.missing.most;
+      const utmost = total + perhaps + seen.missing.most;
       const holds = total >= least && utmost <= most;
       const isUnsure = !holds && total <= most && utmost >= least;
       const ending = outcome === undefined ? "" : `, with the outcome ${outcome}`;
       const made = ofTool === 0 ? "never called" : `called ${times(ofTool)}`;
-      const share = matcher && ofTool > 0 ? `, ${matching === 0 ? "never" : times(matching)} with such arguments` : "";
+      const often = [
+        matching > 0 && times(matching),
+        doubtful > 0 && `perhaps ${times(doubtful)}${matching > 0 ? " more" : ""}`,
+      ];
+      const share =
+        matcher && ofTool > 0 ? `, ${often.filter(Boolean).join(" and ") || "never"} with such arguments` : "";
       const isNotable = matching > 0 && (outcome !== undefined || [...outcomes.keys()].some((word) => word !== "ok"));
       const details = [
         ...(total > most && first ? [`first: ${first}`] : []),
@@ -129,14 +148,16 @@ function counted(wanted: CallCount): Check {
         expected: `${boundsText(least, most)} of ${patternText(wanted)}${ending}`,
         happened: `${made}${share}${isNotable ? `; result: ${names(outcomes, 6) || "none in the log"}` : ""}`,
         details,
-        ...(isUnsure && unsure(seen)),
+        ...(isUnsure && unsure(seen, perhaps > 0 ? firstDoubtful : undefined)),
       };
     },
   };
 }
 
-function unsure({ missing }: Seen): Pick<CheckResult, "ok" | "unknown" | "details"> {
-  return { ok: false, unknown: true, details: missing.lines };
+function unsure({ missing }: Seen, hiddenCall?: string): Pick<CheckResult, "ok" | "unknown" | "hidden" | "details"> {
+  if (hiddenCall === undefined) return { ok: false, unknown: true, details: missing.lines };
+  const reason = `What the log hides as ${REDACTED} could decide it, as in ${hiddenCall}`;
+  return { ok: false, unknown: true, hidden: true, details: [reason, ...missing.lines] };
 }
 
 /** Hints for a tool that was never called: the calls that were made, and whether the tool was listed at all. */
@@ -156,6 +177,9 @@ function absence(tools: readonly string[], { called, pages, listedAll: isWhole }
 
 function inOrder(wanted: readonly CallPattern[]): Check {
   let reached = 0;
+  /** How far it gets if all that is redacted turns out to match. */
+  let hoped = 0;
+  let firstDoubtful: string | undefined;
   const sequence: { tool: string; length: number }[] = [];
   const texts = wanted.map(patternText);
   return {
@@ -163,7 +187,13 @@ function inOrder(wanted: readonly CallPattern[]): Check {
       if (event.event !== "call_tool" || event.resumed) return;
       const next = wanted[reached];
       if (!next || !wanted.some((pattern) => isCallOf(pattern, event))) return;
-      if (isCallOf(next, event) && (!next.arguments || matches(next.arguments, event.arguments ?? {}))) reached++;
+      const fits = (step?: CallPattern): Truth =>
+        step !== undefined && isCallOf(step, event) && hasArguments(step, event);
+      const isNext = fits(next);
+      const isHoped = hoped === reached ? isNext : fits(wanted[hoped]);
+      if (isHoped === undefined) firstDoubtful ??= callText(event);
+      if (isHoped !== false) hoped++;
+      if (isNext) reached++;
       const last = sequence.at(-1);
       if (last?.tool === event.tool) last.length++;
       else if (sequence.length <= 20) sequence.push({ tool: event.tool, length: 1 });
@@ -179,7 +209,9 @@ function inOrder(wanted: readonly CallPattern[]): Check {
         expected: texts.join(", then "),
         happened: steps.join(", then ") || "none of them was called",
         details: reached === wanted.length ? [] : [missing],
-        ...(seen.missing.most >= wanted.length - reached && reached < wanted.length && unsure(seen)),
+        ...(seen.missing.most >= wanted.length - hoped &&
+          reached < wanted.length &&
+          unsure(seen, hoped > reached ? firstDoubtful : undefined)),
       };
     },
   };
@@ -233,6 +265,10 @@ function walkText(page: LogEvent<"list_tools"> | null | undefined): string {
 /** A forwarded call counts both for the real tool and for the one that forwarded it. */
 function isCallOf({ fits }: CallPattern, { tool, aliases = [], via }: LogEvent<"call_tool">): boolean {
   return fits([tool, ...aliases].concat(via ?? []));
+}
+
+function hasArguments({ arguments: matcher }: CallPattern, call: LogEvent<"call_tool">): Truth {
+  return !matcher || matchesLogged(matcher, call.arguments ?? {});
 }
 
 function callText({ tool, arguments: args, ts }: LogEvent<"call_tool">): string {

@@ -19,7 +19,10 @@ export interface JudgedRun extends Subject {
   run: string;
   pid?: number;
   started?: string;
+  /** The time of its last event. */
   ended?: string;
+  /** The logs have no `shutdown` for it, so the verdict holds only up to `ended`. */
+  unended?: true;
 }
 
 /** What `mcp-rig verify --json` prints. */
@@ -29,6 +32,8 @@ export interface Verdict {
   /** The latest of the runs that were judged, of `run_count`. */
   runs: JudgedRun[];
   run_count: number;
+  /** How many of those are `unended`. */
+  unended_runs: number;
   /** Runs that a client used and that were not judged. */
   other_runs: number;
   checks: CheckResult[];
@@ -83,7 +88,7 @@ export function startJudge(expectations: readonly Expectation[], scope: Scope): 
 
   function findOrStartRun({ run: id, mode, pid, ts }: LogEvent): Run {
     const run = runs.get(id) ?? {
-      facts: { run: id, mode, pid, started: ts },
+      facts: { run: id, mode, pid, started: ts, unended: true },
       isUsed: false,
       isJudged: false,
       straysBefore: strays,
@@ -171,7 +176,10 @@ export function startJudge(expectations: readonly Expectation[], scope: Scope): 
           holdBack(run, event.conn, { ...event, tools: undefined });
         }
       }
-      if (event.event === "shutdown") runs.delete(event.run);
+      if (event.event === "shutdown") {
+        run.facts.unended = undefined;
+        runs.delete(event.run);
+      }
     },
 
     verdict(logs) {
@@ -187,6 +195,7 @@ export function startJudge(expectations: readonly Expectation[], scope: Scope): 
         ok: checks.every(({ ok }) => ok),
         runs: latest ? [latest.run.facts] : judged,
         run_count: runCount,
+        unended_runs: [...runs.values()].filter((run) => (shared ? run.isJudged : run === latest?.run)).length,
         other_runs: usedRuns - runCount,
         checks,
         logs: [...logs],

@@ -9,7 +9,9 @@ import type { Verdict } from "./judge.ts";
 export function verdictText(verdict: Verdict): string {
   const unknown = verdict.checks.filter((check) => check.unknown).length;
   const failed = verdict.checks.filter(({ ok }) => !ok).length - unknown;
-  const isLacking = verdict.checks.every((check) => !check.unknown || check.happened !== NOT_MATCHED);
+  const isLacking = verdict.checks.every(
+    (check) => !check.unknown || !(check.hidden || check.happened === NOT_MATCHED),
+  );
   const total = verdict.checks.length;
   const checks = verdict.checks.flatMap((check) => [
     `${check.ok ? paint("green", "✓") : check.unknown ? paint("yellow", "?") : paint("red", "✗")} ${plain(check.name)}`,
@@ -54,10 +56,26 @@ function comparison({ expected, happened, details, unknown }: CheckResult): stri
   ];
 }
 
-function scopeLines({ runs: [run], run_count, other_runs, logs, checks }: Verdict): string[] {
+function unendedText({ runs: [run], run_count, unended_runs }: Verdict): string {
+  const why = "still running, killed, or cut short";
+  return run_count === 1
+    ? `The run does not end in this log (${why}), so the verdict holds only up to its last event${run?.ended ? `, at ${run.ended}` : ""}.`
+    : `For ${plural(unended_runs, "run")} with no end in the logs (${why}), the verdict holds only up to the last event.`;
+}
+
+function scopeLines(verdict: Verdict): string[] {
+  const {
+    runs: [run],
+    run_count,
+    unended_runs,
+    other_runs,
+    logs,
+    checks,
+  } = verdict;
   const judged = run && (run_count === 1 ? `${subjectText(run, false)}: ${runText(run)}` : plural(run_count, "run"));
   return [
     ...(judged ? [`Judged ${judged}.`] : []),
+    ...(unended_runs > 0 ? [unendedText(verdict)] : []),
     ...(judged && other_runs > 0
       ? [`Left out ${plural(other_runs, "other run")}; --run, --since and --all choose.`]
       : []),
