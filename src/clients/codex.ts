@@ -11,6 +11,7 @@ export const codex: Client = {
   title: "Codex",
   config: {
     format: "toml",
+    tolerates: ["extra-key"],
     container: "mcp_servers",
     locate: (host) => ({ path: join(host.env.CODEX_HOME || join(homeFolder(host), ".codex"), "config.toml") }),
     ownFiles: /\.toml$/,

@@ -8,6 +8,7 @@ export const copilot: Client = {
   title: "Copilot CLI",
   config: {
     format: "json",
+    tolerates: ["null-twin", "extra-key"],
     container: "mcpServers",
     locate: (host) => ({ path: join(copilotFolder(host), "mcp-config.json") }),
     ownFiles: /\/(\.copilot\/mcp-config|\.github\/mcp)\.json$/,

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../system/json.ts";
 import type { Capability, ListedServer } from "../toolset/listed-server.ts";
+import type { ReplySlip } from "../toolset/protocols.ts";
 import type { ApiName, Treatment } from "../toolset/treatment.ts";
 import type { Guards, Scene } from "./guards/types.ts";
 import type { Invocation, Task } from "./launch/task.ts";
@@ -65,6 +66,8 @@ export interface ConfigPlace {
 /** Where a client keeps its config, in which format, and how it treats the servers in it. */
 interface ConfigFacts {
   format: "json" | "toml";
+  /** The slips in a reply that it was seen to take, though the TypeScript SDKs refuse them. */
+  tolerates?: readonly ReplySlip[];
   /** The top-level key that maps names to servers. */
   container: string;
   locate(host: Host): ConfigPlace;

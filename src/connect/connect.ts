@@ -2,6 +2,7 @@ import type { JsonObject } from "../system/json.ts";
 import { VERSION } from "../system/self.ts";
 import { RpcError } from "../toolset/errors.ts";
 import type { Capability } from "../toolset/listed-server.ts";
+import type { ReplySlip } from "../toolset/protocols.ts";
 import type { ServerEntry } from "./entry.ts";
 import { ConnectError, errorInHttpBody, explainFailure, isSessionLost, withCause } from "./errors.ts";
 import { openTransport } from "./open-transport.ts";
@@ -21,6 +22,8 @@ export interface ConnectOptions extends Omit<TransportOptions, "failsOnSpoiltRep
   signal?: AbortSignal;
   /** Fails a request whose result this SDK's own schema refuses, as an application built on it would. */
   strict?: boolean;
+  /** Unless `strict`: the slips in a reply to take; all unless given. */
+  tolerates?: readonly ReplySlip[];
   /** With `v2`: what to declare, since a server may list more tools then. It has no roots, and declines each question. */
   declares?: readonly Capability[];
   /** With `v2`, in place of that. */

@@ -4,6 +4,7 @@ import { isObject, type JsonObject, withDoubles } from "../system/json.ts";
 import { series } from "../system/words.ts";
 import type { Carried } from "../toolset/carrier.ts";
 import { RpcError } from "../toolset/errors.ts";
+import { REPLY_SLIPS, type ReplySlip } from "../toolset/protocols.ts";
 import { isReply, isRequest, isRpcErrorObject, type RpcReply, withoutNullTwin } from "./message.ts";
 import type { StandIn } from "./sdk-client.ts";
 import type { EntryTransport } from "./transport.ts";
@@ -29,10 +30,17 @@ export function sdkTransport(
   inner: EntryTransport,
   {
     strict = false,
+    tolerates = strict ? [] : REPLY_SLIPS,
     onResult,
     onMended,
     standsFor,
-  }: { strict?: boolean; onResult?(result: JsonObject): void; onMended?(reason: string): void; standsFor?: StandIn },
+  }: {
+    strict?: boolean;
+    tolerates?: readonly ReplySlip[];
+    onResult?(result: JsonObject): void;
+    onMended?(reason: string): void;
+    standsFor?: StandIn;
+  },
   close: () => Promise<void>,
 ): SdkTransport {
   const failers = new Map<unknown, (error: Error) => void>();
@@ -46,10 +54,11 @@ export function sdkTransport(
   function takeReply(arrived: RpcReply): RpcReply | Error {
     const said = (flaw: string): string => `${flaw} ${whatArrived(stringifyJson(arrived))}`;
     const flaw = flawOfReply(arrived);
-    const reply = flaw && !strict ? withoutNullMeta(withoutNullTwin(arrived)) : arrived;
+    const reply =
+      flaw && !strict ? withoutNullMeta(tolerates.reduce((each, slip) => MENDS[slip](each), arrived)) : arrived;
     const isError = "error" in reply && isRpcErrorObject(reply.error);
     if (flaw && flawOfReply(reply) && !(isOpen && isError)) return new WrongAnswer(said(flaw));
-    if (flaw && reply !== arrived) onMended?.(flaw);
+    if (flaw && !flawOfReply(reply)) onMended?.(flaw);
     if (isOpen) return "error" in reply ? new RpcError(reply.error.code, reply.error.message, reply.error.data) : reply;
     const nulls = strict || !("result" in reply) ? [] : nullsInHandshake(reply.result);
     if (nulls.length > 0)
@@ -106,6 +115,12 @@ function paramsOf(params: unknown): JsonObject | undefined {
   if (!isObject(params)) return undefined;
   return Object.fromEntries(Object.entries(params).filter(([key, value]) => value !== null || key === "data"));
 }
+
+const MENDS: Record<ReplySlip, (reply: RpcReply) => RpcReply> = {
+  "null-twin": withoutNullTwin,
+  "extra-key": (reply) =>
+    Object.fromEntries(Object.entries(reply).filter(([key]) => /^(?:jsonrpc|id|result|error)$/.test(key))) as RpcReply,
+};
 
 function withoutNullMeta(reply: RpcReply): RpcReply {
   if (!("result" in reply) || !isObject(reply.result) || reply.result._meta !== null) return reply;

@@ -47,7 +47,7 @@ interface Listing extends EraListed {
   strayLine?: string;
 }
 
-type Attempt = Pick<ConnectOptions, "sdk" | "prefer" | "declares" | "strict">;
+type Attempt = Pick<ConnectOptions, "sdk" | "prefer" | "declares" | "strict" | "tolerates">;
 
 /** Starts or reaches a server with each official client in turn, and lists its tools. It calls none. */
 export async function visitServer(entry: ServerEntry, client: ClientConfig, options: VisitOptions): Promise<Visit> {
@@ -56,6 +56,7 @@ export async function visitServer(entry: ServerEntry, client: ClientConfig, opti
     sdk: "v2",
     prefer: rules?.speaksModern === false ? "handshake" : "modern",
     declares: rules?.declares,
+    tolerates: client.tolerates ?? [],
   };
   const listings: Listing[] = [];
   const failures: { sdk: Attempt["sdk"]; error: unknown }[] = [];
@@ -73,7 +74,7 @@ export async function visitServer(entry: ServerEntry, client: ClientConfig, opti
   const wasRefused =
     listings.length === 0 &&
     failures.every(({ error }) => !(error instanceof ConnectError) || error.kind === "refused");
-  const mayTake = wasRefused && rules?.basis.kind === "measured";
+  const mayTake = wasRefused && (rules?.basis.kind === "measured" || client.tolerates !== undefined);
   const listing =
     listings.at(-1) ?? (mayTake ? await listTools(entry, likeClient, options).catch(() => undefined) : undefined);
   const [failure] = failures;

@@ -9,3 +9,7 @@ export const PROTOCOLS = [MODERN_PROTOCOL, ...HANDSHAKE_PROTOCOLS] as const;
 export function handshakeProtocols(protocols: readonly string[]): string[] {
   return protocols.filter((protocol) => protocol !== MODERN_PROTOCOL);
 }
+
+/** Slips in a reply that some clients take: `"error": null` beside a result or the reverse, and a key of the server's own. */
+export const REPLY_SLIPS = ["null-twin", "extra-key"] as const;
+export type ReplySlip = (typeof REPLY_SLIPS)[number];

@@ -53,9 +53,10 @@ test("the official client, connected directly, gets tools from none of these ser
 test.concurrent("doctor says what arrived, and why it is refused", async () => {
   const file = serversFile(entriesFor(Object.keys(ALL)));
   const { stdout } = await rig(["doctor", "--client", "claude-code", "--client-config", file, "--connect", "--json"]);
-  const errors = JSON.parse(stdout).findings.filter(({ severity }) => severity === "error");
+  const { findings, servers } = JSON.parse(stdout);
+  expect(servers.filter(({ status }) => status !== "broken")).toEqual([]);
   for (const [how, cause] of Object.entries(ALL))
-    expect(errors.find(({ server }) => server === how)?.message).toMatch(cause);
+    expect(findings.flatMap(({ server, message }) => (server === how ? message : [])).join()).toMatch(cause);
 });
 
 test.concurrent("the front logs the cause of a failure, and each thing that it mends", async () => {

@@ -18,7 +18,7 @@ export function holdAgainstClients(trials) {
 
 /** Where `doctor` and the real client differ on a trial, one line each. */
 export function disagreements(trial, client, doctor) {
-  return Object.entries(trial.entries).flatMap(([id, { _key = id, _warns = [], _needsStart }]) => {
+  return Object.entries(trial.entries).flatMap(([id, { _key = id, _warns = [], _warnsOnStart = [], _needsStart }]) => {
     const got = client.tools[id];
     const lines = ["read", "connected"].flatMap((mode) => {
       const { servers, findings: all } = doctor[mode];
@@ -31,7 +31,10 @@ export function disagreements(trial, client, doctor) {
       const missing = TOOLS.filter((tool) => !got.includes(tool));
       let agrees = isError;
       if (missing.length === 0)
-        agrees = !isError && status !== "disabled" && isDeepStrictEqual(codes, _warns.toSorted());
+        agrees =
+          !isError &&
+          status !== "disabled" &&
+          isDeepStrictEqual(codes, [..._warns, ...(mode === "read" ? [] : _warnsOnStart)].sort());
       else if (filtered.length > 0) {
         agrees =
           !isError &&

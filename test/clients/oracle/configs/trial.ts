@@ -2,7 +2,7 @@
  * A trial is one home folder: a config with some entries, and the files around it. In an entry, `@CMD` and `@URL` lead
  * to a working server of its own. An entry does not say whether it works, since that is for the client to tell. Its
  * `_warns` names the warnings that `doctor` owes it although the client gets all its tools, `_key` is its name, and
- * `_needsStart` says that only a start can show what is wrong.
+ * `_warnsOnStart` those that it owes only with `--connect`. `_needsStart` says that only a start can show what is wrong.
  */
 const PLACES = {
   "claude-code": [".claude.json", "mcpServers"],
@@ -16,7 +16,7 @@ export const CMD = { command: "@CMD" };
 
 export function trial(client, title, entries, { file, beside = {}, around = {}, edit = (text) => text, ...rest } = {}) {
   const [userFile, container] = PLACES[client];
-  const listed = Object.entries(entries).map(([id, { _warns, _needsStart, _key = id, ...entry }]) => [
+  const listed = Object.entries(entries).map(([id, { _warns, _warnsOnStart, _needsStart, _key = id, ...entry }]) => [
     _key,
     JSON.parse(
       JSON.stringify(entry)

@@ -3,5 +3,13 @@ import { codexTrials } from "./codex.ts";
 import { copilotTrials } from "./copilot.ts";
 import { geminiTrials } from "./gemini.ts";
 import { opencodeTrials } from "./opencode.ts";
+import { wrongAnswerTrials } from "./wrong-answers.ts";
 
-export const TRIALS = [...claudeCodeTrials, ...codexTrials, ...geminiTrials, ...opencodeTrials, ...copilotTrials];
+export const TRIALS = [
+  ...claudeCodeTrials,
+  ...codexTrials,
+  ...geminiTrials,
+  ...opencodeTrials,
+  ...copilotTrials,
+  ...wrongAnswerTrials,
+];
