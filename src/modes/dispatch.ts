@@ -4,9 +4,9 @@ import { clip } from "../system/words.ts";
 import { InvalidArgumentsError, MissedToolError } from "../toolset/errors.ts";
 import { findTool, perListing, positionsOf } from "../toolset/listing.ts";
 import { CALL_READ_TOOL, CALL_TOOL } from "../toolset/names.ts";
-import type { Tool } from "../toolset/types.ts";
-import { checkArguments } from "../toolset/validate.ts";
+import type { Tool, Toolset } from "../toolset/types.ts";
 import { FORWARDING_SCHEMA, forwardedArguments } from "./forwarded-arguments.ts";
+import { checkForwarded } from "./loose-arguments.ts";
 import { forModel, isReadOnly } from "./marks.ts";
 import type { Mode, ModeOptions } from "./mode.ts";
 import { inFront, searchTool } from "./search-tool.ts";
@@ -48,6 +48,7 @@ export const dispatch: Mode = (options) => {
         isForwarder(name) && typeof args.name === "string" ? { name: args.name, args: args.arguments } : undefined,
       async call(name, args, context) {
         if (!isForwarder(name)) return searchable.call(name, args, context);
+        if (toolset.front && !findTool(toolset.list(), String(args.name))) await toolset.front.started();
         const tools = toolset.list();
         const named = typeof args.name === "string" ? findTool(tools, args.name) : undefined;
         const tool = named && isForModel(named.definition) ? named : undefined;
@@ -56,9 +57,9 @@ export const dispatch: Mode = (options) => {
         if (message) throw new InvalidArgumentsError(name, [{ kind: "other", path: ["name"], message }]);
         const realArgs = forwardedArguments(name, args, (isSearch ? search.over(tools) : tool)?.definition);
         if (isSearch) return searchable.call(searchToolName, realArgs, context);
-        if (!tool) throw await missed(forModel(tools), String(args.name), searchToolName);
+        if (!tool) throw await missed(toolset, String(args.name), searchToolName);
         // The client never saw this schema, so it cannot have checked the arguments.
-        checkArguments(tool.definition, realArgs);
+        checkForwarded(tool, realArgs);
         return toolset.call(tool.definition.name, realArgs, context);
       },
     };
@@ -74,8 +75,11 @@ function forwardingTools({ searchToolName, splitCalls }: ModeOptions): Tool[] {
   return [{ definition: anyTool }, { definition: readTool }];
 }
 
-async function missed(tools: readonly Tool[], name: string, searchToolName: string): Promise<MissedToolError> {
+async function missed(toolset: Toolset, name: string, searchToolName: string): Promise<MissedToolError> {
   const shown = clip(name, 300);
+  // Suggestions would lead the model around the user's rule.
+  if (toolset.withholds?.(name)) return new MissedToolError(`Unknown tool: ${shown}. The user's settings withhold it.`);
+  const tools = forModel(toolset.list());
   const spelt = nearMisses(name, positionsOf(tools).keys(), SUGGESTIONS);
   const near =
     spelt.length > 0 ? spelt : (await searchTools(tools, shown, SUGGESTIONS)).map((hit) => hit.tool.definition.name);

@@ -107,9 +107,11 @@ export function searchTool(options: ModeOptions, use: SearchUse = {}): SearchToo
       ...(hidesTools && { instructions: () => instructionsFor(toolset) }),
       async call(called, args, context) {
         if (called !== name) return toolset.call(called, args, context);
+        if (toolset.front) await toolset.front.started();
         const hits = await search(toolset.list(), args, context);
         await onHits?.(hits);
-        return jsonResult({ tools: hits.map(asHit) });
+        const unavailable = (!bareSearch && toolset.front?.absent()) || [];
+        return jsonResult({ tools: hits.map(asHit), ...(unavailable.length > 0 && { unavailable }) });
       },
     }),
   };

@@ -56,6 +56,10 @@ export function permitOnly(isPermitted?: ToolTest): (toolset: Toolset) => Toolse
   return (toolset) => ({
     ...toolset,
     list: () => permitted(toolset.list()),
+    withholds(name) {
+      const tool = findTool(toolset.list(), name);
+      return tool ? isPermitted?.(tool) === false : toolset.withholds?.(name) === true;
+    },
     aliases(name) {
       const { definition, longName, target, origin } = findTool(toolset.list(), name) ?? {};
       if (!definition || !longName || !origin) return undefined;

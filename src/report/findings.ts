@@ -219,7 +219,7 @@ const RULES: readonly Rule[] = [
 ];
 
 const TROUBLES: Record<Trouble, [Level, (total: number) => string]> = {
-  unknown_tool: ["problem", (total) => `made ${plural(total, "call")} to a tool that does not exist`],
+  unknown_tool: ["problem", (total) => `made ${plural(total, "call")} to a tool that does not exist or is denied`],
   invalid_arguments: ["problem", (total) => `sent arguments that break the tool's schema in ${plural(total, "call")}`],
   error: ["problem", (total) => `got a JSON-RPC error for ${plural(total, "call")}`],
   no_reply: ["problem", (total) => `got no reply to ${plural(total, "call")}`],

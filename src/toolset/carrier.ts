@@ -55,6 +55,10 @@ export interface Front {
   rootsChanged(): void;
   /** Throws the real server's `RpcError`. Gives what ends the subscription. */
   subscribe(uri: string): Promise<Unsubscribe>;
+  /** Settles when each server has had the time to start that its entry gives it. */
+  started(): Promise<unknown>;
+  /** A sentence for each server whose tools are missing now. */
+  absent(): string[];
   /** Why a tool that the client may know of is not there. */
   whyMissing(name: string): string | undefined;
 }

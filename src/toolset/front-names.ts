@@ -14,7 +14,9 @@ const KEY_SHARE = 20;
 const LONGEST_LISTED = 40;
 const LISTABLE = new RegExp(`^[\\w-]{1,${LONGEST_LISTED}}$`);
 const LISTED_HASH_LENGTH = 6;
-const LISTED_KEY_SHARE = 10;
+const LISTED_KEY_SHARE = 6;
+/** A word is cut to no fewer letters, which leaves `create` and `delete` whole. */
+const SHORTEST_WORD = 6;
 
 /**
  * The tool-name prefix for each server key: the key itself, if it is safe. No prefix holds `___` or ends in `_`,
@@ -86,10 +88,17 @@ function listedStart({ prefix, name }: { prefix: string; name: string }): string
   return key + SEPARATOR + withoutMiddle(plain, room - key.length);
 }
 
-/** Takes words out of the middle until a name fits. The verb, which a user approves by, is its first word or its last. */
+/**
+ * Cuts long words short, and if that is not enough takes words out of the middle, until a name fits. The verb, which a user
+ * approves by, may be any word, but is mostly the first or the last.
+ */
 function withoutMiddle(name: string, room: number): string {
   const words = name.split(/(?=[_-])|(?<=[a-z\d])(?=[A-Z])/);
   if (words.length > 2 * room) words.splice(room, words.length - 2 * room);
+  for (let most = room; most >= SHORTEST_WORD && words.length > 1; most--) {
+    const cut = words.map((word) => word.slice(0, most + (/^[_-]/.test(word) ? 1 : 0))).join("");
+    if (cut.length <= room) return cut;
+  }
   while (words.length > 2 && words.join("").length > room) words.splice(Math.floor((words.length - 1) / 2), 1);
   return words.join("").slice(0, room);
 }

@@ -114,6 +114,8 @@ export interface Toolset {
   call(name: string, args: JsonObject, context: CallContext): Promise<ToolResult>;
   /** The real tool behind a call that only forwards, for the event log. */
   unwrap?(name: string, args: JsonObject): { name: string; args: unknown } | undefined;
+  /** Whether a tool of this name exists, and the user's settings keep it from the client. */
+  withholds?(name: string): boolean;
   /** The other names of a tool whose name was shortened, for the event log. */
   aliases?(name: string): string[] | undefined;
   /** The name that the source gave a tool, when a mode renamed it. */

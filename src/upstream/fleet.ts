@@ -23,6 +23,8 @@ export interface Fleet {
   readonly ready: Promise<void>;
   /** The same, but without waiting for a server that is itself waiting for the client. */
   readonly opened: Promise<unknown>;
+  /** Like `ready`, but a server whose entry gives it longer to start is waited for. */
+  readonly started: Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -44,6 +46,8 @@ export interface Launch {
 
 /** A server that has asked something, and is still not listed after this long, is taken to be waiting for the answer. */
 const BLOCKED_MS = 1000;
+/** A search waits for a slow start, and Codex and the official SDK give up on a call after 60 s. */
+const LONGEST_START_MS = 45_000;
 
 /** Starts the servers side by side. */
 export function startFleet(
@@ -73,6 +77,7 @@ export function startFleet(
     return {
       server,
       liaison,
+      startMs,
       prefix: prefixes.get(key) ?? key,
       forward: forwardTo(server, liaison, own, secrets),
     };
@@ -117,6 +122,9 @@ export function startFleet(
     routes: () => routes,
     ready,
     opened: Promise.race([ready, Promise.all(startedOrBlocked)]),
+    started: Promise.all(
+      upstreams.map(({ server, startMs }) => within(Math.min(startMs, LONGEST_START_MS), server.started())),
+    ),
     async close() {
       await Promise.all(upstreams.map(({ server }) => server.close()));
     },

@@ -10,8 +10,12 @@ import type { Guest } from "./carry/callers.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Fleets } from "./fleets.ts";
 import { holdersOf } from "./routes.ts";
+import { SAME_FRONT } from "./same-front.ts";
 import type { Servers } from "./servers-file.ts";
 import type { Supervised } from "./supervisor.ts";
+
+/** It is in every search's result for as long as the server is down. */
+const LONGEST_CAUSE = 200;
 
 /** Takes what one client says of itself to its servers. `unusable` are the entries that were never started. */
 export function frontFor(guest: Guest, fleets: Fleets, unusable: Servers["leftOut"], secrets: Redactor): Front {
@@ -65,6 +69,18 @@ export function frontFor(guest: Guest, fleets: Fleets, unusable: Servers["leftOu
       if (ends.length > 0) return () => Promise.all(ends.map((end) => end())).then(() => {});
       await tries[0];
       throw new RpcError(INVALID_PARAMS, `No upstream server takes a subscription to ${clip(uri, 300)}`);
+    },
+
+    started: async () => fleets.of(guest)?.started,
+
+    absent() {
+      const down = upstreams().flatMap(({ server }) =>
+        server.client() || server.trouble() === SAME_FRONT ? [] : { server: server.key, reason: server.trouble() },
+      );
+      return [...down, ...unusable.filter(({ state }) => state === "failed")].map(
+        ({ server, reason }) =>
+          `The tools of ${JSON.stringify(server)} could not be searched. ${clip(secrets.hide(reason), LONGEST_CAUSE)}`,
+      );
     },
 
     whyMissing(name) {

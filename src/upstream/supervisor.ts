@@ -25,6 +25,8 @@ export interface Supervised {
   facts(): ServerFacts | undefined;
   /** Why a tool that it lists, under this name of its own, is not among `listings`. */
   whyLeftOut(tool: string): string | undefined;
+  /** Whether it lists this tool, and its entry's filter keeps it out. */
+  withholds(tool: string): boolean;
   /** Why it is not up. */
   trouble(): string;
   /** Settles when the start in progress, if any, has succeeded or failed. */
@@ -90,6 +92,7 @@ export function supervise({
   const changes = relisting({ refresh: (kinds) => live && refresh(live, kinds), onRestless }, closing.signal);
   const leaving = new Set<Promise<void>>();
   let listings = NO_LISTINGS;
+  const withheld = new Set<string>();
   let live: Connected | undefined;
   /** The client of the start in progress, or `live`. */
   let newest: Connected | undefined;
@@ -155,9 +158,10 @@ export function supervise({
       losses.push(loss);
       if (tool !== undefined) leftOut.set(tool, loss);
     }
-    if (kinds.includes("tools")) leftOut.clear();
+    if (kinds.includes("tools")) for (const known of [leftOut, withheld]) known.clear();
     const fetched = await fetchListings(client, kinds, note, { log: logRepair, more: repairTool });
     const tools = fetched.tools?.filter(({ name }) => offers?.(name) ?? true);
+    for (const { name } of fetched.tools ?? []) if (offers?.(name) === false) withheld.add(name);
     return tools ? { ...fetched, tools: withoutTaskTools(tools, note) } : fetched;
   }
 
@@ -234,6 +238,7 @@ export function supervise({
     started: () => starting,
     facts: () => newest,
     whyLeftOut: (tool) => leftOut.get(tool),
+    withholds: (tool) => withheld.has(tool),
     changes,
     check(client, mayRestart) {
       checking ??= check(client, mayRestart).finally(() => {

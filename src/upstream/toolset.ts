@@ -1,6 +1,7 @@
 import type { CompleteResult, GetPromptResult, ReadResourceResult } from "@modelcontextprotocol/client";
 import type { JsonObject } from "../system/json.ts";
 import { RpcError, UnknownToolError } from "../toolset/errors.ts";
+import { SEPARATOR } from "../toolset/names.ts";
 import { errorResult } from "../toolset/results.ts";
 import type { CallContext, ToolResult, Toolset } from "../toolset/types.ts";
 import type { Guest } from "./carry/callers.ts";
@@ -54,6 +55,12 @@ export function forwardingToolset(
 
   return {
     list: () => routes().tools,
+
+    withholds: (name) =>
+      fleet().upstreams.some(
+        ({ prefix, server }) =>
+          name.startsWith(prefix + SEPARATOR) && server.withholds(name.slice((prefix + SEPARATOR).length)),
+      ),
 
     async call(name, args, context) {
       const route = routes().toolRoutes.get(name);

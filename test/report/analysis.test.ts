@@ -51,7 +51,10 @@ describe("findings", () => {
       "called 1 hidden tool, on no page that it fetched: x",
       begun().call("x", {}, { hidden: true }).call("nope", {}, { hidden: true, outcome: "unknown_tool" }),
     ],
-    ["made 1 call to a tool that does not exist: nope", begun().call("nope", {}, { outcome: "unknown_tool" })],
+    [
+      "made 1 call to a tool that does not exist or is denied: nope",
+      begun().call("nope", {}, { outcome: "unknown_tool" }),
+    ],
     [
       "sent arguments that break the tool's schema in 1 call: a",
       begun().call("a", {}, { outcome: "invalid_arguments" }),

@@ -97,6 +97,36 @@ test.each(["full", "dispatch"])("in %s mode, a call to a tool that is missing sa
   expect(JSON.stringify(await call("one___never"))).toContain("Unknown tool: one___never");
 });
 
+test("call_tool says that a tool is withheld, and suggests no other", async () => {
+  const TOOLS = JSON.stringify(["drop", "drops", "wipe"].map((name) => tool(name)));
+  const one = { ...quirkyServer("", { TOOLS }), disabled_tools: ["wipe"] };
+  await using server = await front({ one }, ["--mode", "dispatch", "--deny", "drop"]);
+  const call = async (name) => textOf(await server.call("call_tool", { name }));
+  for (const name of ["one___drop", "one___wipe"])
+    expect(await call(name)).toBe(`Unknown tool: ${name}. The user's settings withhold it.`);
+  expect(await call("one___dropz")).toContain("Did you mean one___drops?");
+});
+
+test("call_tool leaves a value spelt as another type to the real server, as it was written", async () => {
+  const properties = {
+    count: { anyOf: [{ type: "integer", maximum: 9 }, { type: "null" }] },
+    ids: { type: "array", items: { type: "string" } },
+    dry: { type: "boolean" },
+  };
+  const inputSchema = { type: "object", properties, required: ["count"] };
+  const TOOLS = JSON.stringify([{ name: "echo", inputSchema }]);
+  await using server = await front({ one: quirkyServer("", { TOOLS }) }, ["--mode", "dispatch"]);
+  const call = async (args) => textOf(await server.call("call_tool", { name: "one___echo", arguments: args }));
+  for (const args of [
+    { count: "1", dry: "true" },
+    { count: 1, ids: '["a"]', dry: null },
+    { count: 1, ids: [7] },
+  ])
+    expect(await call(args)).toContain(JSON.stringify(args));
+  for (const args of [{ count: "one" }, { count: "10" }, { dry: "true" }, { count: "1", dry: "[]" }])
+    expect(await call(args)).toStartWith("Invalid arguments for one___echo");
+});
+
 test("an empty cursor is followed, and ends the listing if it leads to nothing new", async () => {
   const TOOLS = JSON.stringify([tool("a"), tool("b")]);
   await using server = await front({

@@ -61,6 +61,8 @@ test("a listed name is changed only where a client would refuse it, keeps its ve
       ["filesystem", "list_directory_with_sizes"],
       ["s", "docs:get.page"],
       ["s", "天気"],
+      ["chrome-devtools", "performance_start_trace"],
+      ["chrome-devtools", "performance_analyze_insight"],
       ["github-enterprise", "admin_organization_repository_branch_protection_rule_delete"],
       ["awslabs-elasticache-mcp-server-prod", "deleteServerlessCacheSnapshot"],
     ),
@@ -69,8 +71,10 @@ test("a listed name is changed only where a client would refuse it, keeps its ve
       "filesystem___list_directory_with_sizes",
       "s___docs_get_page_6964b4",
       "s___tool_e95d6c",
-      "github-ent___admin_rule_delete_2ce78c",
-      "awslabs-el___deleteCacheSnapshot_31e61d",
+      "chrome___performance_start_trace_2335cb",
+      "chrome___performa_analyze_insight_d2279e",
+      "github___admin_rule_delete_2ce78c",
+      "awslab___deleteServerCacheSnapsh_31e61d",
     ]
   `);
 });

@@ -43,6 +43,26 @@ test("servers start side by side, and a slow one joins the listing when it is re
   expect(await keysOf(server)).toEqual(["slow", "good"]);
 });
 
+test("a search names a server that is still starting, and waits for one whose entry gives it time", async () => {
+  const GATE = join(scratch(), "open");
+  const slow = quirkyServer("gated", { GATE });
+  const options = { env: { MCP_UPSTREAM_WAIT_MS: "1" } };
+  const args = ["--mode", "dispatch", "--search-tool-name", "find"];
+  await using hasty = await front({ slow }, args, options);
+  await using patient = await front({ slow: { ...slow, startup_timeout_sec: 60 } }, args, options);
+  const found = patient.call("find", { query: "echo" });
+  const called = patient.call("call_tool", { name: "slow___echo", arguments: {} });
+  await patient.state("slow", "late");
+  expect(dataOf(await hasty.call("find", { query: "echo" }))).toEqual({
+    tools: [],
+    unavailable: ['The tools of "slow" could not be searched. It is still starting.'],
+  });
+  writeFileSync(GATE, "");
+  expect(Object.keys(dataOf(await found))).toEqual(["tools"]);
+  expect(dataOf(await found).tools[0].name).toBe("slow___echo");
+  expect((await called).result.isError).toBeUndefined();
+});
+
 test("a server that never answers is reported and started again", async () => {
   await using server = await front({ mute: quirkyServer("silent") }, [], { env: { MCP_UPSTREAM_TIMEOUT_MS: "100" } });
   expect(await namesOf(server)).toEqual([]);
