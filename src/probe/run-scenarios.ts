@@ -8,7 +8,7 @@ import type { Transport } from "./harness/test-server.ts";
 import type { ToolsUnderTest } from "./harness/tools-under-test.ts";
 import { NeverReached, runTrial } from "./harness/trial.ts";
 import type { Judgement, Probe, Scenario } from "./scenario.ts";
-import { unjudged } from "./scenario.ts";
+import { CannotJudge, cannotJudge, unjudged } from "./scenario.ts";
 
 export interface ScenarioResult extends Judgement {
   scenario: string;
@@ -80,6 +80,7 @@ export async function probeClient(client: ClientUnderTest, options: ProbeOptions
         `The client cannot be judged, since it does not carry out a plain call either${stderr ? `:\n${stderr}` : "."}`,
       );
     } catch (error) {
+      if (error instanceof CannotJudge) return cannotJudge(error.message);
       if (error instanceof NeverReached && scenarios.length > jobs) await runControl();
       return unjudged("error", messageOf(error));
     }

@@ -64,3 +64,23 @@ export const info = (summary: string, measured: JsonObject): Judgement => ({ ver
 export function unjudged(verdict: "skipped" | "error", summary: string): Judgement {
   return { verdict, summary, measured: {} };
 }
+
+const CANNOT_JUDGE = "Cannot judge: ";
+
+/**
+ * The client did nothing wrong that we saw, but the run does not answer the question. That is `skipped`, since an `error`
+ * means that something broke, and exits 1. `reason` is a clause, as in "the agent stopped after 2 steps".
+ */
+export function cannotJudge(reason: string): Judgement {
+  return unjudged("skipped", CANNOT_JUDGE + reason);
+}
+
+/** Thrown from anywhere in a scenario, it gives `cannotJudge` with its message as the reason. */
+export class CannotJudge extends Error {
+  override name = "CannotJudge";
+}
+
+/** Tells such a result from one that was skipped because it does not apply. */
+export function isCannotJudge({ verdict, summary }: Pick<Judgement, "verdict" | "summary">): boolean {
+  return verdict === "skipped" && summary.startsWith(CANNOT_JUDGE);
+}
