@@ -108,6 +108,7 @@ export const COMMANDS: Record<string, Entry> = {
       "mcp-rig probe --config my-tools.json",
       "mcp-rig probe --client codex --model gpt-5.5 --scenario footprint,list_changed",
       'mcp-rig probe --command "python agent.py {mcp_config}"',
+      "mcp-rig probe --client my-agent.yaml --client codex",
       "mcp-rig probe --json > baseline.json; mcp-rig probe --baseline baseline.json",
       "mcp-rig probe --guided --client desktop",
     ],

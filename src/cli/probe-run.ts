@@ -24,7 +24,7 @@ export interface ProbeFlags extends Flags, OutputFlags {
   client?: string[];
   bin?: string;
   model?: string;
-  command?: string;
+  command?: string[];
   arg?: string[];
   env?: string[];
   guided?: boolean;
@@ -87,7 +87,7 @@ async function probeAll(flags: ProbeFlags): Promise<ClientResults[]> {
   const {
     client = [],
     bin,
-    command,
+    command = [],
     model,
     arg = [],
     scenario = [],
@@ -98,11 +98,10 @@ async function probeAll(flags: ProbeFlags): Promise<ClientResults[]> {
   } = flags;
   if (flags.clientConfig !== undefined)
     throw new UserError("--client-config needs --guided. Other runs never touch a client's config.");
-  const clients = client.map((name) => name.toLowerCase());
-  const clientsUnderTest = chooseClients({
-    clients,
+  const clientsUnderTest = await chooseClients({
+    clients: client,
     bin,
-    command,
+    commands: command,
     model,
     args: arg,
     env: variablesIn(flags.env ?? []),

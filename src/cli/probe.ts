@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { type Command, Option } from "commander";
 import { runSdkAgent } from "../clients/launch/sdk-agent.ts";
@@ -17,10 +18,14 @@ const listed = (value: string, earlier: string[] = []): string[] => [
 export function defineProbe(command: Command): void {
   command
     .optionsGroup("Clients:")
-    .option("--client <names>", `${CLIENT_NAMES.join(", ")} (default: each one found)`, listed)
+    .option(
+      "--client <names>",
+      `${CLIENT_NAMES.join(", ")}, or a JSON or YAML file that describes one (default: each one found)`,
+      (value, earlier: string[] = []) => (existsSync(value) ? [...earlier, value] : listed(value, earlier)),
+    )
     .option("--bin <path>", "the executable of the one client named")
     .option("--model <name>", "the model name to give the client; it can change how tools are offered")
-    .option("--command <line>", "run your own agent; it is given {mcp_config}, {model_url} and more")
+    .option("--command <line>", "run your own agent; it is given {mcp_config}, {model_url} and more", repeated)
     .option("--arg <argument>", "add an argument to the client's command line", repeated)
     .option("--env <name=value>", "add a variable to the client's environment", repeated)
     .option("--guided", "for a windowed client: install canary tools and print a prompt to paste")

@@ -52,6 +52,7 @@ export const claudeCode: Client = {
           ...(toolTimeoutMs && { MCP_TOOL_TIMEOUT: String(toolTimeoutMs) }),
         },
         files: { "mcp.json": JSON.stringify({ mcpServers }) },
+        version: { args: ["--version"] },
       };
     },
   },

@@ -35,7 +35,6 @@ export const codex: Client = {
   rules: codexRules,
   launch: {
     program: "codex",
-    signIn: (server) => ["mcp", "login", "--no-browser", server],
     invoke({ home, modelUrl, model, prompt, servers, toolTimeoutMs }) {
       const config = [
         keys({ model, model_provider: "scripted", check_for_update_on_startup: false, approval_policy: "never" }),
@@ -53,6 +52,8 @@ export const codex: Client = {
         args: ["exec", "--skip-git-repo-check", prompt],
         env: { CODEX_HOME: join(home, ".codex"), OPENAI_API_KEY: MADE_UP_KEY },
         files: { ".codex/config.toml": `${config.join("\n")}\n` },
+        signIn: { args: ["mcp", "login", "--no-browser", ...Object.keys(servers).slice(0, 1)] },
+        version: { args: ["--version"] },
       };
     },
   },

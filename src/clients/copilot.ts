@@ -1,7 +1,10 @@
 import { join } from "node:path";
 import { copilotFolder } from "./folders.ts";
 import { copilotGuards } from "./guards/copilot.ts";
+import { described } from "./launch/description.ts";
 import type { Client } from "./types.ts";
+
+const EACH_SERVER = { tools: ["*"], timeout: "{tool_timeout_ms}" };
 
 export const copilot: Client = {
   name: "copilot",
@@ -21,5 +24,25 @@ export const copilot: Client = {
     reader: async () => (await import("./reading/copilot.ts")).readCopilot,
     guards: copilotGuards,
     reload: "Quit Copilot CLI and reopen it.",
+  },
+  launch: {
+    // AWS has a `copilot` too.
+    onlyIfNamed: true,
+    ...described({
+      command: ["copilot", "-p", "{prompt}", "--allow-all-tools", "--disable-builtin-mcps", "--no-auto-update"],
+      version: ["copilot", "--no-auto-update", "--version"],
+      api: "chat",
+      env: {
+        COPILOT_OFFLINE: "true",
+        COPILOT_PROVIDER_BASE_URL: "{model_url}/v1",
+        COPILOT_PROVIDER_API_KEY: "{api_key}",
+        COPILOT_MODEL: "{model}",
+      },
+      files: { ".copilot/mcp-config.json": { mcpServers: "{servers}" } },
+      server: {
+        stdio: { type: "local", command: "{server_program}", args: "{server_args}", ...EACH_SERVER },
+        http: { type: "http", url: "{server_url}", ...EACH_SERVER },
+      },
+    }),
   },
 };

@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { homeFolder } from "./folders.ts";
 import { geminiGuards } from "./guards/gemini.ts";
-import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
+import { described } from "./launch/description.ts";
 import { geminiName, geminiRules } from "./rules/gemini.ts";
 import type { Client } from "./types.ts";
+
+const EACH_SERVER = { trust: true, timeout: "{tool_timeout_ms}" };
 
 export const gemini: Client = {
   name: "gemini",
@@ -26,33 +28,27 @@ export const gemini: Client = {
     modelName: geminiName,
   },
   rules: geminiRules,
-  launch: {
-    program: "gemini",
-    invoke(task) {
-      // With no model named, it first asks a model which model to use.
-      const { home, modelUrl, model = "gemini-2.5-pro", prompt, toolTimeoutMs } = task;
-      const settings = {
+  launch: described({
+    command: ["gemini", "-p", "{prompt}", "-m", "{model}"],
+    version: ["gemini", "--version"],
+    api: "gemini",
+    // With no model named, it first asks a model which model to use.
+    model: "gemini-2.5-pro",
+    env: { GEMINI_CLI_HOME: "{home}", GEMINI_CLI_TRUST_WORKSPACE: "true" },
+    files: {
+      ".gemini/settings.json": {
         security: { auth: { selectedType: "gemini-api-key" } },
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         privacy: { usageStatisticsEnabled: false },
         telemetry: { enabled: false },
-        mcpServers: mapServers(task, (server) => ({
-          ...("url" in server ? { httpUrl: server.url } : server),
-          trust: true,
-          timeout: toolTimeoutMs,
-        })),
-      };
-      return {
-        args: ["-p", prompt, "-m", model],
-        env: {
-          GEMINI_CLI_HOME: home,
-          GEMINI_API_KEY: MADE_UP_KEY,
-          GOOGLE_GEMINI_BASE_URL: modelUrl,
-          GEMINI_CLI_TRUST_WORKSPACE: "true",
-        },
-        // The empty .env ends its search for one, which would otherwise climb out of the home folder.
-        files: { ".gemini/settings.json": JSON.stringify(settings), ".gemini/.env": "" },
-      };
+        mcpServers: "{servers}",
+      },
+      // This ends its search for a .env, which would otherwise climb out of the home folder.
+      ".gemini/.env": "",
     },
-  },
+    server: {
+      stdio: { command: "{server_program}", args: "{server_args}", ...EACH_SERVER },
+      http: { httpUrl: "{server_url}", ...EACH_SERVER },
+    },
+  }),
 };

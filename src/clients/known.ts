@@ -11,10 +11,11 @@ import { homeFolder } from "./folders.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
 import { OTHER, otherProgram, ownerOfFile } from "./other-programs.ts";
+import { qwen } from "./qwen.ts";
 import type { Client, ClientConfig, ConfigPlace, Host, RuledClient, RunnableClient } from "./types.ts";
 import { vscode } from "./vscode.ts";
 
-const CLIENTS: readonly Client[] = [desktop, claudeCode, cursor, vscode, codex, gemini, opencode, copilot];
+const CLIENTS: readonly Client[] = [desktop, claudeCode, cursor, vscode, codex, gemini, opencode, copilot, qwen];
 
 export const CLIENT_CONFIGS: readonly ClientConfig[] = CLIENTS.flatMap(({ name, title, config }) =>
   config ? { name, title, ...config } : [],

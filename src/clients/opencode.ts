@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { opencodeFolder } from "./folders.ts";
 import { opencodeGuards } from "./guards/opencode.ts";
-import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
+import { type Description, described } from "./launch/description.ts";
 import { opencodeRules } from "./rules/opencode.ts";
 import type { Client } from "./types.ts";
 
@@ -39,47 +39,47 @@ export const opencode: Client = {
         : 'opencode wants "type": "local" with the command and its arguments in one list, or "type": "remote" with a "url".',
   },
   rules: opencodeRules,
-  launch: {
-    program: "opencode",
-    signIn: (server) => ["mcp", "auth", server],
-    invoke(task) {
-      const { home, modelUrl, model = "scripted", prompt, toolTimeoutMs } = task;
-      const config = {
+  launch: described(likeOpencode("opencode")),
+};
+
+/** opencode, or a fork that has put its own name on the program and its variables. */
+export function likeOpencode(program: string, env: Description["env"] = {}): Description {
+  const prefix = program.toUpperCase();
+  const switchedOff = ["PROJECT_CONFIG", "AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"];
+  return {
+    command: [program, "run", "{prompt}"],
+    version: [program, "--version"],
+    signIn: [program, "mcp", "auth", "{server_name}"],
+    api: "chat",
+    env: {
+      OPENAI_API_KEY: "{api_key}",
+      [`${prefix}_CONFIG`]: `{home}/${program}.json`,
+      ...Object.fromEntries(switchedOff.map((name) => [`${prefix}_DISABLE_${name}`, "1"])),
+      ...env,
+    },
+    files: {
+      [`${program}.json`]: {
         autoupdate: false,
         share: "disabled",
-        model: `scripted/${model}`,
+        model: "scripted/{model}",
         provider: {
           scripted: {
             npm: "@ai-sdk/openai-compatible",
-            options: { baseURL: `${modelUrl}/v1`, apiKey: "{env:OPENAI_API_KEY}" },
+            options: { baseURL: "{model_url}/v1", apiKey: "{env:OPENAI_API_KEY}" },
             // It withholds images from a model that is not declared to read them.
-            models: { [model]: { attachment: true, modalities: { input: ["text", "image"], output: ["text"] } } },
+            models: { "{model}": { attachment: true, modalities: { input: ["text", "image"], output: ["text"] } } },
           },
         },
         enabled_providers: ["scripted"],
-        mcp: mapServers(task, (server) => ({
-          ...("url" in server
-            ? { type: "remote", ...server }
-            : { type: "local", command: [server.command, ...server.args] }),
-          timeout: toolTimeoutMs,
-        })),
-      };
-      return {
-        args: ["run", prompt],
-        env: {
-          OPENAI_API_KEY: MADE_UP_KEY,
-          OPENCODE_CONFIG: join(home, "opencode.json"),
-          OPENCODE_DISABLE_PROJECT_CONFIG: "1",
-          OPENCODE_DISABLE_AUTOUPDATE: "1",
-          OPENCODE_DISABLE_MODELS_FETCH: "1",
-          OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
-          OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
-        },
-        files: { "opencode.json": JSON.stringify(config) },
-      };
+        mcp: "{servers}",
+      },
     },
-  },
-};
+    server: {
+      stdio: { type: "local", command: "{server_command}", timeout: "{tool_timeout_ms}" },
+      http: { type: "remote", url: "{server_url}", timeout: "{tool_timeout_ms}" },
+    },
+  };
+}
 
 function namesServers(file: string): boolean {
   try {

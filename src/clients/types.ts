@@ -42,12 +42,12 @@ export type RunnableClient = Pick<Client, "name" | "title" | "rules"> & LaunchFa
 export type RuledClient = Pick<Client, "name" | "title"> & ToolRules;
 
 /** How to run a client with no account, against the scripted model. */
-interface LaunchFacts {
+export interface LaunchFacts {
   /** The name of its executable. */
   program: string;
   invoke(task: Task): Invocation;
-  /** The arguments that sign in to an HTTP server before a run, for a client that has such a command. */
-  signIn?(server: string): string[];
+  /** Unrelated programs have that name too, so finding one on the PATH is no reason to run it. */
+  onlyIfNamed?: true;
 }
 
 /** The system that a client runs on. */

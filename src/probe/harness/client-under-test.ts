@@ -1,7 +1,9 @@
-import { basename, extname, isAbsolute } from "node:path";
+import { basename, extname, isAbsolute, resolve } from "node:path";
 import { RUNNABLE_CLIENTS } from "../../clients/known.ts";
+import { described } from "../../clients/launch/description.ts";
 import { isolated, makeHome, removeHome } from "../../clients/launch/isolation.ts";
-import { anchored, invokeAgent, splitCommand } from "../../clients/launch/own-agent.ts";
+import { anchored, givenToAgents, invokeAgent, splitCommand } from "../../clients/launch/own-agent.ts";
+import { readDescription } from "../../clients/launch/read-description.ts";
 import { SDK_VERSIONS } from "../../clients/launch/sdk-sessions.ts";
 import type { Invocation, Task } from "../../clients/launch/task.ts";
 import type { RunnableClient } from "../../clients/types.ts";
@@ -13,18 +15,19 @@ import { UserError } from "../../system/user-error.ts";
 import { series } from "../../system/words.ts";
 
 /** A client that is ready to be probed. */
-export interface ClientUnderTest extends Pick<RunnableClient, "signIn" | "rules"> {
+export interface ClientUnderTest extends Pick<RunnableClient, "rules"> {
   name: string;
   command: string;
   invoke(task: Omit<Task, "model">): Invocation;
-  /** What its `--version` prints. Without that, the version that it gives the server is used. */
+  /** What its version command prints. Without that, the version that it gives the server is used. */
   version(): Promise<string | undefined>;
 }
 
 export interface ClientChoice {
+  /** Names of built-in clients, and paths of descriptions. */
   clients: readonly string[];
   bin?: string;
-  command?: string;
+  commands: readonly string[];
   model?: string;
   /** Added to the client's own arguments and variables. */
   args: readonly string[];
@@ -35,76 +38,115 @@ const RUNNABLE_NAMES = RUNNABLE_CLIENTS.map(({ name }) => name);
 export const CLIENT_NAMES: readonly string[] = [...RUNNABLE_NAMES, ...Object.keys(SDK_VERSIONS)];
 
 /** The clients asked for, or else each one on the PATH and the two SDKs. */
-export function chooseClients({ clients, bin, command, model, args, env }: ClientChoice): ClientUnderTest[] {
-  if (bin !== undefined && !(clients.length === 1 && RUNNABLE_NAMES.includes(clients[0] ?? ""))) {
-    throw new UserError(`--bin needs one --client: ${series(RUNNABLE_NAMES, "or")}.`);
+export async function chooseClients(choice: ClientChoice): Promise<ClientUnderTest[]> {
+  const { clients, bin, commands, model, args, env } = choice;
+  const asked = new Map(clients.map((typed) => [isFile(typed) ? resolve(typed) : typed.toLowerCase(), typed]));
+  const [first = ""] = asked.keys();
+  if (bin !== undefined && !(asked.size === 1 && (isFile(first) || RUNNABLE_NAMES.includes(first)))) {
+    throw new UserError(`--bin needs one --client: ${series([...RUNNABLE_NAMES, "a file"], "or")}.`);
   }
-  const found = CLIENT_NAMES.filter((name) =>
-    RUNNABLE_CLIENTS.every((each) => each.name !== name || findProgram(each.program)),
-  );
-  const names = clients.length > 0 || command !== undefined ? [...new Set(clients)] : found;
-  const chosen = [...names.map((name) => named(name, bin)), ...(command === undefined ? [] : [ownAgent(command)])];
+  const chosen: BareClient[] = [];
+  for (const typed of asked.size + commands.length > 0 ? asked.values() : found())
+    chosen.push(isFile(typed) ? await fromFile(typed, bin) : named(typed.toLowerCase(), bin));
+  chosen.push(...ownAgents(commands));
+  const twice = chosen.find(({ name }, at) => chosen.findIndex((other) => other.name === name) < at);
+  if (twice)
+    throw new UserError(`Two clients are named ${JSON.stringify(twice.name)}. Change the name in a description.`);
   return chosen.map((client) => ({
     ...client,
     invoke(task) {
       const own = client.invoke({ ...task, model });
       return { ...own, args: [...own.args, ...args], env: { ...own.env, ...env } };
     },
+    version: async () => client.knownVersion ?? askVersion(client, env),
   }));
 }
 
-type BareClient = Omit<ClientUnderTest, "invoke"> & Pick<RunnableClient, "invoke">;
+type BareClient = Omit<ClientUnderTest, "invoke" | "version"> &
+  Pick<RunnableClient, "invoke"> & { knownVersion?: string };
+
+const isFile = (typed: string): boolean => /[./\\]/.test(typed);
+
+function found(): string[] {
+  const present = RUNNABLE_CLIENTS.filter(({ program, onlyIfNamed }) => !onlyIfNamed && findProgram(program));
+  return [...present.map(({ name }) => name), ...Object.keys(SDK_VERSIONS)];
+}
+
+/** A missing program is not refused here: it fails to start, and each of its results says so. */
+const located = (program: string): string => findProgram(program) ?? anchored(program);
+
+/** An agent's interpreter and helpers may lie anywhere on the user's PATH. */
+const usersPath = (): Environment => ({ PATH: process.env.PATH ?? "" });
 
 function named(name: string, bin: string | undefined): BareClient {
-  const sdkVersion = Object.entries(SDK_VERSIONS).find(([sdk]) => sdk === name)?.[1];
-  if (sdkVersion) {
+  const knownVersion = Object.entries(SDK_VERSIONS).find(([sdk]) => sdk === name)?.[1];
+  if (knownVersion) {
     const { command, args } = selfCommand();
     const invoke = (task: Task): Invocation => invokeAgent([...args, "probe", "--be-agent", name], task);
-    return { name, command, invoke, version: async () => sdkVersion };
+    return { name, command, invoke, knownVersion };
   }
   const client = RUNNABLE_CLIENTS.find((each) => each.name === name);
   if (!client) {
-    const hint = didYouMean(name, CLIENT_NAMES);
+    const choices = series([...CLIENT_NAMES, "the path of a description"], "or");
     throw new UserError(
-      `There is no client ${JSON.stringify(name)} to run.${hint} Use ${series(CLIENT_NAMES, "or")}, or --guided.`,
+      `There is no client ${JSON.stringify(name)} to run.${didYouMean(name, CLIENT_NAMES)} Use ${choices}, or --guided.`,
     );
   }
-  // A missing program is not refused here: it fails to start, and each of its results says so.
-  const command = findProgram(bin ?? client.program) ?? anchored(bin ?? client.program);
+  return { name, command: located(bin ?? client.program), invoke: client.invoke, rules: client.rules };
+}
+
+async function fromFile(path: string, bin: string | undefined): Promise<BareClient> {
+  const { name, dir, ...description } = await readDescription(path);
+  const { program, invoke } = described(description, dir);
   return {
     name,
-    command,
-    invoke: client.invoke,
-    signIn: client.signIn,
-    rules: client.rules,
-    version: () => askVersion(client, command),
+    command: bin === undefined ? (findProgram(program, process.env, dir) ?? program) : located(bin),
+    invoke(task) {
+      const given = givenToAgents({ ...task, model: task.model ?? description.model });
+      const own = invoke(task);
+      return { ...own, env: { ...usersPath(), ...given.env, ...own.env }, files: { ...given.files, ...own.files } };
+    },
   };
+}
+
+/** Each is named after its script. Those with the same script are told apart by the words in which they differ. */
+function ownAgents(lines: readonly string[]): BareClient[] {
+  const agents = [...new Set(lines)].map((line) => ({ line, words: splitCommand(line), client: ownAgent(line) }));
+  const names = agents.map(({ words, client: { name } }) => {
+    const alike = agents.filter(({ client }) => client.name === name);
+    return [name, ...words.filter((word) => !alike.every((other) => other.words.includes(word)))].join(" ");
+  });
+  const isUnique = (name?: string): name is string => names.filter((other) => other === name).length === 1;
+  return agents.map(({ line, client }, at) => {
+    const name = names[at];
+    return { ...client, name: isUnique(name) ? name : line };
+  });
 }
 
 function ownAgent(line: string): BareClient {
   const [program, ...words] = splitCommand(line);
   if (!program) throw new UserError("--command is empty. Give the command line that starts your agent.");
-  const args = words.map(anchored);
+  const args = words.map((word) => anchored(word));
   return {
     name: basename(args.find((arg, at) => arg !== words[at] || (isAbsolute(arg) && extname(arg) !== "")) ?? program),
     command: findProgram(program) ?? program,
     invoke(task) {
       const invocation = invokeAgent(args, task);
-      // An agent's interpreter and helpers may lie anywhere on the user's PATH.
-      return { ...invocation, env: { ...invocation.env, PATH: process.env.PATH ?? "" } };
+      return { ...invocation, env: { ...invocation.env, ...usersPath() } };
     },
-    version: async () => undefined,
   };
 }
 
-async function askVersion(client: RunnableClient, command: string): Promise<string | undefined> {
+async function askVersion(client: BareClient, env: Environment): Promise<string | undefined> {
   const home = makeHome();
   try {
     const invocation = client.invoke({ home, modelUrl: "http://model.invalid", prompt: "", servers: {} });
-    const { stdout } = await runChild(isolated(command, home, { ...invocation, args: ["--version"] }), {
-      timeoutMs: 30_000,
-    });
-    return /\d+\.\d+\.\d+[\w.+-]*/.exec(stdout)?.[0];
+    if (!invocation.version) return undefined;
+    const launch = isolated(client.command, home, { ...invocation, env: { ...invocation.env, ...env } });
+    const { stdout, stderr, code } = await runChild({ ...launch, ...invocation.version }, { timeoutMs: 60_000 });
+    // A crash names the version of its runtime.
+    if (code !== 0) return undefined;
+    return /\d+(\.\d+)+([\w.+-]*\w)?/.exec(stdout.trim() || stderr)?.[0];
   } catch {
     return undefined;
   } finally {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { isolated, makeHome, removeHome } from "../../clients/launch/isolation.ts";
+import { runSetup } from "../../clients/launch/setup.ts";
 import type { ServerAddress } from "../../clients/launch/task.ts";
 import type { LogEvent } from "../../events/log-event.ts";
 import { type Conversation, converse } from "../../model/conversation.ts";
@@ -126,13 +127,15 @@ async function attempt<T>(
   const server = addresses.get(SERVER_KEY);
   const servers = Object.fromEntries(addresses);
   const task = { home, modelUrl: model.url, prompt: PROMPT, servers, toolTimeoutMs: plan.toolTimeoutMs };
-  const launch = isolated(client.command, home, client.invoke(task));
+  const invocation = client.invoke(task);
+  const launch = isolated(client.command, home, invocation);
   const neverStarted = (error: unknown): never => {
     throw new NeverReached(messageOf(error));
   };
+  await runSetup(launch, invocation.setup ?? [], deadlineMs).catch(neverStarted);
   const signingIn =
-    plan.signIn && client.signIn && server && "url" in server
-      ? await signIn({ ...launch, args: client.signIn(SERVER_KEY) }, server.url, SIGN_IN_MS).catch(neverStarted)
+    plan.signIn && invocation.signIn && server && "url" in server
+      ? await signIn({ ...launch, ...invocation.signIn }, server.url, SIGN_IN_MS).catch(neverStarted)
       : "";
   const child = await startChild(launch).catch(neverStarted);
   defer(child.stop);
