@@ -7,6 +7,7 @@ import type { MockState } from "./answering/state.ts";
 import { callTool } from "./answering/tools.ts";
 import { expand } from "./as-listed.ts";
 import type { MockConfig, Script, Turns } from "./config.ts";
+import { idleFaults } from "./idle-faults.ts";
 import type { Effects } from "./schema/response.ts";
 
 /** Serves a config. Each client gets its own sequences and its own changes to the lists. */
@@ -25,6 +26,7 @@ export function mockSource(config: MockConfig): Source {
     version: config.version,
     instructions: config.instructions,
     faults: config.faults,
+    idleFaults: (served) => idleFaults(config, served),
     replays,
     streams: [config.tools, config.prompts, config.resources, config.templates].some((entries) =>
       entries.some(({ script }) => needsStream(script)),

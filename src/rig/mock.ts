@@ -70,7 +70,13 @@ export async function startMock(config?: MockConfigInput | string, options: Mock
 
   const events = memorySink();
   const makeSource = namesSource(settings) ? undefined : () => sourceOfConfig(config ?? DEFAULT_CONFIG, process.cwd());
-  const rig = await openRig(settings, { sinks: [events], makeSource, variables: {}, secrets: newRedactor() });
+  const rig = await openRig(settings, {
+    sinks: [events],
+    makeSource,
+    variables: {},
+    isInProcess: true,
+    secrets: newRedactor(),
+  });
   const transports = new Map<MockTransport, Serving>();
   let web: HttpServing | undefined;
   let closing: Promise<void> | undefined;

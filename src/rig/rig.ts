@@ -28,13 +28,15 @@ export interface RigOptions extends LogOptions {
   makeSource?: MakeSource;
   /** Where the source reads its `MCP_*` settings; this process's environment unless given. */
   variables?: NodeJS.ProcessEnv;
+  /** It is served inside the user's own process. */
+  isInProcess?: boolean;
 }
 
 const CATALOG_PAGE_SIZE = 50;
 
 export async function openRig(
   settings: Settings,
-  { sinks, makeSource = openSource, variables, ...logOptions }: RigOptions,
+  { sinks, makeSource = openSource, variables, isInProcess = false, ...logOptions }: RigOptions,
 ): Promise<Rig> {
   const log = eventLogFor(settings, sinks, logOptions);
   // A source may have news before the transport is up, but `startup` is the first event of a run.
@@ -61,9 +63,25 @@ export async function openRig(
     log,
     // The SDK wants 32 bytes at least.
     stateKey: settings.signingKey && `mcp-rig state between rounds of a call: ${settings.signingKey}`,
+    issuesTokens: settings.auth === "oauth",
     tallies: new Map(),
     sessions: new Set(),
   };
+
+  function warnOfIdleFaults({ idleFaults, name: defaultTarget = name }: Source, isRunning: boolean): void {
+    const { http, auth = "none", protocols, searchToolName } = settings;
+    const served = {
+      isHttp: http !== undefined,
+      auth,
+      protocols,
+      searchToolName,
+      defaultTarget,
+      isRunning,
+      isInProcess,
+    };
+    for (const reason of idleFaults?.(served) ?? []) emit("warning", { reason });
+  }
+  warnOfIdleFaults(source, false);
 
   function reset(): void {
     service.tallies.clear();
@@ -92,6 +110,7 @@ export async function openRig(
     async replace(next) {
       const before = service.source;
       service.source = await applyMode(next, settings, name, emit);
+      warnOfIdleFaults(next, true);
       reset();
       await before.close?.();
     },

@@ -20,6 +20,8 @@ export interface Service {
   readonly log: EventLog;
   /** Signs the state that a call carries between the rounds in which it asks the client. Replicas must share it. */
   readonly stateKey?: string;
+  /** Whether it has an OAuth sign-in, and so tokens that a fault can expire. */
+  readonly issuesTokens?: boolean;
   /** The counts of the faults that run across clients. */
   readonly tallies: Map<Fault, Tally>;
   /** Counts the HTTP faults on an `initialize` that opens a session, so that a client's retry is the second request. */

@@ -13,7 +13,7 @@ import type {
 import type { Emit } from "../events/schema.ts";
 import type { JsonObject } from "../system/json.ts";
 import type { CallCarrier, Carrier, Front } from "./carrier.ts";
-import type { Fault } from "./fault.ts";
+import type { Fault, FaultSetting } from "./fault.ts";
 import type { Eras } from "./listed-server.ts";
 
 /** A tool as it goes on the wire. Keys that we do not know pass through. */
@@ -144,6 +144,8 @@ export interface Source {
   readonly streams?: boolean;
   /** Misbehaviour to put on the wire. */
   readonly faults?: readonly Fault[];
+  /** A warning for each of those that would do nothing when served this way. */
+  idleFaults?(served: FaultSetting): string[];
   /** A real server's opening and pages, to send in place of those that the toolset would give. */
   readonly replays?: Eras;
   open(connection: Connection): Toolset;

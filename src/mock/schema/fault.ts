@@ -1,9 +1,18 @@
 import * as z from "zod";
-import { isObject } from "../../system/json.ts";
+import { isObject, type JsonObject } from "../../system/json.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { messageOf } from "../../system/user-error.ts";
 import { series } from "../../system/words.ts";
-import { type Fault, type FaultKind, HTTP_FAULTS, WIRE_FAULTS } from "../../toolset/fault.ts";
+import {
+  FAULT_KINDS,
+  type Fault,
+  type FaultKind,
+  GRANTS,
+  isSignInFault,
+  OAUTH_ENDPOINTS,
+  ROUTE_FAULTS,
+  SIGN_IN_ROUTES,
+} from "../../toolset/fault.ts";
 import { globMatcher, globsIn, isGlob } from "../../toolset/glob.ts";
 import { CALL_READ_TOOL, CALL_TOOL, SEPARATOR } from "../../toolset/names.ts";
 import { type ConfigScope, hint, keysCheck, milliseconds, optionals, prepared, text, tidy } from "./fields.ts";
@@ -24,11 +33,13 @@ const KINDS: Record<FaultKind, { takes?: (keyof Fault)[]; also: string[] }> = {
   reply_after_cancel: { takes: ["ms"], also: ["reply_after_cancellation", "ignore_cancel", "late_reply"] },
   http_status: { takes: ["status", "retryAfter", "text"], also: ["status", "http_error", "rate_limit"] },
   expire_session: { also: ["expired_session", "session_expired"] },
+  expire_token: { also: ["expired_token", "token_expired", "revoke_token"] },
   cut_stream: { also: ["disconnect", "stream_cut"] },
   wrong_content_type: { takes: ["contentType"], also: ["bad_content_type"] },
+  invalid_grant: { takes: ["text"], also: ["refuse_refresh", "refresh_fails", "fail_refresh"] },
+  oauth_error: { takes: ["error", "text"], also: ["auth_error", "sign_in_error"] },
 };
 
-const KIND_NAMES = [...WIRE_FAULTS, ...HTTP_FAULTS];
 const SETTINGS = [...new Set(Object.values(KINDS).flatMap(({ takes = [] }) => takes))];
 
 const KEY_SYNONYMS = {
@@ -42,9 +53,11 @@ const KEY_SYNONYMS = {
   body: "text",
   retry_after: "retryAfter",
   content_type: "contentType",
+  grant_type: "grant",
+  error_description: "text",
 };
 
-const METHODS = [
+export const METHODS = [
   ...["initialize", "server/discover", "ping", "tools/list", "tools/call", "prompts/list", "prompts/get"],
   ...["resources/list", "resources/templates/list", "resources/read", "resources/subscribe", "resources/unsubscribe"],
   ...["completion/complete", "logging/setLevel", "subscriptions/listen"],
@@ -68,7 +81,7 @@ function respell(value: unknown): unknown {
   const fault = withoutStars(tidy(value, KEY_SYNONYMS));
   if (!isObject(fault) || typeof fault.do !== "string") return fault;
   const typed = letters(fault.do);
-  const kind = KIND_NAMES.find((name) => [name, ...KINDS[name].also].some((other) => letters(other) === typed));
+  const kind = FAULT_KINDS.find((name) => [name, ...KINDS[name].also].some((other) => letters(other) === typed));
   if (kind !== "http_status") return { ...fault, do: kind ?? fault.do };
   const respelt = tidy({ ...fault, do: kind }, { code: "status" });
   return typed === "ratelimit" && isObject(respelt) ? { status: 429, ...respelt } : respelt;
@@ -107,9 +120,10 @@ export function faultSchema(scope: ConfigScope) {
   const fields = optionals({
     method: () =>
       unlessMisspelt(
-        (method) => METHODS.includes(method),
+        (method) => METHODS.includes(method) || SIGN_IN_ROUTES.includes(method),
         (method) => didYouMean(method, METHODS),
-      ),
+      ).describe("A JSON-RPC method, or a route of the sign-in such as /token."),
+    grant: () => z.enum(GRANTS).describe("Only the requests to /token with this grant_type."),
     tool: () => unlessMisspelt(isKnown, nearTool).check(isReadable),
     nth: () =>
       z
@@ -126,10 +140,11 @@ export function faultSchema(scope: ConfigScope) {
     status: () => z.int().min(200).max(599),
     retryAfter: () => z.int().min(0).describe("Seconds."),
     contentType: () => z.string().regex(/^[ -~]*$/, "must be printable ASCII."),
+    error: () => z.string().min(1).describe("The OAuth error code."),
   });
-  const fault = z.strictObject({ do: z.enum(KIND_NAMES), ...fields });
+  const fault = z.strictObject({ do: z.enum(FAULT_KINDS), ...fields });
   const settingsFit = keysCheck((has, value) => {
-    const kind = KIND_NAMES.find((name) => name === value.do);
+    const kind = FAULT_KINDS.find((name) => name === value.do);
     const { takes = [] } = kind ? KINDS[kind] : { takes: SETTINGS };
     const idle = SETTINGS.filter((key) => has(key) && !takes.includes(key));
     const fix = takes.length > 0 ? ` It takes ${series(takes, "and")}.` : "";
@@ -138,5 +153,19 @@ export function faultSchema(scope: ConfigScope) {
   const canFire = keysCheck((has, { method = "tools/call" }) =>
     has("tool") && method !== "tools/call" ? "names a tool, so its method must be tools/call." : undefined,
   );
-  return prepared(fault.check(settingsFit, canFire), respell);
+  return prepared(fault.check(settingsFit, canFire, keysCheck(signInMisfit)), respell);
+}
+
+/** Why a fault that is about the sign-in could never strike. */
+function signInMisfit(has: (key: string) => boolean, { do: kind, method }: JsonObject): string | undefined {
+  if (kind === "expire_token" && SIGN_IN_ROUTES.some((route) => route === method))
+    return "is expire_token, which strikes an MCP request. Give a method such as tools/call, or none.";
+  if (!has("grant") && !isSignInFault(kind)) return undefined;
+  const subject = has("grant") ? "has a grant" : `is ${kind}`;
+  const routes = kind === "oauth_error" && !has("grant") ? OAUTH_ENDPOINTS : ["/token"];
+  if (has("tool")) return `${subject}, so it cannot name a tool.`;
+  if (has("method") && !routes.some((route) => route === method))
+    return `${subject}, so its method must be ${series(routes, "or")}.`;
+  const cannot = FAULT_KINDS.some((each) => each === kind && !ROUTE_FAULTS.includes(each));
+  return cannot ? `${subject}, so it must do ${series(ROUTE_FAULTS, "or")}.` : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Emit } from "../../events/schema.ts";
-import { readBody } from "../http/body.ts";
+import { GRANTS } from "../../toolset/fault.ts";
 import type { AuthOptions } from "../http/options.ts";
 import { parseInbound } from "../rpc/envelope.ts";
 import { authenticate, findClient, type OAuthClient, OAuthRefusal, register } from "./clients.ts";
@@ -8,12 +8,21 @@ import type { Tickets } from "./tickets.ts";
 
 const CODE_TTL_S = 60;
 const REFRESH_TTL_S = 30 * 86_400;
-const MOST_BODY_BYTES = 65_536;
+export const MOST_BODY_BYTES = 65_536;
 const NO_STORE = { "cache-control": "no-store" };
-const GRANTS = ["authorization_code", "refresh_token", "client_credentials"];
 
-/** Answers one of its routes, or gives `undefined`. */
-export type AuthorizationServer = (path: string, request: Request, origin: string) => Promise<Response | undefined>;
+/** A request for one of the authorization server's routes. */
+interface SignInRequest {
+  route: string;
+  request: Request;
+  origin: string;
+  /** `undefined` when it is over the limit. */
+  body: string | undefined;
+  /** The answer that a fault has ordered. */
+  refusal?: OAuthRefusal;
+}
+
+export type AuthorizationServer = (asked: SignInRequest) => Promise<Response>;
 
 /** An OAuth 2.1 server that approves every well-formed request at once, so that a client can sign in unattended. */
 export function authorizationServer(
@@ -24,7 +33,8 @@ export function authorizationServer(
   /** Codes already exchanged, with when they can be forgotten. */
   const spent = new Map<string, number>();
 
-  async function authorize(query: URLSearchParams, origin: string): Promise<Response> {
+  async function authorize({ request, origin, refusal }: SignInRequest): Promise<Response> {
+    const query = new URL(request.url).searchParams;
     const client = await findClient(tickets, query.get("client_id"));
     const redirectUri = query.get("redirect_uri") ?? "";
     if (!client.accepts(redirectUri))
@@ -32,6 +42,7 @@ export function authorizationServer(
     const back = new URL(redirectUri);
     const challenge = query.get("code_challenge");
     try {
+      if (refusal) throw refusal;
       if (query.get("response_type") !== "code")
         throw new OAuthRefusal("unsupported_response_type", "Use response_type=code.");
       if (!challenge || query.get("code_challenge_method") !== "S256")
@@ -94,8 +105,8 @@ export function authorizationServer(
     return form.get("scope") ?? scopes.join(" ");
   }
 
-  async function token(request: Request, origin: string): Promise<Response> {
-    const form = new URLSearchParams(await bodyOf(request));
+  async function token({ request, origin, body }: SignInRequest): Promise<Response> {
+    const form = new URLSearchParams(withinLimit(body));
     const client = await authenticate(tickets, request, form);
     checkResource(form, origin);
     const claims = { client_id: client.label, scope: await grantedScope(client, form) };
@@ -111,34 +122,31 @@ export function authorizationServer(
     return Response.json(tokens, { headers: NO_STORE });
   }
 
-  return async (path, request, origin) => {
+  async function registration({ body }: SignInRequest): Promise<Response> {
+    const client = await register(tickets, parseInbound(withinLimit(body)));
+    emit("auth", { step: "register", ok: true, client_id: (await findClient(tickets, client.client_id)).label });
+    return Response.json(client, { status: 201, headers: NO_STORE });
+  }
+
+  return async (asked) => {
+    const { route, origin, refusal } = asked;
     try {
-      switch (`${request.method} ${path}`) {
-        case "GET /.well-known/oauth-authorization-server":
-          return Response.json(metadata(origin, scopes));
-        case "GET /authorize":
-          return await authorize(new URL(request.url).searchParams, origin);
-        case "POST /token":
-          return await token(request, origin);
-        case "POST /register": {
-          const client = await register(tickets, parseInbound(await bodyOf(request)));
-          emit("auth", { step: "register", ok: true, client_id: (await findClient(tickets, client.client_id)).label });
-          return Response.json(client, { status: 201, headers: NO_STORE });
-        }
-        default:
-          return undefined;
-      }
+      // Its refusals go back by redirect, once the address has been checked.
+      if (route === "/authorize") return await authorize(asked);
+      if (refusal) throw refusal;
+      if (route === "/token") return await token(asked);
+      if (route === "/register") return await registration(asked);
+      return Response.json(metadata(origin, scopes));
     } catch (error) {
       if (!(error instanceof OAuthRefusal)) throw error;
-      emit("auth", { step: path.slice(1), ok: false, reason: error.message });
-      const status = error.code === "invalid_client" && path === "/token" ? 401 : 400;
+      emit("auth", { step: route.slice(1), ok: false, reason: error.message });
+      const status = error.code === "invalid_client" && route === "/token" ? 401 : 400;
       return Response.json({ error: error.code, error_description: error.message }, { status, headers: NO_STORE });
     }
   };
 }
 
-async function bodyOf(request: Request): Promise<string> {
-  const text = await readBody(request, MOST_BODY_BYTES);
+function withinLimit(text: string | undefined): string {
   if (text === undefined) throw new OAuthRefusal("invalid_request", "The body is over the limit of 64 KiB.");
   return text;
 }

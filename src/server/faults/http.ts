@@ -1,6 +1,7 @@
 import { stringifyJson } from "../../system/exact-number.ts";
+import { jsonResponse } from "../../system/listen.ts";
 import type { Fault } from "../../toolset/fault.ts";
-import { EVENT_STREAM, refuse, sessionNotFound, TRANSPORT_ERROR } from "../http/responses.ts";
+import { EVENT_STREAM, sessionNotFound, TRANSPORT_ERROR } from "../http/responses.ts";
 import { Refusal } from "../rpc/envelope.ts";
 import type { Exchange } from "../rpc/exchange.ts";
 
@@ -14,18 +15,20 @@ export function injectHttpFault(fault: Fault, exchange: Exchange): "answered" | 
   if (fault.do === "expire_session") {
     channel.http?.answer(sessionNotFound());
     channel.http?.expireSession?.();
-  } else if (fault.do === "cut_stream") {
+  } else if (fault.do === "expire_token") channel.http?.expireToken();
+  else if (fault.do === "cut_stream") {
     channel.http?.answer(cutStream(`event: message\ndata: {"jsonrpc":"2.0","id":${stringifyJson(request.id)},"resu`));
-  } else channel.http?.answer(orderedStatus(fault, exchange));
+  } else channel.http?.answer(orderedStatus(fault, (reason) => new Refusal(TRANSPORT_ERROR, reason, request.id)));
   return "answered";
 }
 
-function orderedStatus({ status = 500, text, ...fault }: Fault, { request }: Exchange): Response {
+/** The response of an `http_status` fault. Unless it has a text of its own, `refusal` gives the body. */
+export function orderedStatus({ status = 500, text, ...fault }: Fault, refusal: (reason: string) => object): Response {
   const retryAfter = fault.retryAfter ?? (status === 429 ? 1 : undefined);
   const headers = retryAfter === undefined ? undefined : { "retry-after": String(retryAfter) };
   if ([204, 205, 304].includes(status)) return new Response(null, { status, headers });
   if (text !== undefined) return new Response(text, { status, headers });
-  return refuse(status, new Refusal(TRANSPORT_ERROR, `HTTP ${status}, as ordered by a fault`, request.id), headers);
+  return jsonResponse(refusal(`HTTP ${status}, as ordered by a fault`), status, headers);
 }
 
 function cutStream(start: string): Response {

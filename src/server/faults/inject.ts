@@ -4,7 +4,7 @@ import { LimitError } from "../../system/budget.ts";
 import { pending } from "../../system/pending.ts";
 import { sleep, within } from "../../system/time.ts";
 import { INTERNAL_ERROR } from "../../toolset/errors.ts";
-import { type Fault, HTTP_FAULTS } from "../../toolset/fault.ts";
+import { type Fault, HTTP_FAULTS, isOnSignInRoute } from "../../toolset/fault.ts";
 import { type Exchange, type Frame, findReply, type Middleware, toFrame } from "../rpc/exchange.ts";
 import type { ClientState, FaultState } from "../service.ts";
 import { cursorLoops } from "./cursor-loop.ts";
@@ -19,19 +19,20 @@ export interface FaultHost {
   writeStderr(text: string): Promise<void>;
 }
 
-const DEFAULT_MS = 1000;
+export const DEFAULT_MS = 1000;
 const DEFAULT_FLOOD_BYTES = 1024 * 1024;
 const FLOOD_CHUNK = `${"mcp-rig: a flood on stderr, as ordered by a fault ".padEnd(127, ".")}\n`.repeat(512);
 
 function newFaultState({ service, toolset }: ClientState): FaultState {
   const { source, tallies } = service;
-  const faults = (source.faults ?? []).filter((fault) => fault.do !== "slow_start");
+  const faults = (source.faults ?? []).filter((fault) => fault.do !== "slow_start" && !isOnSignInRoute(fault));
   const isHttp = (fault: Fault): boolean => HTTP_FAULTS.some((kind) => kind === fault.do);
   const onWire = faults.filter((fault) => !isHttp(fault));
-  service.pickOnOpening ??= faultPicker(faults.filter(isHttp), toolset, tallies);
+  const overHttp = faults.filter((fault) => isHttp(fault) && (fault.do !== "expire_token" || service.issuesTokens));
+  service.pickOnOpening ??= faultPicker(overHttp, toolset, tallies);
   return {
     pickOnOpening: service.pickOnOpening,
-    pickHttp: faultPicker(faults.filter(isHttp), toolset, tallies),
+    pickHttp: faultPicker(overHttp, toolset, tallies),
     pickWire: faultPicker(onWire, toolset, tallies),
     loops: cursorLoops(),
   };
@@ -114,6 +115,6 @@ function tamper(reply: RpcReply, faults: readonly Fault[]): Frame[] {
   return find(faults, "duplicate") ? [...before, frame, frame] : [...before, frame];
 }
 
-function find(faults: readonly Fault[], kind: Fault["do"]): Fault | undefined {
+export function find(faults: readonly Fault[], kind: Fault["do"]): Fault | undefined {
   return faults.find((fault) => fault.do === kind);
 }

@@ -2,12 +2,16 @@ import type { RpcRequest } from "../../connect/message.ts";
 import type { Emit } from "../../events/schema.ts";
 import { isObject } from "../../system/json.ts";
 import { seededRandom } from "../../system/random.ts";
-import type { Fault } from "../../toolset/fault.ts";
+import { type Fault, isOnSignInRoute, methodStruck } from "../../toolset/fault.ts";
 import { callMatcher } from "../../toolset/glob.ts";
 import type { Toolset } from "../../toolset/types.ts";
 
 /** Gives the faults that are due on a request, and logs each. Ask once for each request: it counts them. */
-export type FaultPicker = (request: RpcRequest, emit: Emit) => Fault[];
+export type FaultPicker = (request: FaultedRequest, emit: Emit) => Fault[];
+
+/** A JSON-RPC request, or one to a sign-in route, which has the route for its method and no id. */
+type FaultedRequest = Pick<RpcRequest, "method" | "params"> & Partial<Pick<RpcRequest, "id">>;
+type ToolNaming = Pick<Toolset, "unwrap" | "sourceName">;
 
 /** How far a fault has counted and drawn. */
 export interface Tally {
@@ -17,11 +21,10 @@ export interface Tally {
 }
 
 /** A picker for one client. `shared` holds the tallies that run across clients. */
-export function faultPicker(faults: readonly Fault[], toolset: Toolset, shared: Map<Fault, Tally>): FaultPicker {
+export function faultPicker(faults: readonly Fault[], toolset: ToolNaming, shared: Map<Fault, Tally>): FaultPicker {
   const states = faults.map((fault, at) => {
     const tally = shared.get(fault) ?? { fault, seen: 0, draw: seededRandom(fault.seed ?? at) };
-    // Counted for each client, these would strike again when it starts afresh, and it could never recover.
-    if (fault.do === "expire_session" || fault.method === "initialize") shared.set(fault, tally);
+    if (countsAcrossClients(fault)) shared.set(fault, tally);
     return { state: tally, isOfTool: fault.tool === undefined ? undefined : callMatcher([fault.tool]) };
   });
   return (request, emit) => {
@@ -32,6 +35,8 @@ export function faultPicker(faults: readonly Fault[], toolset: Toolset, shared: 
     for (const { state, isOfTool } of states) {
       const { fault } = state;
       if ((methodStruck(fault) ?? method) !== method || (isOfTool && !isOfTool(names))) continue;
+      const grant = fault.grant ?? (fault.do === "invalid_grant" ? "refresh_token" : undefined);
+      if (grant !== undefined && grant !== request.params?.grant_type) continue;
       // Unless told which, only a first page loops: a walk then ends however many pages it has.
       if (fault.do === "cursor_loop" && fault.nth === undefined && request.params?.cursor !== undefined) continue;
       state.seen++;
@@ -45,13 +50,15 @@ export function faultPicker(faults: readonly Fault[], toolset: Toolset, shared: 
   };
 }
 
-function methodStruck(fault: Fault): string | undefined {
-  if (fault.do === "cursor_loop") return fault.method ?? "tools/list";
-  return fault.method ?? (fault.tool === undefined ? undefined : "tools/call");
+/** Counted for each client, these would strike again when it starts afresh, and it could never recover. */
+function countsAcrossClients(fault: Fault): boolean {
+  return (
+    ["expire_session", "expire_token"].includes(fault.do) || fault.method === "initialize" || isOnSignInRoute(fault)
+  );
 }
 
 /** The names that a call's tool goes by, the one in the event log first. */
-function toolNames({ method, params }: RpcRequest, toolset: Toolset): string[] {
+function toolNames({ method, params }: FaultedRequest, toolset: ToolNaming): string[] {
   if (method !== "tools/call" || typeof params?.name !== "string") return [];
   const real = isObject(params.arguments) ? toolset.unwrap?.(params.name, params.arguments)?.name : undefined;
   const name = real ?? params.name;

@@ -31,7 +31,8 @@ export function needsStreams({ source }: Service): boolean {
  * Hands the messages of one POST to a link, and makes its response from what comes back.
  * https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#sending-messages-to-the-server
  */
-export function servePost(link: Link, { request, body, trace }: Inbound, options: PostOptions): Promise<Response> {
+export function servePost(link: Link, inbound: Inbound, options: PostOptions): Promise<Response> {
+  const { request, body, trace, expireToken } = inbound;
   const { via, headers } = options;
   const shared = typeof via === "object" ? via : undefined;
   const messages = messagesIn(body);
@@ -48,6 +49,11 @@ export function servePost(link: Link, { request, body, trace }: Inbound, options
 
     function answer(response: Response): void {
       if (contentType !== undefined) response.headers.set("content-type", contentType);
+      resolve(response);
+    }
+
+    function turnAway(response: Response): void {
+      isTurnedAway = true;
       resolve(response);
     }
 
@@ -91,10 +97,8 @@ export function servePost(link: Link, { request, body, trace }: Inbound, options
         claimContentType: (type) => {
           contentType = type;
         },
-        answer(response) {
-          isTurnedAway = true;
-          resolve(response);
-        },
+        answer: turnAway,
+        expireToken: () => expireToken && turnAway(expireToken()),
       },
     };
 

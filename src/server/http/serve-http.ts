@@ -37,7 +37,7 @@ export async function serveHttp(
   const stateless = statelessEndpoint(site);
   const guard = hostGuard(options.host, options.allowedHosts);
   const gate: Gate | undefined =
-    options.auth && (await import("../auth/gate.ts")).openGate(options.auth, options.agentcore, service.log.emit);
+    options.auth && (await import("../auth/gate.ts")).openGate(options.auth, options, service);
   let starting: Promise<void> | undefined;
 
   async function serveSse(path: string, inbound: Inbound): Promise<Response> {
@@ -74,7 +74,7 @@ export async function serveHttp(
     }
     const body = request.method === "POST" ? await readMessages(request) : undefined;
     if (body instanceof Response) return body;
-    Object.assign(inbound, { body, user });
+    Object.assign(inbound, { body, user, expireToken: gate && (() => gate.expire(request)) });
     const serve = async (): Promise<Response> =>
       path === "/mcp" ? serveMcp(site, stateless, inbound) : serveSse(path, inbound);
     return new Promise((resolve) => service.log.inTurn(() => resolve(serve())));

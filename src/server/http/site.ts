@@ -11,6 +11,8 @@ export interface Inbound {
   body?: Body;
   /** Who signed in, if anyone had to. */
   user?: string;
+  /** Ends the life of the request's access token, and gives the 401 that says so. */
+  expireToken?(): Response;
   /** For logging a refusal: whose event it is, and whether the log already says what happened. */
   trace: { emit: Emit; explained: boolean };
 }

@@ -36,6 +36,8 @@ export interface HttpControls {
   answer(response: Response): void;
   claimContentType(type: string): void;
   expireSession?(): void;
+  /** Answers the POST with 401, and refuses its access token from now on. */
+  expireToken(): void;
 }
 
 /** What the server knew when it cut a page of tools, which the reply alone does not show. */

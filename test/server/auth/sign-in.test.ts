@@ -3,42 +3,9 @@ import { ClientCredentialsProvider as CredentialsV2 } from "@modelcontextprotoco
 import { ClientCredentialsProvider as CredentialsV1 } from "@modelcontextprotocol/sdk/client/auth-extensions.js";
 import { httpClient, httpServer, httpTransport, rawHttp } from "../../support/http.ts";
 import { newClient } from "../../support/server.ts";
+import { bearer, PRESET, REDIRECT, redirectOf, steps, tokenRequest, unattendedProvider } from "./support.ts";
 
-const REDIRECT = "http://127.0.0.1:1/callback";
-const PRESET = { client_id: "test-client", client_secret: "test-secret" };
-const bearer = (token) => ({ headers: { authorization: `Bearer ${token}` } });
 const ping = (server, token) => rawHttp(server.url, bearer(token)).post("initialize", {});
-const steps = (server) => server.events("auth").flatMap(({ step, ok }) => (ok ? step : []));
-
-async function tokenRequest(server, form) {
-  return (await fetch(`${server.origin}/token`, { method: "POST", body: new URLSearchParams(form) })).json();
-}
-
-async function redirectOf(url) {
-  return new URL((await fetch(url, { redirect: "manual" })).headers.get("location")).searchParams;
-}
-
-/** What an application keeps for the SDK. In place of opening a browser, it fetches the address. */
-function unattendedProvider() {
-  const kept = {};
-  const keep = (key) => (value) => {
-    kept[key] = value;
-  };
-  return {
-    kept,
-    redirectUrl: REDIRECT,
-    clientMetadata: { client_name: "app", redirect_uris: [REDIRECT], token_endpoint_auth_method: "none" },
-    clientInformation: () => kept.client,
-    saveClientInformation: keep("client"),
-    tokens: () => kept.tokens,
-    saveTokens: keep("tokens"),
-    codeVerifier: () => kept.verifier,
-    saveCodeVerifier: keep("verifier"),
-    discoveryState: () => kept.discovery,
-    saveDiscoveryState: keep("discovery"),
-    redirectToAuthorization: (url) => redirectOf(url).then(keep("callback")),
-  };
-}
 
 test.each(["v1", "v2"])("the %s client registers, signs in with PKCE and refreshes an expired token", async (sdk) => {
   await using server = await httpServer([
