@@ -55,7 +55,12 @@ const ending = new Map<NodeJS.WriteStream, Promise<void>>();
 
 async function flushed(name: "stdout" | "stderr"): Promise<void> {
   await stdioWriter(name).drained();
-  await ended(process[name]);
+  await (process.versions.bun ? ended : written)(process[name]);
+}
+
+/** In Node, `end` would shut a socket down, also for the process that we inherited it from. */
+function written(stream: NodeJS.WriteStream): Promise<void> {
+  return new Promise((resolve) => stream.on("error", () => resolve()).write("", () => resolve()));
 }
 
 /** Only `end` waits for earlier writes in Bun: the callback of an empty write comes at once. */
