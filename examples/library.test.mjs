@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { startMock } from "mcp-rig";
+import { startMock, startModel } from "mcp-rig";
 
 const config = {
   tools: [{ name: "get_forecast", responses: [{ text: "Busy", isError: true }, { text: "Sunny in {city}" }] }],
@@ -39,4 +39,21 @@ test("the same over HTTP", async () => {
   assert.deepEqual(mock.calls("get_forecast")[0].arguments, { city: "Oslo" });
   await client.close();
   await mock.close();
+});
+
+test("a scripted model asks for the call", async () => {
+  const model = await startModel({ steps: [{ call: "get_forecast", arguments: { city: "Oslo" } }] });
+  const response = await fetch(`${model.url}/v1/chat/completions`, {
+    method: "POST",
+    body: JSON.stringify({
+      model: "any",
+      messages: [{ role: "user", content: "What is the weather in Oslo?" }],
+      tools: [{ type: "function", function: { name: "get_forecast" } }],
+    }),
+  });
+
+  const [call] = (await response.json()).choices[0].message.tool_calls;
+  assert.deepEqual(call.function, { name: "get_forecast", arguments: '{"city":"Oslo"}' });
+  assert.equal(model.requests()[0].tools[0].name, "get_forecast");
+  await model.close();
 });

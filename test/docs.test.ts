@@ -53,7 +53,8 @@ test.each(USES)("the README's `%s` runs", async (use) => {
     "servers.md": "## echo\n\nEchoes.\n",
   });
   writeScript(join(cwd, "bin/claude"), 'console.log("1.0.0")');
-  cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true });
+  const filter = (path) => path !== join(ROOT, "examples", "agents"); // Whole frameworks may be installed there.
+  cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true, filter });
   const env = {
     MCP_LOG_FILE: "",
     NO_RESTART: "1",

@@ -96,7 +96,7 @@ needs("symlinks").each([
   symlinkSync(join(ROOT, "node_modules/@modelcontextprotocol"), join(folder, "node_modules/@modelcontextprotocol"));
   copyFileSync(join(ROOT, "examples/library.test.mjs"), join(folder, "library.test.mjs"));
   const child = Bun.spawn([runtime, command, "./library.test.mjs"], { cwd: folder, env: cleanEnv(), stderr: "pipe" });
-  expect((await child.stdout.text()) + (await child.stderr.text())).toMatch(/pass 2|2 pass/);
+  expect((await child.stdout.text()) + (await child.stderr.text())).toMatch(/pass 3|3 pass/);
   expect(await child.exited).toBe(0);
 });
 

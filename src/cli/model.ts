@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import { readDataFile } from "../data/data-file.ts";
 import { logFileSink } from "../events/log-file.ts";
-import { fullName } from "../model/calls.ts";
 import { describeReply, describeRequest } from "../model/describe.ts";
-import { type Breach, checkRequest, describeBreach, isSure, refusalFor } from "../model/rules/check.ts";
+import { type ModelFinding, review } from "../model/review.ts";
 import { playScript, scriptSchema } from "../model/script.ts";
 import { startModel } from "../model/server.ts";
 import { stringifyJson } from "../system/exact-number.ts";
@@ -21,15 +20,6 @@ interface Flags {
   strict?: boolean;
 }
 
-interface Finding {
-  rule: string;
-  severity: "error" | "warning";
-  tool: string;
-  message: string;
-  fix: string;
-  basis: string;
-}
-
 export function defineModel(command: Command): void {
   command
     .option("--script <file>", 'the steps to play, as JSON or YAML (default: answer "Done." to everything)')
@@ -45,13 +35,11 @@ async function serveModel({ script, port, logFile, json, strict }: Flags): Promi
   const log = logFile ? logFileSink(logFile, { isPrivate: true }) : undefined; // Requests hold tools' results.
   const model = await startModel(async (request, signal) => {
     const { body, ...reduced } = request;
-    const breaches = strict ? checkRequest(request) : [];
-    const findings = breaches.map(asFinding);
+    const { findings = [], refusal } = strict ? review(request) : {};
     const record = { event: "request", v: 1, ts: new Date().toISOString(), ...reduced, ...(strict && { findings }) };
     log?.write(stringifyJson({ ...record, body }));
     if (json) print(stringifyJson(record));
-    const refused = breaches.find(isSure);
-    const reply = refused ? { error: refusalFor(refused) } : await play(request, signal);
+    const reply = refusal ? { error: refusal } : await play(request, signal);
     if (!json) {
       print(plain(`Turn ${request.turn + 1} (${describeRequest(request)}) ${describeReply(reply)}`));
       printFindings(findings);
@@ -70,21 +58,8 @@ async function serveModel({ script, port, logFile, json, strict }: Flags): Promi
   await new Promise(() => {});
 }
 
-function asFinding(breach: Breach): Finding {
-  const { rule, tool } = breach;
-  const severity = isSure(breach) ? "error" : "warning";
-  return {
-    rule: rule.id,
-    severity,
-    tool: fullName(tool),
-    message: describeBreach(breach),
-    fix: rule.fix,
-    basis: rule.source,
-  };
-}
-
 /** Prints the first finding of each rule, and how many more there are. */
-function printFindings(findings: readonly Finding[]): void {
+function printFindings(findings: readonly ModelFinding[]): void {
   for (const [{ severity, tool, message, fix, basis }, ...more] of groups(findings, ({ rule }) => rule)) {
     const others = more.length > 0 ? ` (and ${count(more.length)} more)` : "";
     print(plain(`  ${severity}: ${tool}${others}: ${message}`));

@@ -1,33 +1,43 @@
 import * as z from "zod";
 import { sleep } from "../system/time.ts";
+import { series } from "../system/words.ts";
 import { callByName, searchCall } from "./calls.ts";
 import type { Call, ModelRequest, Respond } from "./types.ts";
 
-const args = z.record(z.string(), z.unknown());
+const ACTIONS = ["say", "call", "calls", "search", "code", "error"] as const;
+
+const tool = z.string().min(1).describe("Calls this tool, by the name that its server gives it.");
+const args = z.record(z.string(), z.unknown()).describe("The arguments of the call.");
 const count = z.int().nonnegative();
 
 const step = z
   .strictObject({
-    say: z.string().optional(),
-    call: z.string().min(1).optional(),
+    say: z.string().describe("Answers with this text. {result} is the text of the latest tool result.").optional(),
+    call: tool.optional(),
     arguments: args.optional(),
-    calls: z.array(z.strictObject({ call: z.string().min(1), arguments: args.optional() })).optional(),
-    search: z.string().min(1).optional(),
-    code: z.string().min(1).optional(),
+    calls: z
+      .array(z.strictObject({ call: tool, arguments: args.optional() }))
+      .describe("Calls several tools at once.")
+      .optional(),
+    search: z.string().min(1).describe("Looks for tools with the client's own search.").optional(),
+    code: z.string().min(1).describe("Runs this JavaScript in Codex's code mode.").optional(),
     error: z
       .strictObject({ status: z.int().min(400).max(599), message: z.string().optional(), times: count.optional() })
+      .describe("Fails in the API's own error form: always, or `times` times before the rest of the step is played.")
       .optional(),
-    delayMs: count.optional(),
-    usage: z.strictObject({ input: count, output: count }).optional(),
+    delayMs: count.describe("Waits this long first.").optional(),
+    usage: z.strictObject({ input: count, output: count }).describe("The token counts to claim.").optional(),
   })
-  .refine(
-    (given) =>
-      [given.say, given.call, given.calls, given.search, given.code, given.error].some((key) => key !== undefined),
-    "needs one of say, call, calls, search, code or error",
-  )
-  .refine((given) => given.arguments === undefined || given.call !== undefined, "has arguments but no call");
+  .refine((given) => ACTIONS.some((key) => given[key] !== undefined), `needs one of ${series(ACTIONS, "or")}`)
+  .refine((given) => given.arguments === undefined || given.call !== undefined, "has arguments but no call")
+  // The two refinements, as JSON Schema says them.
+  .meta({ anyOf: ACTIONS.map((key) => ({ required: [key] })), dependencies: { arguments: ["call"] } });
 
-export const scriptSchema = z.strictObject({ version: z.literal(1).optional(), steps: z.array(step) });
+export const scriptSchema = z.strictObject({
+  $schema: z.string().describe("Where an editor finds this schema.").optional(),
+  version: z.literal(1).describe("The version of this format.").optional(),
+  steps: z.array(step).describe("The model's replies, one for each turn of a conversation."),
+});
 
 export type Step = z.infer<typeof step>;
 

@@ -45,6 +45,11 @@ export interface Mock extends AsyncDisposable {
   close(): Promise<void>;
 }
 
+/** A mock that was started with `http`. */
+export interface HttpMock extends Mock {
+  readonly url: string;
+}
+
 /**
  * Starts a mock in this process, from a config or the path of one. It reads no `MCP_*` variable and prints nothing.
  * Throws `UserError` for a wrong config or option.
@@ -56,6 +61,11 @@ export interface Mock extends AsyncDisposable {
  * expect(mock.calls("greet")).toHaveLength(1);
  * await mock.close();
  */
+export function startMock(
+  config: MockConfigInput | string | undefined,
+  options: MockOptions & { http: true | number },
+): Promise<HttpMock>;
+export function startMock(config?: MockConfigInput | string, options?: MockOptions): Promise<Mock>;
 export async function startMock(config?: MockConfigInput | string, options: MockOptions = {}): Promise<Mock> {
   const known = SETTING_NAMES.filter((name) => name !== "passthrough");
   const unknown = Object.keys(options).find((key) => !known.some((name) => name === key));

@@ -54,12 +54,23 @@ function packed(command, PATH) {
 }
 
 const USE = `\
-import { startMock } from "mcp-rig";
+import { startMock, startModel } from "mcp-rig";
 const mock = await startMock({ tools: [{ name: "hello" }] });
-console.log(JSON.stringify(mock.calls()));
+const model = await startModel({ steps: [{ call: "hello" }] });
+console.log(JSON.stringify([...mock.calls(), ...model.requests()]));
 await mock.close();
+await model.close();
 `;
-const TYPED_USE = `${USE}// @ts-expect-error\nawait startMock({ tools: 5 });\n`;
+const TYPED_USE = `${USE}\
+(await startMock(undefined, { http: true })).url satisfies string;
+(await startMock(undefined, { http: 3000 })).url satisfies string;
+// @ts-expect-error
+(await startMock(undefined, { http: false })).url satisfies string;
+// @ts-expect-error
+await startMock({ tools: 5 });
+// @ts-expect-error
+await startModel({ steps: [{ sai: "Hello" }] });
+`;
 const TSCONFIG = {
   compilerOptions: {
     module: "nodenext",
@@ -104,4 +115,13 @@ test("after bun add of a git URL, which builds nothing, check passes and the lib
     expect(existsSync(join(project, "node_modules", "mcp-rig", "dist", "node"))).toBe(false);
     expect(run(["bun", "use.js"], project, WITH_BUN)).toBe("[]\n");
   });
+});
+
+test("the vitest example type-checks and passes, by the commands that it gives", () => {
+  const folder = repository();
+  symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"));
+  const example = join(folder, "examples", "vitest");
+  run(["npm", "install"], example);
+  const report = run(["npm", "test", "--silent", "--", "--reporter=json"], example);
+  expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: 3 });
 });

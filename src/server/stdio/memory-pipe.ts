@@ -2,14 +2,14 @@ import { stringifyJson } from "../../system/exact-number.ts";
 import { parseJson, withBigInts, withoutBigInts } from "../../system/json.ts";
 import type { Pipe } from "./pipe.ts";
 
-/** The client's end of a connection in memory. Both lines of the official SDK take it as a `Transport`. */
+/** The client's end of a connection in memory. It fits the `Transport` of both official SDK lines, and of frameworks. */
 export interface MockTransport {
   start(): Promise<void>;
   send(message: object): Promise<void>;
   close(): Promise<void>;
   onclose?(): void;
   onerror?(error: Error): void;
-  onmessage?(message: never): void;
+  onmessage?(message: unknown): void;
 }
 
 export interface MemoryPipe {
@@ -37,7 +37,7 @@ export function memoryPipe(onClose: () => void): MemoryPipe {
       );
       return;
     }
-    client.onmessage?.(message as never);
+    client.onmessage?.(message);
   }
 
   const client: MockTransport = {
