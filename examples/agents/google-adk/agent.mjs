@@ -1,0 +1,25 @@
+// node agent.mjs MCP_CONFIG MODEL PROMPT
+import { readFileSync } from "node:fs";
+import { InMemoryRunner, isFinalResponse, LlmAgent, MCPToolset, stringifyContent } from "@google/adk";
+
+const [config, model, prompt] = process.argv.slice(2);
+const { mcpServers } = JSON.parse(readFileSync(config, "utf8"));
+
+const toolsets = Object.values(mcpServers).map(
+  (server) =>
+    new MCPToolset(
+      server.url
+        ? { type: "StreamableHTTPConnectionParams", url: server.url }
+        : { type: "StdioConnectionParams", serverParams: server },
+    ),
+);
+try {
+  const runner = new InMemoryRunner({ agent: new LlmAgent({ name: "assistant", model, tools: toolsets }) });
+  const newMessage = { role: "user", parts: [{ text: prompt }] };
+  for await (const event of runner.runEphemeral({ userId: "user", newMessage })) {
+    if (event.errorMessage) throw new Error(event.errorMessage);
+    if (isFinalResponse(event)) console.log(stringifyContent(event));
+  }
+} finally {
+  await Promise.all(toolsets.map((toolset) => toolset.close()));
+}
