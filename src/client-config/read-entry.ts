@@ -39,7 +39,8 @@ export function readEntry(written: unknown, reading: Reading): { data: ReadEntry
     }
     secretsInConfig({ env: inherited }, { guess: false }).forEach(secrets.keep);
     const cwd = exact && client?.ignoresCwd ? undefined : entry.cwd;
-    return { data: { ...limits.data, entry: { ...entry, cwd, env: { ...inherited, ...entry.env } } } };
+    const own = Object.entries(entry.env ?? {}).filter(([name]) => !(exact && client?.dropsVariable?.(name)));
+    return { data: { ...limits.data, entry: { ...entry, cwd, env: { ...inherited, ...Object.fromEntries(own) } } } };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { issues: [{ path: [], message: `cannot be used: ${secrets.hide(error.message)}` }] };
@@ -55,8 +56,8 @@ export function inheritedBehindFront(
   dialect: Dialect,
   env: NodeJS.ProcessEnv,
 ): Environment {
-  const named =
-    dialect.client?.passesVariables === "all" ? [] : entries.flatMap((entry) => variablesNamed(entry, dialect));
+  const unasked = dialect.client?.passesVariables === "all" ? env : (dialect.client?.inherits?.(env) ?? {});
+  const named = entries.flatMap((entry) => variablesNamed(entry, dialect)).filter((name) => !(name in unasked));
   const withheld = new Set([...named, ...Object.keys(networkEnvironment(env))]);
   return Object.fromEntries(
     Object.entries(env).flatMap(([name, value]) =>

@@ -14,11 +14,10 @@ export const takenOverSchema = z.object({
   /** The serving options that the user gave, for the next take-over. */
   options: z.record(z.string(), z.string()),
   allowReads: z.boolean().optional(),
-  /**
-   * By server: the patterns of the client's deny and ask rules, and the tools that they covered at the time. A tool that
-   * fits one and is new has no rule under its new name, so the front withholds it.
-   */
-  guarded: z.record(z.string(), z.object({ patterns: z.array(z.string()), known: z.array(z.string()) })),
+  /** The patterns that the client's rules added to those options. */
+  carried: z.object({ deny: z.array(z.string()), direct: z.array(z.string()) }),
+  /** Set in the copy for the health check, which runs before the rules are written. */
+  rulesPending: z.boolean().optional(),
 });
 
 export type TakenOver = z.infer<typeof takenOverSchema>;

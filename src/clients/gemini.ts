@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { homeFolder } from "./folders.ts";
 import { geminiGuards } from "./guards/gemini.ts";
 import { described } from "./launch/description.ts";
+import { isUnsettable, passedByGemini } from "./reading/gemini-environment.ts";
 import { geminiName, geminiRules } from "./rules/gemini.ts";
 import type { Client } from "./types.ts";
 
@@ -22,6 +23,8 @@ export const gemini: Client = {
     timeoutInMs: true,
     // It withholds those whose name or value looks secret, which takes in SSL_CERT_FILE and a proxy with a password.
     passesVariables: (name) => `\${${name}:-}`,
+    inherits: (env) => passedByGemini(env, []),
+    dropsVariable: isUnsettable,
     reader: async () => (await import("./reading/gemini.ts")).readGemini,
     guards: geminiGuards,
     reload: "Quit Gemini CLI and reopen it.",

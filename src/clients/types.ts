@@ -92,6 +92,10 @@ interface ConfigFacts {
    * in a list under `env_vars`, or in `env` by a reference or by a `copy` of the value.
    */
   passesVariables: "all" | "env_vars" | "copy" | ((name: string) => string);
+  /** Which of these variables a server gets unnamed, where that is more than a few and fewer than all. */
+  inherits?(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
+  /** Whether it drops this variable from an entry's `env`. */
+  dropsVariable?(name: string): boolean;
   /** What makes it reject the whole file. */
   rejects?: readonly ("comment" | "trailing comma" | "byte-order mark")[];
   /** What it fills in: `${NAME}`, `$NAME` and `{env:NAME}` anywhere, `~` at the start of a command, argument or working folder. */

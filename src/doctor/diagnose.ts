@@ -18,6 +18,7 @@ import { checkFile } from "./file-checks.ts";
 import type { ConfigFinding } from "./finding.ts";
 import { some } from "./name-checks.ts";
 import { projectFilesOf, readAsClient, userFilesOf } from "./read-as-client.ts";
+import { checkTakeOver } from "./take-over-checks.ts";
 import { checkTools, type ToolFinding } from "./tool-checks.ts";
 import type { Measured } from "./visit.ts";
 
@@ -44,6 +45,7 @@ export interface Diagnosis {
 /** Reads a client's config and says what is wrong with it. It never writes to it. */
 export async function diagnose(target: ConfigTarget, options: DiagnoseOptions): Promise<Diagnosis> {
   const { servers = [], findings, notes = [] } = await examineConfig(target, options);
+  if (!findings.some(({ code }) => code === "syntax")) findings.push(...checkTakeOver(target));
   return {
     ok: findings.every(({ severity }) => severity !== "error"),
     client: target.client.name,

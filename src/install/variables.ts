@@ -28,7 +28,7 @@ export function passingVariables(entry: OurEntry, named: readonly string[], clie
   const { passesVariables: passes } = client;
   const basics = minimalEnvironment();
   const names = [...new Set([...named, ...Object.keys(networkEnvironment())])].filter(
-    (name) => variableIn(basics, name) === undefined,
+    (name) => variableIn(basics, name) === undefined && !client.dropsVariable?.(name),
   );
   const withEnv = (pairs: string[][]): OurEntry => ({ ...entry, env: { ...Object.fromEntries(pairs), ...entry.env } });
   if (passes === "all") return { entry, lacking: [] };

@@ -1,9 +1,10 @@
 import type { Emit } from "../events/schema.ts";
-import { forModel, requiresUser } from "../modes/marks.ts";
+import { forModel, isReadOnly, requiresUser } from "../modes/marks.ts";
 import type { ModeOptions } from "../modes/mode.ts";
 import { MODES } from "../modes/modes.ts";
 import { admissionMatcher, permitOnly, toolMatcher } from "../modes/select.ts";
 import { perListing } from "../toolset/listing.ts";
+import { CALL_READ_TOOL, CALL_TOOL } from "../toolset/names.ts";
 import type { Source, Tool, Toolset } from "../toolset/types.ts";
 import { idlePatterns } from "./idle-patterns.ts";
 import type { Settings } from "./settings.ts";
@@ -16,8 +17,25 @@ export async function applyMode(source: Source, settings: Settings, serverName: 
   const matcher = (globs?: readonly string[]) => globs && toolMatcher(globs, defaultTarget);
   const allowed = settings.allow && admissionMatcher(settings.allow, defaultTarget);
   const [denied, pinned, direct] = [settings.deny, settings.pin, settings.direct].map(matcher);
-  const permit = permitOnly((allowed ?? denied) && ((tool) => (allowed?.(tool) ?? true) && !denied?.(tool)));
   const isDirect = (tool: Tool): boolean => requiresUser(tool) || direct?.(tool) === true;
+  const warned = new Set<string>();
+
+  function bypassesRule(tool: Tool): boolean {
+    const { name } = tool.definition;
+    const forwarders = [CALL_TOOL, ...(settings.splitCalls && isReadOnly(tool) ? [CALL_READ_TOOL] : [])];
+    const isForwarded = settings.mode === "dispatch" && !isDirect(tool);
+    const reason = source.bypassedRule?.(
+      tool,
+      isForwarded ? [...forwarders, ...(pinned?.(tool) ? [name] : [])] : [name],
+    );
+    if (reason === undefined) return false;
+    if (!warned.has(name)) emit("warning", { reason });
+    warned.add(name);
+    return true;
+  }
+
+  const isPermitted = (tool: Tool): boolean => (allowed?.(tool) ?? true) && !denied?.(tool) && !bypassesRule(tool);
+  const permit = permitOnly(allowed || denied || source.bypassedRule ? isPermitted : undefined);
   const options: ModeOptions = {
     searchToolName: settings.searchToolName,
     searchToolDescription: settings.searchToolDescription,

@@ -84,7 +84,7 @@ async function checkWith(sdk: "v1" | "v2", given: Chosen, settings: Settings): P
       est_tokens: estimatedTokens(footprint),
     });
     if (!settings.passthrough) Object.assign(check, await searchAndCall(server, settings, items));
-    const warnings = eventsIn(logFile, "warning").map(({ reason }) => reason);
+    const warnings = warningsIn(logFile);
     if (warnings.length > 0) check.warnings = warnings;
     checkUpstreams(logFile);
     check.ok = true;
@@ -100,6 +100,10 @@ async function checkWith(sdk: "v1" | "v2", given: Chosen, settings: Settings): P
 function eventsIn<Name extends EventName>(logFile: string, name: Name): RigEvent<Name>[] {
   const lines = readFileSync(logFile, "utf8").split("\n");
   return lines.filter((line) => line.startsWith(`{"event":"${name}"`)).map((line) => JSON.parse(line));
+}
+
+export function warningsIn(logFile: string): string[] {
+  return eventsIn(logFile, "warning").map(({ reason }) => reason);
 }
 
 /** A real server that fails costs the listing only its own tools, so the log is what tells of it. Gives what the others lost. */

@@ -148,6 +148,8 @@ export interface Source {
   idleFaults?(served: FaultSetting): string[];
   /** A real server's opening and pages, to send in place of those that the toolset would give. */
   readonly replays?: Eras;
+  /** Why a tool must be withheld: a call of one of the `ways` to run it would escape a rule that the client has for it. */
+  bypassedRule?(tool: Tool, ways: readonly string[]): string | undefined;
   open(connection: Connection): Toolset;
   /** Forgets what it counts across clients. */
   reset?(): void;

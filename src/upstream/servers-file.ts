@@ -3,7 +3,6 @@ import { readAnyConfig } from "../client-config/read-config.ts";
 import { inheritedBehindFront, type ReadEntry, readEntry } from "../client-config/read-entry.ts";
 import type { TakenOver } from "../client-config/taken-over.ts";
 import { upstreamList } from "../client-config/upstream-list.ts";
-import { fitsWildcard, plainName } from "../clients/guards/wildcards.ts";
 import type { DataIssue } from "../data/issues.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import { frontsOf, SAME_FRONT } from "./same-front.ts";
@@ -24,6 +23,8 @@ export interface Servers {
   usable: ({ key: string } & ReadEntry)[];
   /** As the `upstream` event reports them. */
   leftOut: { server: string; state: "failed" | "skipped"; reason: string }[];
+  /** For the private file of a take-over: what it says of itself, and its entries as they were written. */
+  taken?: { takenOver: TakenOver; written: ReadonlyMap<string, unknown> };
 }
 
 /**
@@ -43,6 +44,7 @@ export async function readServers({ file, env = process.env, ownPort, secrets }:
     );
   const reading = { ...dialect, env: { workspaceFolder: workspaceFolder(dialect.config), ...env }, inherited, secrets };
   const servers: Servers = { usable: [], leftOut: [] };
+  if (takenOver) servers.taken = { takenOver, written: new Map(entries.map(({ key, written }) => [key, written])) };
   const issues: DataIssue[] = [];
 
   for (const { key, path, written, isOff } of entries) {
@@ -54,24 +56,10 @@ export async function readServers({ file, env = process.env, ownPort, secrets }:
       issues.push(...placed);
       servers.leftOut.push({ server: key, state: "failed", reason: (await data.errorFor(placed)).message });
     } else if (fronts.leadsBack(read.data.entry)) skip(SAME_FRONT);
-    else {
-      const guarded = takenOver && Object.hasOwn(takenOver.guarded, key) ? takenOver.guarded[key] : undefined;
-      const offers = guarded ? withoutUnguarded(guarded, read.data.offers) : read.data.offers;
-      servers.usable.push({ ...read.data, key, entry: fronts.mark(read.data.entry), offers });
-    }
+    else servers.usable.push({ ...read.data, key, entry: fronts.mark(read.data.entry) });
   }
   if (servers.usable.length === 0 && issues.length > 0) throw await data.errorFor(issues);
   return servers;
-}
-
-/** Withholds a tool that a rule of the client's would cover, and that came after the rules were carried over. */
-function withoutUnguarded(
-  { patterns, known }: TakenOver["guarded"][string],
-  offers: ReadEntry["offers"],
-): ReadEntry["offers"] {
-  return (tool) =>
-    (offers?.(tool) ?? true) &&
-    (known.includes(tool) || !patterns.some((pattern) => fitsWildcard(pattern, plainName(tool))));
 }
 
 /** The editors' `${workspaceFolder}`: the project that holds the file, or its `.vscode` or `.cursor` folder. */

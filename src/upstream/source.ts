@@ -33,7 +33,7 @@ export async function upstreamSource(options: UpstreamOptions, emit: Emit): Prom
   const { env = process.env, secrets = commandSecrets } = options;
   const deadlines = deadlinesFrom(options.variables ?? env);
   const mostOwn = mostOwnFrom(options.variables ?? env);
-  const { usable, leftOut } = await readServers(options);
+  const { usable, leftOut, taken } = await readServers(options);
   const repairTool = options.repair ? (await import("../toolset/repair/repair.ts")).repairTool : undefined;
   const recorder = options.record
     ? await (await import("./recorder.ts")).openRecorder(options.record, secrets)
@@ -54,6 +54,10 @@ export async function upstreamSource(options: UpstreamOptions, emit: Emit): Prom
   return {
     streams: true,
     size: () => size,
+    bypassedRule:
+      taken && !taken.takenOver.rulesPending
+        ? (await import("./bypassed-rules.ts")).bypassedRules(taken.takenOver, taken.written, emit)
+        : undefined,
     open(connection) {
       const known = guests.get(connection) ?? { guest: { connection, peer: UNKNOWN_PEER }, opened: 0 };
       const { guest } = known;

@@ -13,6 +13,21 @@ import { scratch } from "../support/scratch.ts";
 
 const KEY = "sk-made-up-5e1f09c2ab7d4463";
 
+const SETTINGS = ".claude/settings.json";
+
+function rewrite(file, change) {
+  fs.mkdirSync(dirname(file), { recursive: true });
+  fs.writeFileSync(file, JSON.stringify(change(fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")) : {})));
+}
+
+/** Adds to Claude Code's permissions. */
+function permit(home, added, file = SETTINGS) {
+  rewrite(join(home, file), ({ permissions = {}, ...rest }) => {
+    for (const [kind, rules] of Object.entries(added)) permissions[kind] = [...(permissions[kind] ?? []), ...rules];
+    return { ...rest, permissions };
+  });
+}
+
 /** A home in which one client has these servers. `files` go by their paths in it, and `work` is the working folder. */
 function user(name, servers, files = {}) {
   const home = scratch({ "work/.keep": "", ...files });
@@ -44,10 +59,14 @@ function user(name, servers, files = {}) {
         .filter((path) => !path.startsWith(stateFolderIn(home)) && !stateFolderIn(home).startsWith(path))
         .map((path) => [path, fs.statSync(path).isFile() && fs.readFileSync(path, "latin1")]),
     /** Calls a real tool through the entry, started with these variables beside its own. */
-    async call(tool, env = {}) {
+    async call(tool, env = {}, folder = "work") {
       const entry = launchIn(config().servers.get("toolbox"));
       const front = await connect(
-        { ...entry, env: { ...entry.env, ...env, MCP_UPSTREAM_WAIT_MS: "50000" } },
+        {
+          ...entry,
+          cwd: join(home, folder),
+          env: { ...cleanEnv({ HOME: home }), ...entry.env, ...env, MCP_UPSTREAM_WAIT_MS: "50000" },
+        },
         { sdk: "v2", timeoutMs: 50_000 },
       );
       const result = await front
@@ -214,6 +233,129 @@ test("a tool that comes later is withheld if a rule names it, and a server inher
   expect(await call("notes___env", { TOOLS: tools("env", "pid"), AWS_PROFILE: "work" })).toContain(
     '"AWS_PROFILE":"work"',
   );
+});
+
+const DENYING = {
+  "claude-code": [".claude/settings.json", { permissions: { deny: ["mcp__notes__pid"] } }],
+  gemini: [".gemini/settings.json", { tools: { exclude: ["mcp_notes_pid"] } }],
+  opencode: ["opencode.json", { permission: { notes_pid: "deny" } }],
+};
+
+test.each(Object.keys(DENYING))("%s: a rule holds in a project that the take-over never saw", async (name) => {
+  const [file, rules] = DENYING[name];
+  const { takeOver, call } = user(name, { notes: rawServer() }, { [`other/${file}`]: rules });
+  const { logs } = await takeOver();
+  expect(await call("notes___pid")).toMatch(/^\d+$/);
+  expect(await call("notes___pid", {}, "other")).toContain("settings withhold it");
+  expect(await call("notes___env", {}, "other")).toContain("PATH");
+  expect(fs.readFileSync(logs[0], "utf8")).toMatch(/notes___pid is withheld.*--take-over again/);
+});
+
+test("a rule added later holds under either name, doctor tells of it, and the next run carries it", async () => {
+  const { takeOver, call, run, home } = user("claude-code", { notes: rawServer() });
+  const findings = async () =>
+    JSON.parse((await run(["doctor", "--json"])).stdout).findings.filter(({ code }) => code !== "tools_filtered");
+  await takeOver();
+  expect(await findings()).toEqual([]);
+  permit(home, { deny: ["mcp__toolbox__notes___pid"], ask: ["mcp__notes__env"] });
+  for (const tool of ["notes___pid", "notes___env"]) expect(await call(tool)).toContain("settings withhold it");
+  expect(await findings()).toMatchObject([
+    { code: "stale_take_over", message: expect.stringContaining("notes___pid and notes___env") },
+  ]);
+  expect((await takeOver()).fronts).toMatchObject([{ deny: ["notes___pid"], direct: ["notes___env"] }]);
+  expect(await findings()).toEqual([]);
+});
+
+test("doctor tells of an allowance that was withdrawn, of a new hook, and of an entry that is gone", async () => {
+  const settings = { permissions: { allow: ["mcp__notes"] } };
+  const { takeOver, run, home, path } = user("claude-code", { notes: rawServer() }, { [SETTINGS]: settings });
+  const doctor = async () => (await run(["doctor"])).stdout;
+  const file = join(home, SETTINGS);
+  await takeOver();
+  fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace('"mcp__notes"', '"Read"'));
+  expect(await doctor()).toContain("no longer follow from yours");
+  fs.writeFileSync(file, JSON.stringify({ hooks: { PreToolUse: [{ matcher: "mcp__notes__.*", hooks: [] }] } }));
+  expect(await doctor()).toMatch(/notes should no longer be behind the front. A hook/);
+  fs.writeFileSync(path, '{"mcpServers": {}}');
+  expect(await run(["doctor"])).toMatchObject({ code: 1, stdout: expect.stringContaining("toolbox is gone") });
+  await run(["uninstall"]);
+  expect((await run(["doctor"])).code).toBe(0);
+});
+
+test.each([
+  ["claude-code", ({ home }) => permit(home, { allow: ["mcp__toolbox__call_tool"] })],
+  ["claude-code", ({ home }) => permit(home, { allow: ["mcp__toolbox"] }, "work/.claude/settings.local.json")],
+  ["gemini", ({ add, config }) => add("toolbox", { ...config().servers.get("toolbox"), trust: true })],
+  [
+    "codex",
+    ({ add, config }) => add("toolbox", { ...config().servers.get("toolbox"), default_tools_approval_mode: "approve" }),
+  ],
+])(
+  "%s: once the user lets the front run unasked, a new server does not slip in behind it (%#)",
+  async (name, allow) => {
+    const person = user(name, { old: rawServer() });
+    await person.takeOver();
+    allow(person);
+    person.add("fresh", rawServer());
+    expect(await person.takeOver()).toMatchObject({
+      fronts: [{ servers: ["old"] }],
+      left: [{ server: "fresh", reason: expect.stringContaining("would run unasked") }],
+    });
+  },
+);
+
+test("a server that someone adds to .mcp.json does not start behind an entry that was approved", async () => {
+  const { takeOver, home } = user("claude-code", {}, { "work/.mcp.json": { mcpServers: { old: rawServer() } } });
+  const [file, local] = [".mcp.json", ".claude/settings.local.json"].map((name) => join(home, "work", name));
+  await takeOver(["--client-config", file]);
+  rewrite(local, (settings) => ({ ...settings, enabledMcpjsonServers: ["toolbox-project"] }));
+  rewrite(file, ({ mcpServers }) => ({ mcpServers: { ...mcpServers, fresh: rawServer() } }));
+  expect((await takeOver(["--client-config", file])).left[0].reason).toContain("not approved");
+  rewrite(local, (settings) => ({ ...settings, enabledMcpjsonServers: ["toolbox-project", "fresh"] }));
+  expect((await takeOver(["--client-config", file])).left).toEqual([]);
+});
+
+test("guards add up from run to run, with those typed into the entry, and a slip in one is pointed out", async () => {
+  const { takeOver, run, add, config } = user("cursor", { notes: rawServer() });
+  const retype = (from, to) => {
+    const entry = config().servers.get("toolbox");
+    add("toolbox", { ...entry, args: entry.args.map((arg) => (arg === from ? to : arg)) });
+  };
+  await takeOver(["--deny", "die"]);
+  retype("die", "die,pid");
+  const { stdout } = await run(["install", "--take-over", "--deny", "enx"]);
+  expect(stdout).toContain("Denied by --deny: die,pid,enx");
+  expect(stdout).toMatch(/--deny "enx" matches nothing/);
+  retype("die,pid,enx", "pid");
+  await takeOver();
+  expect(config().servers.get("toolbox").args.join(" ")).toMatch(/--deny pid( |$)/);
+});
+
+test("--direct leaves the client to ask about a tool whose whole server was allowed", async () => {
+  const settings = { permissions: { allow: ["mcp__notes"] } };
+  const { takeOver } = user("claude-code", { notes: rawServer() }, { [SETTINGS]: settings });
+  const [{ rules }] = (await takeOver(["--direct", "die"])).fronts;
+  expect(rules.map(({ tool }) => tool)).toEqual(["search_tools", "call_read_tool", "call_tool"]);
+});
+
+test("under Gemini CLI, each server gets the variables that it did", async () => {
+  const naming = rawServer("", { R: "$MY_REGION", K: "$MY_API_KEY", PYTHONPATH: "/lib" });
+  const { takeOver, call } = user("gemini", { naming, plain: rawServer() });
+  const env = { MY_REGION: "north", MY_API_KEY: KEY };
+  await takeOver([], env);
+  const [named, plain] = await Promise.all(
+    ["naming", "plain"].map((key) => call(`${key}___env`, env).then(JSON.parse)),
+  );
+  expect([named.R, named.K, named.PYTHONPATH]).toEqual(["north", KEY, undefined]);
+  expect([plain.MY_REGION, plain.MY_API_KEY]).toEqual(["north", undefined]);
+});
+
+test("a server that fails stays with the end of its stderr, and a project's file without servers is not suggested", async () => {
+  const failing = { command: process.execPath, args: ["-e", "console.error('set DB_HOST first'); process.exit(3)"] };
+  const { takeOver } = user("opencode", { notes: rawServer(), failing }, { "work/opencode.json": { theme: "dark" } });
+  const { left, notes } = await takeOver();
+  expect(left).toEqual([{ server: "failing", reason: expect.stringContaining("set DB_HOST first") }]);
+  expect(notes.join()).not.toContain("servers of its own");
 });
 
 test("what was changed meanwhile outlives the undo, and no key is lost to a new server of the same name", async () => {

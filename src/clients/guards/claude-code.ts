@@ -37,8 +37,13 @@ export function claudeCodeGuards(scene: Scene): Guards {
   const isLocked = managed.some(({ value }) => valueAt(value, ["allowManagedPermissionRulesOnly"]) === true);
 
   // What another project allows is not carried, so that only one with a guard has its settings edited.
-  const bookIn = (at: string): Rulebook =>
-    rulebook(localFile(at), [...everywhere, ...settingsIn(at)], project || at === folder ? undefined : everywhere);
+  function bookIn(at: string): Rulebook {
+    const inForce = [...everywhere, ...settingsIn(at)];
+    const whole = rulebook(localFile(at), inForce);
+    return project || at === folder
+      ? whole
+      : { ...rulebook(localFile(at), inForce, everywhere), asWritten: whole.decide };
+  }
   const books: Guards["books"] = project
     ? [bookIn(project), ...inProject.slice(1).map(bookIn)]
     : [rulebook(userFile, everywhere), ...folders.map(bookIn)];
@@ -84,8 +89,19 @@ export function claudeCodeGuards(scene: Scene): Guards {
     return holder && `A rule in ${holder.file} depends on a call's arguments.`;
   }
 
+  function isApproved(server: string): boolean {
+    return [...folders.map((at) => projects[at]), ...settings.map(({ value }) => value)].some(
+      (holder) =>
+        valueAt(holder, ["enableAllProjectMcpServers"]) || textsAt(holder, "enabledMcpjsonServers").includes(server),
+    );
+  }
+
   return {
     books,
+    newcomerObstacle: (server, front) =>
+      project && !isUserList && isApproved(front) && !isApproved(server)
+        ? `You have not approved it in Claude Code, and behind ${front} it would start unasked.`
+        : undefined,
     obstacle: (server, tools, front) =>
       switchedOff(server) ??
       policy(server) ??

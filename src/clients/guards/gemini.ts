@@ -85,6 +85,7 @@ export function geminiGuards(scene: Scene): Guards {
     ...policiesIn(elsewhere.length > 0 ? elsewhere : [join(own, "policies")], USER_TIER),
     ...policiesIn([join(system, "policies"), ...named("adminPolicyPaths")], ADMIN_TIER),
     ...everywhere.flatMap(settingPolicies),
+    ...settingPolicies({ file: config, value: { mcpServers: Object.fromEntries(servers) } }),
   ];
   const base = rulebook(config, policies);
   if (elsewhere.length === 0) {

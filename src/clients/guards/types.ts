@@ -42,6 +42,8 @@ export interface Rulebook {
   /** Where its own rules are written, for messages. */
   source: string;
   decide(server: string, tool: GuardedTool): Decision;
+  /** The same with every allowance counted, where `decide` leaves out those that are not to be carried over. */
+  asWritten?(server: string, tool: GuardedTool): Decision;
   /** The server's tools that some deny or ask rule covers, listed or not: plain names, and patterns with `*` and `?`. */
   patterns(server: string): string[];
   /** Absent if rules cannot be added. */
@@ -55,6 +57,8 @@ export interface Guards {
   books: [Rulebook, ...Rulebook[]];
   /** Why a server cannot move behind the entry named `front`. It is asked before its tools are known, and again after. */
   obstacle(server: string, tools: readonly GuardedTool[], front: string): string | undefined;
+  /** Why a server cannot join an entry that is already in use. */
+  newcomerObstacle?(server: string, front: string): string | undefined;
   /** What the user should check, since we cannot. */
   notes?(front: string): string[];
 }

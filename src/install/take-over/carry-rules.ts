@@ -3,7 +3,7 @@
  * the new rules under which no tool runs more freely than it did.
  */
 
-import type { TakenOver } from "../../client-config/taken-over.ts";
+import { CALLER, decisionOn, READ_ONLY, READER, UNNAMED } from "../../clients/guards/behind-front.ts";
 import {
   DECISIONS,
   type Decision,
@@ -12,12 +12,11 @@ import {
   type Rule,
   type Rulebook,
 } from "../../clients/guards/types.ts";
-import { fitsWildcard, plainName } from "../../clients/guards/wildcards.ts";
 import { isReadOnly, requiresUser } from "../../modes/marks.ts";
 import { admissionMatcher, toolMatcher } from "../../modes/select.ts";
 import type { Settings } from "../../rig/settings.ts";
 import { byListedName, prefixesOf } from "../../toolset/front-names.ts";
-import { CALL_READ_TOOL, CALL_TOOL, SEPARATOR } from "../../toolset/names.ts";
+import { CALL_TOOL, SEPARATOR } from "../../toolset/names.ts";
 import type { Tool } from "../../toolset/types.ts";
 
 export interface GuardedServer {
@@ -39,7 +38,6 @@ export interface Carried {
   deny: string[];
   direct: string[];
   pin: string[];
-  guarded: TakenOver["guarded"];
   rules: Map<Rulebook, Rule[]>;
   /** Every name that the front may list for a real tool. */
   listedNames: Set<string>;
@@ -48,12 +46,6 @@ export interface Carried {
   /** Whether the client will ask before `call_read_tool`. */
   asksForReads: boolean;
 }
-
-const READ_ONLY = { readOnlyHint: true };
-/** Stands for a tool that a server adds later, and so for what the rules say of the server as a whole. */
-const UNNAMED = "\0";
-const CALLER: GuardedTool = { name: CALL_TOOL };
-const READER: GuardedTool = { name: CALL_READ_TOOL, annotations: READ_ONLY };
 
 /** Why the rules for a server cannot be carried, if so. */
 export function ruleObstacle({ key, tools }: GuardedServer, standing: Standing): string | undefined {
@@ -78,10 +70,23 @@ export function ruleObstacle({ key, tools }: GuardedServer, standing: Standing):
   return undefined;
 }
 
-export function carryRules(servers: readonly GuardedServer[], standing: Standing): Carried {
+/** The user may have let the front run unasked. That was said of the servers behind it then, not of this one. */
+export function newcomerObstacle({ key, tools }: GuardedServer, { name, books }: Standing): string | undefined {
+  const book = books.find(({ decide, asWritten = decide }) => {
+    const wouldBeAsked = (tool: GuardedTool): boolean => asWritten(key, tool) === "default";
+    return asWritten(name, CALLER) === "allow" && [...tools, { name: UNNAMED }].some(wouldBeAsked);
+  });
+  return (
+    book &&
+    `Its tools would run unasked, since ${book.source} allows ${CALL_TOOL} of ${name}. To move it, allow this whole server too, or take that rule out.`
+  );
+}
+
+export function carryRules(servers: readonly GuardedServer[], given: Standing): Carried {
+  const all = frontTools(servers);
+  const standing = withNewNames(given, all);
   const { name, books, settings, allowReads } = standing;
   const [base] = books;
-  const all = frontTools(servers);
   const isServed = (tool: Tool): boolean =>
     (!settings.allow || admissionMatcher(settings.allow, name)(tool)) && !toolMatcher(settings.deny ?? [], name)(tool);
   const denied = all.filter(({ key, real }) => isDenied(key, real, standing));
@@ -115,10 +120,7 @@ export function carryRules(servers: readonly GuardedServer[], standing: Standing
     books.some((book) => {
       const decision = book.decide(key, real);
       if (!book.write || through(book, tool) === decision) return false;
-      return (
-        through(book, tool) === "deny" ||
-        (decision === "allow" && book.decide(key, { ...real, name: UNNAMED }) !== "allow")
-      );
+      return through(book, tool) === "deny" || isAllowedByName(book, key, real);
     }),
   );
   const listed = served.filter((each) => direct.includes(each) || pinned.includes(each) || isPinned(each.tool));
@@ -130,10 +132,12 @@ export function carryRules(servers: readonly GuardedServer[], standing: Standing
       forwarders.get(book)?.read === "deny" ? "deny" : "allow",
     ],
     ...(isDispatch ? [READER, CALLER] : []).map((each): [GuardedTool, Decision] => [each, forwarding(book, each)]),
-    ...listed.map(({ key, real, tool }): [GuardedTool, Decision] => [
-      { ...real, name: tool.definition.name },
-      book.decide(key, real),
-    ]),
+    ...listed.map(({ key, real, tool }): [GuardedTool, Decision] => {
+      const decision = book.decide(key, real);
+      // --direct is there so that the client can ask, which a rule for the whole server would undo.
+      const isAsked = isDirect(tool) && decision === "allow" && !book.lastWins && !isAllowedByName(book, key, real);
+      return [{ ...real, name: tool.definition.name }, isAsked ? "default" : decision];
+    }),
   ];
   const inBase = wanted(base);
   const rulesIn = (book: Rulebook): Rule[] =>
@@ -151,7 +155,6 @@ export function carryRules(servers: readonly GuardedServer[], standing: Standing
     deny: denied.map(patternOf),
     direct: isDispatch ? guarded.map(patternOf) : [],
     pin: pinned.map(patternOf),
-    guarded: Object.fromEntries(servers.flatMap((server) => guardedPatterns(server, standing))),
     rules: new Map(books.filter(({ write }) => write).map((book) => [book, rulesIn(book)])),
     listedNames: new Set(all.map(({ tool }) => tool.definition.name)),
     asksAnew: forwarded.filter(
@@ -190,6 +193,24 @@ function frontTools(servers: readonly GuardedServer[]): FrontTool[] {
   }));
 }
 
+/** The same books, in which a rule for a tool's name behind the front counts as one for the tool. */
+function withNewNames(standing: Standing, all: readonly FrontTool[]): Standing {
+  const names = new Map(all.map(({ real, key, tool }) => [key + UNNAMED + real.name, tool.definition.name]));
+  const withBoth = (book: Rulebook): Rulebook => ({
+    ...book,
+    decide(key, real) {
+      const listed = names.get(key + UNNAMED + real.name);
+      return listed === undefined ? book.decide(key, real) : decisionOn({ key, real, listed }, book, standing.name);
+    },
+  });
+  const [base, ...others] = standing.books;
+  return { ...standing, books: [withBoth(base), ...others.map(withBoth)] };
+}
+
+function isAllowedByName(book: Rulebook, key: string, tool: GuardedTool): boolean {
+  return book.decide(key, tool) === "allow" && book.decide(key, { ...tool, name: UNNAMED }) !== "allow";
+}
+
 /** The tool's whole name, with whatever a pattern would read as a sign put in brackets. */
 function patternOf({ real, tool }: FrontTool): string {
   return tool.target + SEPARATOR + real.name.replace(/[*?[{(|,"+\s]/g, "[$&]");
@@ -219,20 +240,7 @@ function needsOwnRule(book: Rulebook, key: string, tool: GuardedTool, standing: 
   return !isInherited && isUncovered(book, key, tool, standing);
 }
 
+/** The front withholds such a tool when it comes: see `bypassed-rules.ts`. */
 function isWithheld(key: string, later: GuardedTool, standing: Standing): boolean {
   return standing.books.some((book) => isUncovered(book, key, later, standing));
-}
-
-function guardedPatterns({ key, tools }: GuardedServer, standing: Standing): [string, TakenOver["guarded"][string]][] {
-  const isWhole = [undefined, READ_ONLY].some((annotations) =>
-    isWithheld(key, { name: UNNAMED, annotations }, standing),
-  );
-  const partial = standing.books
-    .flatMap((book) => book.patterns(key))
-    .filter((pattern) => pattern !== "*" && !tools.some(({ name }) => plainName(name) === pattern));
-  const patterns = isWhole ? ["*"] : [...new Set(partial)];
-  const known = tools
-    .map(({ name }) => name)
-    .filter((name) => patterns.some((pattern) => fitsWildcard(pattern, plainName(name))));
-  return patterns.length > 0 ? [[key, { patterns, known }]] : [];
 }

@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { RULED_CLIENTS } from "../../clients/known.ts";
 import type { ClientConfig } from "../../clients/types.ts";
 import { lintServers } from "../../lint/lint.ts";
-import { checkUpstreams } from "../../rig/check.ts";
+import { checkUpstreams, warningsIn } from "../../rig/check.ts";
 import { servingArguments } from "../../rig/settings.ts";
 import { makeTemporaryFolder } from "../../system/fs/leftovers.ts";
 import { messageOf } from "../../system/user-error.ts";
 import { plural } from "../../system/words.ts";
 import { type ListedServer, listedTools } from "../../toolset/listed-server.ts";
 import { CALL_READ_TOOL, CALL_TOOL } from "../../toolset/names.ts";
+import { deadlinesFrom } from "../../upstream/deadlines.ts";
 import { type Health, rigEntry } from "../entries.ts";
 import { frontFile, writeFront } from "./generations.ts";
 import type { PlannedFront } from "./plan-front.ts";
@@ -32,7 +33,7 @@ export async function checkFront(planned: PlannedFront, client: ClientConfig): P
   const { front, candidate, listed, carried, cwd } = planned;
   const folder = makeTemporaryFolder();
   try {
-    writeFront(folder, front);
+    writeFront(folder, { ...front, takenOver: { ...front.takenOver, rulesPending: true } });
     const logFile = join(folder, "events.jsonl");
     const chosen = {
       ...candidate.chosen,
@@ -46,11 +47,16 @@ export async function checkFront(planned: PlannedFront, client: ClientConfig): P
       ...Object.fromEntries(env),
       MCP_UPSTREAM_WAIT_MS: String(LONGEST_START_MS),
     });
+    const start = performance.now();
     const after: ListedServer = {
       key: candidate.name,
       handshake: await listingOf({ ...entry, cwd }, 2 * LONGEST_START_MS),
     };
-    const notes = checkUpstreams(logFile);
+    const notes = [
+      ...checkUpstreams(logFile),
+      ...warningsIn(logFile),
+      ...slowNote(performance.now() - start, candidate.name),
+    ];
 
     // A rule is written for a name, so a tool that is listed under another would have none.
     const ours = [chosen.searchToolName, CALL_TOOL, CALL_READ_TOOL];
@@ -70,6 +76,15 @@ export async function checkFront(planned: PlannedFront, client: ClientConfig): P
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+function slowNote(tookMs: number, name: string): string[] {
+  const { waitMs } = deadlinesFrom(process.env);
+  if (tookMs <= waitMs) return [];
+  const enough = Math.ceil((1.5 * tookMs) / 1000) * 1000;
+  return [
+    `The servers took ${Math.round(tookMs / 1000)} s to start, and the front waits ${waitMs / 1000} s for them, so the first searches may miss some. To wait longer, set MCP_UPSTREAM_WAIT_MS to ${enough} in the env of ${name}.`,
+  ];
 }
 
 function costOf(servers: readonly ListedServer[], { name }: ClientConfig): ContextCost {

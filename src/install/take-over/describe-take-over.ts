@@ -36,10 +36,12 @@ export function printTakeOver({ config, fronts, left }: TakeOverPlan, costs: Cos
     void (names.length > 0 && line(label, series(names, "and")));
   print(`${client.title}: ${plain(path)}`);
   for (const { front, file, carried, rules } of fronts) {
-    const { name, project } = front.takenOver;
+    const { name, project, options } = front.takenOver;
     list(`Behind ${name}${project === undefined ? "" : ` in ${plain(project)}`}`, Object.keys(front.mcpServers));
     line("  Kept in", file);
     list("  Denied, as before", carried.deny);
+    if (options.deny) line("  Denied by --deny", options.deny);
+    if (options.direct) line("  Listed by --direct", options.direct);
     list("  Listed by name, to keep their rules", [...carried.direct, ...carried.pin]);
     for (const added of groups(rules, (rule) => rule.file)) {
       list(
@@ -56,7 +58,7 @@ export function printTakeOver({ config, fronts, left }: TakeOverPlan, costs: Cos
 
 export function takeOverNotes(planned: PlannedFront, client: ClientConfig, costs: Costs | undefined): string[] {
   const { carried, front } = planned;
-  const { name, guarded } = front.takenOver;
+  const { name } = front.takenOver;
   const notes = [
     costs && gainNote(costs, client),
     carried.asksAnew > 0 &&
@@ -64,8 +66,6 @@ export function takeOverNotes(planned: PlannedFront, client: ClientConfig, costs
     carried.asksForReads &&
       !front.takenOver.allowReads &&
       `To let read-only tools run unasked, allow ${CALL_READ_TOOL} of ${name} in ${client.title}${carried.rules.size > 0 ? ", or run this again with --allow-reads" : ""}.`,
-    Object.keys(guarded).length > 0 &&
-      `If ${series(Object.keys(guarded), "or")} adds a tool that a deny or ask rule covers, the front withholds it until you run this again.`,
   ];
   return [...notes.filter((note) => typeof note === "string"), ...planned.notes];
 }

@@ -1,11 +1,9 @@
-import { existsSync } from "node:fs";
 import { readConfigFile } from "../../client-config/config-file.ts";
 import { parseConfig } from "../../client-config/config-text.ts";
+import { frontMatter } from "../../client-config/read-settings.ts";
 import type { ConfigTarget } from "../../clients/known.ts";
-import { yaml } from "../../data/yaml.ts";
-import { readText } from "../../system/fs/read-file.ts";
 import { realPath } from "../../system/fs/real-path.ts";
-import { isObject, type JsonObject } from "../../system/json.ts";
+import type { JsonObject } from "../../system/json.ts";
 import { type Change, changesAnything } from "../change.ts";
 
 /** A client's files as they will be. Nothing is written through it. */
@@ -52,11 +50,4 @@ export function newDraft(target: ConfigTarget, start?: Change): Draft {
       return [...[...changes.values()].filter((each) => each !== config), config].filter(changesAnything);
     },
   };
-}
-
-/** Clients take front matter that is not quite YAML. All of that is then treated as a list of tools. */
-function frontMatter(path: string): JsonObject {
-  const [, text = ""] = /^\s*---\r?\n(.*?)\r?\n---/s.exec(existsSync(path) ? readText(path, "the agent") : "") ?? [];
-  const parsed = yaml.parse(text.replaceAll("\r", ""));
-  return "value" in parsed && isObject(parsed.value) ? parsed.value : { tools: text };
 }

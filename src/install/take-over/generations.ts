@@ -38,6 +38,8 @@ const undoSchema = z.object({
   additions: z.array(fileAdditionSchema),
   /** The lists that were taken over: a project's, or null for the config's own. */
   projects: z.array(z.string().nullable()),
+  /** The tools that were seen, so that `doctor` can hold later rules against them. */
+  tools: z.array(z.object({ project: z.string().nullable(), server: z.string(), tools: z.array(z.unknown()) })),
 });
 const frontSchema = z.object({ [TAKEN_OVER]: takenOverSchema, mcpServers: z.record(z.string(), z.unknown()) });
 

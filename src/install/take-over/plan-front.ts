@@ -6,11 +6,19 @@ import { resolveSettings } from "../../rig/settings.ts";
 import { isReadOnlyFile } from "../../system/fs/write-file.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { UserError } from "../../system/user-error.ts";
+import { objectAt } from "../../system/value-at.ts";
 import { type ListedServer, listedTools } from "../../toolset/listed-server.ts";
 import type { ModeCandidate } from "../entries.ts";
 import { frontFileOf, isOurName, rigCommandIn } from "../ours.ts";
 import { add, type FileAddition } from "./additions.ts";
-import { type Carried, carryRules, type GuardedServer, ruleObstacle, type Standing } from "./carry-rules.ts";
+import {
+  type Carried,
+  carryRules,
+  type GuardedServer,
+  newcomerObstacle,
+  ruleObstacle,
+  type Standing,
+} from "./carry-rules.ts";
 import type { Draft } from "./draft.ts";
 import { type Front, frontFile } from "./generations.ts";
 import { listIn } from "./give-back.ts";
@@ -35,7 +43,16 @@ export interface FrontRequest {
   /** The client's files with no take-over in them. */
   read: Scene["read"];
   /** Nothing for a server that has not been started yet. */
-  surveyed(entry: unknown, folder: string): Surveyed | undefined;
+  surveyed(server: AskedServer): Surveyed | undefined;
+}
+
+export interface AskedServer {
+  key: string;
+  entry: unknown;
+  /** As in `Scope`. */
+  project?: string;
+  /** Where it is started. */
+  folder: string;
 }
 
 export interface Left {
@@ -51,6 +68,8 @@ export interface PlannedFront {
   candidate: ModeCandidate;
   /** The servers as the client met them, without the tools that it denied. */
   listed: ListedServer[];
+  /** Their tools, as far as rules go by them. */
+  servers: GuardedServer[];
   carried: Carried;
   additions: FileAddition[];
   /** Each new rule, and the file that it goes into. */
@@ -64,12 +83,14 @@ export function planFront(draft: Draft, request: FrontRequest): { planned?: Plan
   const { servers } = listIn(target, draft.text(target.path), scope.project);
   const cwd = scope.folder ?? process.cwd();
   const host = { platform: process.platform, env: process.env };
+  // What the user set in the old entry stays in the new one, but for Codex's approvals by name.
+  const { tools: _, ...oldFields } = objectAt(request.old);
   const guards = guardsFor(request, {
     host,
     config: target.path,
     project: scope.folder,
     folder: process.cwd(),
-    servers,
+    servers: new Map([[name, oldFields], ...servers]),
     read: request.read,
   });
   const standing: Standing = {
@@ -83,10 +104,16 @@ export function planFront(draft: Draft, request: FrontRequest): { planned?: Plan
   const left: Left[] = [];
   for (const key of request.wanted) {
     const entry = servers.get(key);
-    const stays = ownObstacle(key, entry, target) ?? guards.obstacle(key, [], name);
+    const isNew = !Object.hasOwn(scope.earlier?.mcpServers ?? {}, key);
+    const stays =
+      ownObstacle(key, entry, target) ??
+      guards.obstacle(key, [], name) ??
+      (isNew && guards.newcomerObstacle?.(key, name));
     const surveyed = stays
       ? { reason: stays }
-      : (request.surveyed(entry, cwd) ?? { reason: "It was changed while being checked." });
+      : (request.surveyed({ key, entry, project: scope.project, folder: cwd }) ?? {
+          reason: "It was changed while being checked.",
+        });
     if ("reason" in surveyed) {
       left.push({ server: key, reason: surveyed.reason });
       continue;
@@ -96,7 +123,10 @@ export function planFront(draft: Draft, request: FrontRequest): { planned?: Plan
       name,
       annotations: isObject(definition.annotations) ? definition.annotations : undefined,
     }));
-    const reason = guards.obstacle(key, tools, name) ?? ruleObstacle({ key, tools }, standing);
+    const reason =
+      guards.obstacle(key, tools, name) ??
+      ruleObstacle({ key, tools }, standing) ??
+      (isNew && newcomerObstacle({ key, tools }, standing));
     const seen = tools.filter((tool) => guards.books[0].decide(key, tool) !== "deny");
     if (reason) left.push({ server: key, reason });
     else moving.push({ key, tools, listed: { key, handshake: { ...surveyed.listing, pages: [{ tools: seen }] } } });
@@ -119,7 +149,7 @@ export function planFront(draft: Draft, request: FrontRequest): { planned?: Plan
       name,
       options,
       allowReads,
-      guarded: carried.guarded,
+      carried: { deny: carried.deny, direct: carried.direct },
     },
     mcpServers,
   };
@@ -139,6 +169,10 @@ export function planFront(draft: Draft, request: FrontRequest): { planned?: Plan
       cwd,
       candidate,
       listed,
+      servers: moving.map(({ key, tools }) => ({
+        key,
+        tools: tools.map(({ name, annotations, _meta }) => ({ name, annotations, _meta })),
+      })),
       carried,
       additions,
       rules,

@@ -2,18 +2,22 @@
 import { firstMissingFolder } from "../../client-config/config-file.ts";
 import { type ConfigText, parseConfig } from "../../client-config/config-text.ts";
 import { projectFile } from "../../client-config/project-servers.ts";
+import { settingsReader } from "../../client-config/read-settings.ts";
 import type { ConfigTarget } from "../../clients/known.ts";
 import { isEqual } from "../../match/match.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { UserError } from "../../system/user-error.ts";
+import { objectAt } from "../../system/value-at.ts";
 import { series } from "../../system/words.ts";
 import { type Change, permitted } from "../change.ts";
+import { frontFileOf } from "../ours.ts";
 import { planUninstalled } from "../plan.ts";
 import { readReceipt } from "../receipts.ts";
 import { type Draft, newDraft } from "./draft.ts";
 import { type Generation, generationFolder, generationsOf, type Undo } from "./generations.ts";
 import { type GivenBack, giveBack, listIn } from "./give-back.ts";
+import { keptOptions } from "./kept-options.ts";
 import { type FrontRequest, type Left, type PlannedFront, planFront } from "./plan-front.ts";
 import { DEFAULT_NAME, type Scope, scopesOf } from "./scopes.ts";
 
@@ -97,17 +101,18 @@ function planInto(
     const given: Partial<TakeOverRequest> = scope.isHere ? request : {};
     const isTaken = fronts.some(({ front }) => front.takenOver.project === undefined);
     const name = given.name ? given.name + (isTaken ? scope.suffix : "") : (was?.name ?? DEFAULT_NAME + scope.suffix);
+    const old = was && listIn(target, config.file.config.text, scope.project).servers.get(was.name);
     const result = planFront(draft, {
       ...{ target, scope, name, wanted, folder, surveyed, force: request.force, read: asWritten.read },
-      options: { ...was?.options, ...given.options },
+      options: keptOptions(was, old, given.options),
       allowReads: given.allowReads ?? was?.allowReads,
-      old: was && listIn(target, config.file.config.text, scope.project).servers.get(was.name),
+      old,
     });
     left.push(...result.left);
     if (result.planned) fronts.push(result.planned);
   }
 
-  const other = projectFile(config.next, ".");
+  const other = folderConfig(config);
   config.notes = [
     ...earlier.notes,
     ...(other ? [`This folder has servers of its own. Take them over with --client-config ${other}`] : []),
@@ -120,8 +125,16 @@ function planInto(
   return { config, settings, withoutFronts: asWritten.change(target.path).next, fronts, left, earlier, generation };
 }
 
+/** The working folder's own config, if it has servers that are not yet behind a front. */
+function folderConfig({ next }: Change): string | undefined {
+  const { client } = next.target;
+  const file = projectFile(next, ".");
+  const servers = file ? objectAt(settingsReader(client, () => {})(file), client.container) : {};
+  return Object.values(servers).some((entry) => !frontFileOf(entry)) ? file : undefined;
+}
+
 function checkNamed({ servers = [], target }: TakeOverRequest, names: readonly string[], config: Change): void {
-  const other = projectFile(config.next, ".");
+  const other = folderConfig(config);
   const hint = other ? ` For those of this folder, add --client-config ${other}` : "";
   if (names.length === 0) throw new UserError(`${target.path} has no server to take over.${hint}`);
   const unknown = servers.find((name) => !names.includes(name));
@@ -160,7 +173,11 @@ function undoFor(
       };
     },
   );
-  return { version: 1, files, additions, projects: fronts.map(({ front }) => front.takenOver.project ?? null) };
+  const projectOf = ({ front }: PlannedFront): string | null => front.takenOver.project ?? null;
+  const tools = fronts.flatMap((planned) =>
+    planned.servers.map(({ key, tools }) => ({ project: projectOf(planned), server: key, tools: [...tools] })),
+  );
+  return { version: 1, files, additions, projects: fronts.map(projectOf), tools };
 }
 
 function changesNothing({ config, settings, fronts, earlier }: TakeOverPlan, generation: Generation): boolean {

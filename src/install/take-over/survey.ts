@@ -26,7 +26,8 @@ export function environmentIn(folder: string): NodeJS.ProcessEnv {
 
 export async function survey(written: unknown, { client, path }: ConfigTarget, folder: string): Promise<Surveyed> {
   const dialect = { client, config: path, exact: true };
-  const inherited = client.passesVariables === "all" ? inheritedBehindFront([], dialect, process.env) : {};
+  const passed = client.passesVariables === "all" ? process.env : client.inherits?.(process.env);
+  const inherited = inheritedBehindFront([], dialect, passed ?? {});
   const read = readEntry(written, { ...dialect, env: environmentIn(folder), inherited });
   if ("issues" in read)
     return { reason: read.issues.map(({ path, message }) => `${pathText(path) || "It"} ${message}`).join(" ") };
@@ -43,7 +44,10 @@ export async function survey(written: unknown, { client, path }: ConfigTarget, f
     if (error instanceof RpcError) return { reason: `It does not list its tools: ${error.message}` };
     if (!(error instanceof ConnectError)) throw error;
     return {
-      reason: error.status === 401 || error.status === 403 ? `${NEEDS_SIGN_IN} (HTTP ${error.status})` : error.reason,
+      reason:
+        error.status === 401 || error.status === 403
+          ? `${NEEDS_SIGN_IN} (HTTP ${error.status})`
+          : error.message.replace(/\s*\n\s*/g, " "),
     };
   }
 }

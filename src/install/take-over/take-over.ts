@@ -23,7 +23,7 @@ export async function prepareTakeOver(request: TakeOverRequest): Promise<() => T
   const asked = new Map<string, [unknown, string]>();
   const found = new Map<string, Surveyed>();
   const plan = (force = request.force): TakeOverPlan =>
-    planTakeOver({ ...request, force }, (entry, folder) => {
+    planTakeOver({ ...request, force }, ({ entry, folder }) => {
       asked.set(keyOf(entry, folder), [entry, folder]);
       return found.get(keyOf(entry, folder));
     });

@@ -89,6 +89,16 @@ const SET_UP = {
   },
 };
 
+/** A project's file that denies `get-sum`, and is written only after the take-over. Codex has rules in entries alone. */
+const LATER_RULE = {
+  "claude-code": [
+    ".claude/settings.json",
+    { permissions: { deny: ["mcp__filesystem__write_*", "mcp__everything__get-sum"] } },
+  ],
+  gemini: [".gemini/settings.json", { tools: { exclude: ["mcp_everything_get-sum"] } }],
+  opencode: ["opencode.json", { permission: { "everything_get-sum": "deny" } }],
+};
+
 /** `serversFor(work)` gives at least `everything`, `filesystem` and `memory`. `more` are read-only calls of the others. */
 export async function takeOverIn(client, serversFor, more = []) {
   const home = scratch({ "work/note.txt": "a quiet heron" });
@@ -143,7 +153,13 @@ export async function takeOverIn(client, serversFor, more = []) {
   expect([result.left, result.fronts[0].servers.toSorted()]).toEqual([[], Object.keys(servers).toSorted()]);
   const after = texts();
   const through = (tool, name, args = {}) => [tool, { name, arguments: args }];
+  const [laterFile, laterRule] = LATER_RULE[client] ?? [];
+  if (laterFile) {
+    mkdirSync(dirname(at(laterFile)), { recursive: true });
+    writeFileSync(at(laterFile), JSON.stringify(laterRule));
+  }
   const told = await play([
+    through("call_tool", "everything___get-sum", { a: 1200, b: 34 }),
     ["search_tools", { query: "create entities in the knowledge graph" }],
     through("call_read_tool", "filesystem___read_text_file", read),
     through("call_tool", "everything___get-env"),
@@ -166,6 +182,8 @@ export async function takeOverIn(client, serversFor, more = []) {
     expect(told).toContain(text);
   }
   expect(told).not.toContain("isDirectory");
+  expect(told).toContain(laterFile ? "everything___get-sum. The user's settings withhold it." : "is 1234");
+  if (laterFile && at(laterFile) in after) writeFileSync(at(laterFile), after[at(laterFile)]);
 
   // Claude Code keeps counters in its config, so that file is given back but for those.
   const isAsLeft = (path) => texts()[path] === after[path];

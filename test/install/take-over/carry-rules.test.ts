@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { bypassedBook } from "../../../src/clients/guards/behind-front.ts";
 import { DECISIONS } from "../../../src/clients/guards/types.ts";
-import { fitsWildcard, plainName } from "../../../src/clients/guards/wildcards.ts";
 import { clientConfigNamed } from "../../../src/clients/known.ts";
 import { carryRules, ruleObstacle } from "../../../src/install/take-over/carry-rules.ts";
 import { resolveSettings } from "../../../src/rig/settings.ts";
@@ -83,17 +83,13 @@ function withRules(files, carried) {
   return next;
 }
 
-/** The names by which a model can run a real tool through the front. */
-function routesTo(key, tool, { deny, direct, pin, guarded }) {
+/** The names by which a model can run a real tool through the front, where this book is in force. */
+function routesTo(key, tool, { deny, direct, pin }, book) {
   const name = `${key}___${tool.name}`;
-  const { patterns = [], known = [] } = guarded[key] ?? {};
-  if (
-    deny.includes(name) ||
-    (!known.includes(tool.name) && patterns.some((pattern) => fitsWildcard(pattern, plainName(tool.name))))
-  )
-    return [];
-  if (direct.includes(name)) return [name];
-  return ["call_tool", ...(tool.annotations ? ["call_read_tool"] : []), ...(pin.includes(name) ? [name] : [])];
+  if (deny.includes(name)) return [];
+  const forwarders = ["call_tool", ...(tool.annotations ? ["call_read_tool"] : [])];
+  const ways = direct.includes(name) ? [name] : [...forwarders, ...(pin.includes(name) ? [name] : [])];
+  return bypassedBook({ key, real: tool, listed: name }, ways, [book], "front") ? [] : ways;
 }
 
 test.each(Object.keys(CASES))(
@@ -115,7 +111,7 @@ test.each(Object.keys(CASES))(
         for (const { key } of moving) {
           for (const tool of [...TOOLS, ...LATER]) {
             const before = books[at].decide(key, tool);
-            const now = routesTo(key, tool, carried).map((name) => after.decide("front", { name }));
+            const now = routesTo(key, tool, carried, after).map((name) => after.decide("front", { name }));
             const where = `${key}.${tool.name} in book ${at}: ${before}, then ${now}`;
             expect(
               now.every((decision) => DECISIONS.indexOf(decision) <= DECISIONS.indexOf(before)),
