@@ -38,7 +38,7 @@ export async function run(): Promise<void> {
     label,
     rounded(median(times) * 1000),
     rounded(median(times) / base, 2),
-    memoryOf(client.pid, "now"),
+    rounded(memoryOf(client.pid, "now")),
   ]);
   print(table(["Secrets seen", "Median call, µs", "Ratio", "Memory, MB"], rows));
   removeScratch();
