@@ -3,7 +3,7 @@ import { PLACES } from "../model/rules/declarations.ts";
 import type { JsonObject } from "../system/json.ts";
 import { pointerTo } from "../system/pointer.ts";
 import { childOf, refKeys } from "../toolset/schema/subschemas.ts";
-import type { ApiName, Difference, Treatment } from "../toolset/treatment.ts";
+import { type ApiName, type Difference, isDeclared, type Treatment } from "../toolset/treatment.ts";
 
 /**
  * Adds what the model's API would refuse to the tools at fault. `ownTools` is how many tools of its own the client
@@ -11,8 +11,7 @@ import type { ApiName, Difference, Treatment } from "../toolset/treatment.ts";
  * that one fault reads the same in every tool.
  */
 export function applyVendorRules(api: ApiName, treatments: readonly Treatment[], ownTools: number): Treatment[] {
-  // A tool of code mode is text in a script's scope, which the API does not check.
-  const sent = [...new Set(treatments.flatMap(({ shown }) => (shown && shown.via !== "code" ? shown : [])))];
+  const sent = [...new Set(treatments.flatMap(({ shown }) => (shown && isDeclared(shown) ? shown : [])))];
   const declarations = sent.map((shown) => ({ ...shown, place: PLACES[api]("N") }));
   const found = checkTools(api, { declarations, others: ownTools }, "NAME");
   const breachesOf = new Map(sent.map((shown, at) => [shown, found[at]]));

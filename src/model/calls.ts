@@ -3,6 +3,7 @@ import { stringifyJson } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
 import { byListedName } from "../toolset/front-names.ts";
 import { SEPARATOR } from "../toolset/names.ts";
+import { BRIDGE } from "./search-tools.ts";
 import type { Call, ModelRequest, ModelTool } from "./types.ts";
 
 /** Code mode hands back control after 30 s unless it is told to wait. */
@@ -31,6 +32,8 @@ export function named<T>(items: readonly T[], nameOf: (item: T) => string, name:
 
 export function callTo(tool: Pick<ModelTool, "name" | "namespace" | "via">, args: JsonObject): Call {
   if (tool.via === "code") return codeCall(JSON.stringify(tool.name), args);
+  if (tool.via === "bridge")
+    return { kind: "function", name: BRIDGE.call, arguments: { name: tool.name, arguments: args } };
   return { kind: "function", name: tool.name, namespace: tool.namespace, arguments: args };
 }
 
@@ -63,7 +66,9 @@ export function callByName({ tools, deferred, finder }: ModelRequest, given: str
   const name = named(known, String, given) ? given : (listedForm(known, given) ?? given);
   const tool = named(tools, fullName, name);
   if (tool) return callTo(tool, args);
-  if (finder !== "code") return callTo({ name: named(deferred, String, name) ?? name, via: "prompt" }, args);
+  const held = named(deferred, String, name);
+  if (finder !== "code")
+    return callTo({ name: held ?? name, via: held && finder === BRIDGE.call ? "bridge" : "prompt" }, args);
   const found = `${namesEnding(name)}.sort((a, b) => a.length - b.length)[0]`;
   return codeCall(`${found} ?? ${JSON.stringify(name)}`, args);
 }
@@ -72,6 +77,17 @@ export function callByName({ tools, deferred, finder }: ModelRequest, given: str
 export function searchCall({ finder }: ModelRequest, query: string, limit: number): Call | undefined {
   if (finder === "ToolSearch") return { kind: "function", name: finder, arguments: { query, max_results: limit } };
   if (finder === "tool_search") return { kind: "search", arguments: { query, limit } };
+  if (finder === "tool_search_tool") {
+    // A regular expression of at most 200 characters, which here matches any of the words.
+    const words = query
+      .trim()
+      .replace(/[^\p{L}\p{N}\s_-]/gu, ".")
+      .split(/\s+/);
+    const pattern = words.join("|").slice(0, 200).replace(/\|$/, "");
+    return { kind: "function", name: finder, arguments: { pattern, limit: Math.min(limit, 10_000) } };
+  }
+  if (finder === BRIDGE.call)
+    return { kind: "function", name: BRIDGE.search, arguments: { query, max_results: Math.min(limit, BRIDGE.most) } };
   return finder && { kind: "code", source: `text(JSON.stringify(${toolsWithWords(query)}.slice(0, ${limit})));` };
 }
 

@@ -8,6 +8,7 @@ import { anthropic } from "./apis/anthropic.ts";
 import { chat } from "./apis/chat.ts";
 import { gemini } from "./apis/gemini.ts";
 import { responses } from "./apis/responses.ts";
+import { withSearchTools } from "./search-tools.ts";
 import type { ModelApi, ModelOutput, ModelRequest, Outgoing, Respond } from "./types.ts";
 
 const APIS: readonly ModelApi[] = [anthropic, responses, chat, gemini];
@@ -52,7 +53,7 @@ export async function answerRequest(http: Request, respond: Respond): Promise<Re
   const reduced = api.read(body, path);
   if (!reduced) return refuse(400, "The request holds no conversation: messages, input or contents is missing.");
 
-  const request: ModelRequest = { api: api.name, bytes: bytes.length, ...reduced, body };
+  const request: ModelRequest = { api: api.name, bytes: bytes.length, ...withSearchTools(reduced), body };
   try {
     const reply = await respond(request, http.signal);
     if ("error" in reply) return Response.json(api.error(reply.error), { status: reply.error.status });

@@ -10,6 +10,8 @@ export interface SeenResult {
   images: number;
   /** Whether the API's own error flag was set. The two OpenAI APIs have none. */
   isError: boolean;
+  /** The types of its blocks that are neither text nor an image in this API, if it has any. */
+  unread?: string[];
 }
 
 /** A request to any of the four APIs, reduced to one form. */
@@ -22,8 +24,8 @@ export interface Reduced {
   tools: ModelTool[];
   /** The names of tools, or of whole namespaces, whose definitions are held back. */
   deferred: string[];
-  /** How the client lets the model find deferred tools, if it does: one of two search tools, or code mode. */
-  finder?: "ToolSearch" | "tool_search" | "code";
+  /** How the client lets the model find deferred tools, if it does: code mode, or the tool to call. */
+  finder?: "ToolSearch" | "tool_search" | "tool_search_tool" | "tool_call" | "code";
   /** Every tool result in the conversation, oldest first. */
   results: SeenResult[];
   /** The system prompt and the messages, without tool results. */

@@ -16,8 +16,16 @@ export interface ModelTool {
   strict?: true;
   /** The schema went in Gemini's `parameters`, which takes a subset of OpenAPI. */
   openApi?: true;
-  /** In the prompt from the start, loaded by the client's tool search, or reached from a script in code mode. */
-  via: "prompt" | "search" | "code";
+  /**
+   * In the prompt from the start, loaded by the client's tool search, reached from a script in code mode, or printed by
+   * a search and called through another tool.
+   */
+  via: "prompt" | "search" | "code" | "bridge";
+}
+
+/** Otherwise its definition is only text, which the model's API neither checks nor counts. */
+export function isDeclared({ via }: Pick<ModelTool, "via">): boolean {
+  return via === "prompt" || via === "search";
 }
 
 export type Severity = "error" | "warning" | "note";

@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../system/exact-number.ts";
 import type { JsonObject } from "../../system/json.ts";
-import type { ModelApi, Outgoing } from "../types.ts";
-import { asFunction, countBlocks, countTurns, objectsIn, stringIn, textIn, toolIn } from "./reading.ts";
+import type { ModelApi, Outgoing, SeenResult } from "../types.ts";
+import { asFunction, countBlocks, countTurns, objectsIn, stringIn, textIn, toolIn, unreadIn } from "./reading.ts";
 
 const ERROR_TYPES: Record<number, string> = {
   400: "invalid_request_error",
@@ -22,7 +22,7 @@ export const anthropic: ModelApi = {
   read(body) {
     if (!Array.isArray(body.messages)) return undefined;
     const messages = objectsIn(body.messages);
-    const results = messages.flatMap(({ content }) => objectsIn(content)).filter(({ type }) => type === "tool_result");
+    const results = messages.flatMap(({ content }) => blocksOf(content, "tool_result"));
     // A definition marked `defer_loading` reaches the model only once a result refers to it.
     const referred = new Set(results.flatMap(({ content }) => objectsIn(content)).map((block) => block.tool_name));
     const declared = objectsIn(body.tools);
@@ -35,16 +35,15 @@ export const anthropic: ModelApi = {
     return {
       model: stringIn(body.model),
       stream: body.stream === true,
-      turn: countTurns(messages, ({ role }) => role === "assistant"),
+      turn: countTurns(
+        messages,
+        ({ role }) => role === "assistant",
+        ({ content }) => blocksOf(content, "tool_use").map(({ id }) => id),
+      ),
       tools,
       deferred: [...deferred],
       finder: tools.some(({ name }) => name === "ToolSearch") ? "ToolSearch" : undefined,
-      results: results.map((result) => ({
-        id: stringIn(result.tool_use_id),
-        text: textIn(result.content),
-        images: countBlocks(result.content, "image"),
-        isError: result.is_error === true,
-      })),
+      results: messages.flatMap(({ content }) => resultsIn(objectsIn(content))),
       text,
     };
   },
@@ -79,6 +78,26 @@ export const anthropic: ModelApi = {
 
   error: ({ status, message }) => ({ type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } }),
 };
+
+function blocksOf(content: unknown, type: string): JsonObject[] {
+  return objectsIn(content).filter((block) => block.type === type);
+}
+
+/** An image lies inside its result, or after the last result of the message. */
+function resultsIn(content: readonly JsonObject[]): SeenResult[] {
+  const last = content.findLastIndex(({ type }) => type === "tool_result");
+  return content.flatMap((result, at) => {
+    if (result.type !== "tool_result") return [];
+    const blocks = [...objectsIn(result.content), ...(at === last ? content.slice(at + 1) : [])];
+    return {
+      id: stringIn(result.tool_use_id),
+      text: textIn(result.content),
+      images: countBlocks(blocks, "image"),
+      isError: result.is_error === true,
+      ...unreadIn(blocks, "image", "tool_reference"),
+    };
+  });
+}
 
 /** Claude Code names its deferred tools in a message, one a line, and later says which have come or gone. */
 function announced(text: string): Set<string> {

@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import type { ModelApi, Outgoing, Refusal, SeenResult } from "../types.ts";
-import { asFunction, countBlocks, countTurns, objectsIn, stringIn, textIn, toolIn } from "./reading.ts";
+import { asFunction, countBlocks, countTurns, objectsIn, stringIn, textIn, toolIn, unreadIn } from "./reading.ts";
 
 /** OpenAI's Chat Completions API. */
 export const chat: ModelApi = {
@@ -14,7 +14,11 @@ export const chat: ModelApi = {
     return {
       model: stringIn(body.model),
       stream: body.stream === true,
-      turn: countTurns(messages, ({ role }) => role === "assistant"),
+      turn: countTurns(
+        messages,
+        ({ role }) => role === "assistant",
+        ({ tool_calls }) => objectsIn(tool_calls).map(({ id }) => id),
+      ),
       tools: objectsIn(body.tools)
         .map((tool) => tool.function ?? tool.custom)
         .filter(isObject)
@@ -61,12 +65,13 @@ export function openAiError({ status, message, param, code }: Refusal): JsonObje
 
 /** A tool message holds only text, so clients send its images in a user message straight after it. */
 function readResult(message: JsonObject, next: JsonObject | undefined): SeenResult {
-  const attached = next?.role === "user" ? countBlocks(next.content, "image_url") : 0;
+  const blocks = [...objectsIn(message.content), ...objectsIn(next?.role === "user" && next.content)];
   return {
     id: stringIn(message.tool_call_id),
     text: textIn(message.content),
-    images: countBlocks(message.content, "image_url") + attached,
+    images: countBlocks(blocks, "image_url"),
     isError: false,
+    ...unreadIn(blocks, "image_url"),
   };
 }
 

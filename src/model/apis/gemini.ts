@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import type { ModelApi, ModelTool, Outgoing, SeenResult } from "../types.ts";
-import { asFunction, countTurns, objectsIn, stringIn, textIn, toolIn } from "./reading.ts";
+import { asFunction, countTurns, objectsIn, stringIn, textIn, toolIn, unreadIn } from "./reading.ts";
 
 const GENERATE = /\/models\/([^/:]+):(streamG|g)enerateContent$/;
 
@@ -27,12 +27,12 @@ export const gemini: ModelApi = {
     return {
       model: GENERATE.exec(path)?.[1] ?? "",
       stream: path.endsWith(":streamGenerateContent"),
-      turn: countTurns(contents, ({ role }) => role === "model"),
+      turn: countTurns(contents, ({ role }) => role === "model", callIds),
       tools: objectsIn(body.tools)
         .flatMap((group) => objectsIn(group.functionDeclarations ?? group.function_declarations))
         .map(geminiTool),
       deferred: [],
-      results: contents.flatMap(({ parts }) => resultsIn(objectsIn(parts))),
+      results: resultsIn(contents.flatMap(({ role, parts }) => (role === "model" ? [undefined] : objectsIn(parts)))),
       text: [...objectsIn([system]), ...contents].map(({ parts }) => textIn(parts)).join("\n"),
     };
   },
@@ -48,24 +48,34 @@ export function geminiTool(tool: JsonObject): ModelTool {
   return { ...toolIn(tool, tool.parameters), openApi: true };
 }
 
-/** An image lies inside its function response, or in a part that follows it. */
-function resultsIn(parts: readonly JsonObject[]): SeenResult[] {
-  const results: SeenResult[] = [];
+function callIds({ parts }: JsonObject): unknown[] {
+  return objectsIn(objectsIn(parts).map((part) => part.functionCall ?? part.function_call)).map(({ id }) => id);
+}
+
+/** An image lies inside its function response, or in a part that follows it. `undefined` stands for the model's turn. */
+function resultsIn(parts: readonly (JsonObject | undefined)[]): SeenResult[] {
+  const replies: { reply: JsonObject; attached: JsonObject[] }[] = [];
+  let attached: JsonObject[] = [];
   for (const part of parts) {
-    const reply = part.functionResponse ?? part.function_response;
-    const last = results.at(-1);
+    const reply = part?.functionResponse ?? part?.function_response;
     if (isObject(reply)) {
-      const response = isObject(reply.response) ? reply.response : {};
-      const values = Object.values(response);
-      results.push({
-        id: stringIn(reply.id),
-        text: values.length === 1 && typeof values[0] === "string" ? values[0] : stringifyJson(response),
-        images: objectsIn(reply.parts).filter(isImage).length,
-        isError: response.error !== undefined,
-      });
-    } else if (last && isImage(part)) last.images++;
+      attached = objectsIn(reply.parts);
+      replies.push({ reply, attached });
+    } else if (part) attached.push(part);
+    else attached = [];
   }
-  return results;
+  return replies.map(({ reply, attached }) => {
+    const response = isObject(reply.response) ? reply.response : {};
+    const values = Object.values(response);
+    return {
+      id: stringIn(reply.id),
+      text: values.length === 1 && typeof values[0] === "string" ? values[0] : stringifyJson(response),
+      images: attached.filter(isImage).length,
+      isError: response.error !== undefined,
+      // A part has no type but its key.
+      ...unreadIn(attached.filter((part) => !isImage(part)).map((part) => ({ ...part, type: Object.keys(part)[0] }))),
+    };
+  });
 }
 
 function isImage(part: JsonObject): boolean {

@@ -1,6 +1,6 @@
-/** Clients send more kinds of block than any API documents, so requests are read leniently: what is unknown is passed over. */
+/** Clients send more kinds of block than any API documents, so requests are read leniently: what is unknown is no error. */
 import { isObject, type JsonObject } from "../../system/json.ts";
-import type { Call, ModelTool } from "../types.ts";
+import type { Call, ModelTool, SeenResult } from "../types.ts";
 
 export function objectsIn(value: unknown): JsonObject[] {
   return Array.isArray(value) ? value.filter(isObject) : [];
@@ -36,10 +36,38 @@ export function toolIn(
   };
 }
 
-/** How many replies a history holds. One reply can span several entries in a row. */
-export function countTurns(entries: readonly JsonObject[], isModel: (entry: JsonObject) => boolean): number {
-  const marks = entries.map(isModel);
-  return marks.filter((mark, at) => mark && !marks[at - 1]).length;
+/** The `unread` field of a result: the types of those blocks that hold no text and are not of a `known` type. */
+export function unreadIn(blocks: readonly JsonObject[], ...known: string[]): Pick<SeenResult, "unread"> {
+  const types = blocks.filter(({ text }) => typeof text !== "string").map(({ type }) => stringIn(type) || "untyped");
+  const unread = [...new Set(types)].filter((type) => !known.includes(type));
+  return unread.length > 0 ? { unread } : {};
+}
+
+/** The ids of one reply's calls differ only in what follows this. */
+const REPLY_ID = /^call_?([\da-f]{20})\d+$/;
+
+/**
+ * How many replies a history holds. One reply can span several entries in a row. So can several replies, where a client
+ * gave no result for a call, and those are told apart by their calls' ids. A call whose id was removed counts by its entry.
+ */
+export function countTurns(
+  entries: readonly JsonObject[],
+  isModel: (entry: JsonObject) => boolean,
+  callIds: (entry: JsonObject) => unknown[],
+): number {
+  let turns = 0;
+  let replies: Set<unknown> | undefined;
+  for (const entry of entries) {
+    if (!isModel(entry)) {
+      replies = undefined;
+      continue;
+    }
+    const counted = replies ? Math.max(1, replies.size) : 0;
+    replies ??= new Set();
+    for (const id of callIds(entry)) replies.add(id ? REPLY_ID.exec(stringIn(id))?.[1] : entry);
+    turns += Math.max(1, replies.size) - counted;
+  }
+  return turns;
 }
 
 /** Any call as a plain function call, for the APIs that have no other kind. */

@@ -1,8 +1,8 @@
 import { stringifyJson } from "../../system/exact-number.ts";
 import type { JsonObject } from "../../system/json.ts";
-import type { ModelApi, ModelTool, Outgoing, Reduced } from "../types.ts";
+import type { ModelApi, ModelTool, Outgoing, Reduced, SeenResult } from "../types.ts";
 import { openAiError } from "./chat.ts";
-import { countBlocks, countTurns, objectsIn, stringIn, textIn, toolIn } from "./reading.ts";
+import { countBlocks, countTurns, objectsIn, stringIn, textIn, toolIn, unreadIn } from "./reading.ts";
 
 /** OpenAI's Responses API. */
 export const responses: ModelApi = {
@@ -27,18 +27,15 @@ export const responses: ModelApi = {
     return {
       model: stringIn(body.model),
       stream: body.stream === true,
-      turn: earlierTurns(body.previous_response_id) + countTurns(items, isFromModel),
+      turn:
+        earlierTurns(body.previous_response_id) +
+        countTurns(items, isFromModel, ({ call_id }) => (call_id ? [call_id] : [])),
       tools: [...new Map(tools.map((tool) => [`${tool.namespace} ${tool.name}`, tool])).values()],
       deferred: [...heldBack, ...deferredNamespaces(text)],
       finder: detectFinder(declared, tools),
-      results: items
-        .filter(({ type }) => stringIn(type).endsWith("_output"))
-        .map(({ call_id, output }) => ({
-          id: stringIn(call_id),
-          text: textIn(output),
-          images: countBlocks(output, "input_image"),
-          isError: false,
-        })),
+      results: items.flatMap((item, at) =>
+        stringIn(item.type).endsWith("_output") ? [readResult(item, items[at + 1])] : [],
+      ),
       text,
     };
   },
@@ -56,6 +53,18 @@ export const responses: ModelApi = {
 
   error: openAiError,
 };
+
+/** An image lies inside the output, or in a user message straight after it. */
+function readResult({ call_id, output }: JsonObject, next: JsonObject | undefined): SeenResult {
+  const blocks = [...objectsIn(output), ...objectsIn(next?.role === "user" && next.content)];
+  return {
+    id: stringIn(call_id),
+    text: textIn(output),
+    images: countBlocks(blocks, "input_image"),
+    isError: false,
+    ...unreadIn(blocks, "input_image"),
+  };
+}
 
 function flatten(tools: readonly JsonObject[]): JsonObject[] {
   return tools

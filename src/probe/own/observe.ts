@@ -3,7 +3,7 @@ import type { ToolRules } from "../../clients/types.ts";
 import { applyVendorRules } from "../../fates/vendor.ts";
 import type { ModelTool } from "../../model/types.ts";
 import type { ListedServer, ListedTool } from "../../toolset/listed-server.ts";
-import type { Difference, Treatment } from "../../toolset/treatment.ts";
+import { type Difference, isDeclared, type Treatment } from "../../toolset/treatment.ts";
 import type { Player } from "../harness/player.ts";
 import type { ServerLog } from "../harness/test-server.ts";
 import type { Probe } from "../scenario.ts";
@@ -38,9 +38,7 @@ export async function observeTreatments(probe: Probe, servers: readonly ListedSe
         if (tool) shown.set(listed, tool);
       }
     }
-    const ownTools =
-      [...tools.values()].filter(({ via }) => via !== "code").length -
-      [...shown.values()].filter(({ via }) => via !== "code").length;
+    const ownTools = [...tools.values()].filter(isDeclared).length - [...shown.values()].filter(isDeclared).length;
     return { shown, ownTools, uncalled: await tryCalls(model, logs, shown) };
   }
   const named = new Set([...names].filter(([, labels]) => [...labels.values()].some(Boolean)).map(([{ key }]) => key));
