@@ -1,14 +1,15 @@
 import type { ModeName } from "../modes/modes.ts";
 import type { Chosen } from "../rig/setting-table.ts";
 import { messageOf } from "../system/user-error.ts";
-import { plainCall } from "./harness/canary.ts";
 import type { ClientUnderTest } from "./harness/client-under-test.ts";
+import { type ControlRun, makeControl } from "./harness/control.ts";
 import type { Evidence } from "./harness/evidence.ts";
 import type { Transport } from "./harness/test-server.ts";
 import type { ToolsUnderTest } from "./harness/tools-under-test.ts";
-import { NeverReached, runTrial } from "./harness/trial.ts";
+import { type Course, NeverReached, runTrial } from "./harness/trial.ts";
 import type { Judgement, Probe, Scenario } from "./scenario.ts";
 import { CannotJudge, cannotJudge, unjudged } from "./scenario.ts";
+import { weigh } from "./weigh.ts";
 
 export interface ScenarioResult extends Judgement {
   scenario: string;
@@ -39,51 +40,43 @@ export interface ProbeOptions {
 /** Runs the scenarios against one client. */
 export async function probeClient(client: ClientUnderTest, options: ProbeOptions): Promise<ClientResults> {
   const { scenarios, toolsUnderTest, modes, transport, protocol, deadlineMs, jobs, onStart } = options;
-  const probeFor = (evidence: Evidence[]): Probe => ({
-    toolsUnderTest,
-    modes,
-    rules: client.rules,
-    run: (plan, play) =>
-      runTrial(
-        { client, transport, deadlineMs, record: (run) => evidence.push(run) },
-        { ...plan, settings: { protocol, ...plan.settings } },
-        play,
-      ),
-  });
-
-  // The control is one plain call. It runs only after a failure, to show whether the client can call any tool.
-  const controlEvidence: Evidence[] = [];
-  let control: Promise<boolean> | undefined;
-  let unreachable: NeverReached | undefined;
-  function runControl(): Promise<boolean> {
-    control ??= plainCall(probeFor(controlEvidence), { label: "control" }).then(
-      ({ value }) => value,
-      (error: unknown) => {
-        if (error instanceof NeverReached) unreachable = error;
-        return false;
-      },
-    );
-    return control;
-  }
+  const conditions = { client, transport, deadlineMs };
+  const control = makeControl(conditions, { settings: { protocol } });
 
   async function judgeOne(scenario: Scenario, evidence: Evidence[]): Promise<Judgement> {
     const obstacle = obstacleTo(scenario, transport);
     if (obstacle) return unjudged("skipped", obstacle);
+    const hopeless = hopelessAfter(control.latest(), scenario);
+    if (hopeless) return unjudged("error", hopeless);
+
+    const courses: Course[] = [];
+    const record = (run: Evidence, course: Course): void => {
+      evidence.push(run);
+      courses.push(course);
+    };
+    const probe: Probe = {
+      toolsUnderTest,
+      modes,
+      rules: client.rules,
+      run: (plan, play) =>
+        runTrial({ ...conditions, record }, { ...plan, settings: { protocol, ...plan.settings } }, play),
+    };
+    let found: Judgement;
     try {
-      // A client that cannot reach the model at all would use up a deadline for each scenario.
-      if (unreachable) throw unreachable;
-      const judgement = await scenario.run(probeFor(evidence));
-      if (judgement.verdict !== "fail" || scenario.needsNoCall || (await runControl())) return judgement;
-      evidence.push(...controlEvidence);
-      const stderr = controlEvidence[0]?.stderr;
-      throw new Error(
-        `The client cannot be judged, since it does not carry out a plain call either${stderr ? `:\n${stderr}` : "."}`,
-      );
+      found = await scenario.run(probe);
     } catch (error) {
       if (error instanceof CannotJudge) return cannotJudge(error.message);
-      if (error instanceof NeverReached && scenarios.length > jobs) await runControl();
-      return unjudged("error", messageOf(error));
+      found = unjudged("error", messageOf(error));
     }
+
+    let used: ControlRun | undefined;
+    const judgement = await weigh(scenario, found, courses, async (steps) => (used = await control.lasting(steps)));
+    if (used && judgement !== found) evidence.push(...used.evidence);
+    // Finding out now whether it is always so may spare the scenarios to come their deadlines.
+    const last = courses.at(-1);
+    if (judgement.verdict === "error" && (!last?.first || last.isLate) && scenarios.length > jobs)
+      await control.lasting(0);
+    return judgement;
   }
 
   const results: ScenarioResult[] = [];
@@ -109,6 +102,12 @@ export async function probeClient(client: ClientUnderTest, options: ProbeOptions
     model: runs.find((run) => run.model)?.model ?? null,
     results,
   };
+}
+
+/** The control's error, if it shows that the scenario would only wait out its deadline or fail to start. */
+function hopelessAfter(control: ControlRun | undefined, { needsNoCall }: Scenario): string | undefined {
+  const hangsOnCalls = control?.course?.isLate && control.answered === 0 && !needsNoCall;
+  return control?.error instanceof NeverReached || hangsOnCalls ? messageOf(control?.error) : undefined;
 }
 
 function obstacleTo({ transport, needsShell }: Scenario, used: Transport): string | undefined {

@@ -41,6 +41,8 @@ export interface Scenario {
   needsShell?: true;
   /** Its `fail` counts even for a client that cannot make a plain call. Other scenarios then give `error`. */
   needsNoCall?: true;
+  /** Its verdict rests on what the server sees, and so stands whatever becomes of the model's tools and calls. */
+  wireOnly?: true;
   run(probe: Probe): Promise<Judgement>;
   /** Asks the same question of a client that a person runs, with its real model. Each call makes new tokens. */
   guided?(): GuidedCheck;

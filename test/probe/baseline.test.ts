@@ -107,7 +107,7 @@ test("the terminal says what was probed and what was not judged, then the answer
   const clients = [...run(own([fate("a", [lost])], servers)).clients, { client: "gemini", results: [broken] }];
   const text = resultsText({ clients }, "servers.json");
   expect(text).toStartWith(`Probed the servers db and web of servers.json in codex and gemini.
-Not judged: 1 server that could not be listed, and gemini, whose run ended in an error. See below.
+Not judged: 1 server that could not be listed, and gemini, whose run gave no answer. See below.
 
 Of 1 tool, 1 is lost (in codex).`);
   expect(text).toMatch(/web could not be listed\n {2}It sent broken JSON.*Bytes up front.*no licence/s);

@@ -1,7 +1,8 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { makeTemporaryFolder } from "../../system/fs/leftovers.ts";
 import type { Launch } from "../../system/process/child-process.ts";
+import { killDaemonsIn } from "../../system/process/end-tree.ts";
 import { type Environment, findProgram, minimalEnvironment } from "../../system/process/environment.ts";
 import { onInterrupt } from "../../system/process/exit.ts";
 import type { Invocation } from "./task.ts";
@@ -22,6 +23,7 @@ export function makeHome(): string {
 
 export function removeHome(home: string): void {
   try {
+    killDaemonsIn(realpathSync(home));
     rmSync(home, { recursive: true, force: true, maxRetries: 3 });
   } catch {
     // A folder left in the system's temporary folder is no reason to lose a result.

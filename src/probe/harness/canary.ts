@@ -14,6 +14,8 @@ export function token(): string {
   return `tk${crypto.randomUUID().replaceAll("-", "").slice(0, 10)}`;
 }
 
+export const TOKENS: RegExp = /tk[\da-f]{10}/g;
+
 export function mockTool(name: string, rest: JsonObject = {}): MockTool {
   return { name, description: "A test tool.", inputSchema: { type: "object", properties: {} }, ...rest };
 }

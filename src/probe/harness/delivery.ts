@@ -2,6 +2,7 @@
 import { catalogTools } from "../../catalog/source.ts";
 import type { LogEvent } from "../../events/log-event.ts";
 import { levelled } from "../../model/calls.ts";
+import type { ModelRequest } from "../../model/types.ts";
 import type { Chosen } from "../../rig/setting-table.ts";
 import type { Probe } from "../scenario.ts";
 import { hasServerPrefix } from "./player.ts";
@@ -44,13 +45,15 @@ export function serverTools(shown: readonly string[], served: readonly string[])
 export async function measureReach(
   probe: Probe,
   settings: Chosen & { tools: number },
-): Promise<Delivery & { reachable: number; protocol: string | null }> {
+): Promise<Delivery & { reachable: number; protocol: string | null; first: ModelRequest; events: LogEvent[] }> {
   const label = `${settings.tools} tools, page size ${settings.pageSize}`;
-  const { value, events } = await probe.run({ label, settings }, (model) => model.names());
+  const { value, first, events } = await probe.run({ label, settings }, (model) => model.names());
   const served = catalogTools(settings.tools).map(({ definition }) => definition.name);
   return {
     ...deliveryIn(events),
     reachable: new Set(serverTools(value, served)).size,
     protocol: eventsNamed(events, "initialize").at(-1)?.protocol ?? null,
+    first,
+    events,
   };
 }

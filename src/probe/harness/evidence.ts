@@ -71,6 +71,7 @@ function seenText(seen: SeenResult | undefined): string {
   const notes = [
     ...(seen.isError ? ["marked as an error"] : []),
     ...(seen.images ? [plural(seen.images, "image")] : []),
+    ...(seen.unread ?? []).map((type) => `a block of type ${type}`),
   ];
   return [abridged(seen.text), ...notes.map((note) => `(${note})`)].join("\n").trim() || "(no text)";
 }

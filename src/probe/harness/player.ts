@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { callsTo, callTo, fullName, levelled, named, searchCall, toolsWithWords } from "../../model/calls.ts";
 import type { Conversation } from "../../model/conversation.ts";
+import { BRIDGE } from "../../model/search-tools.ts";
 import type { ModelRequest, ModelTool, SeenResult } from "../../model/types.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { clip } from "../../system/words.ts";
 import { DEFAULT_KEY } from "../../toolset/listed-server.ts";
+import { CannotJudge } from "../scenario.ts";
 
 /** The key of the probe's server in each client's config. Clients put it in front of its tools' names. */
 export const SERVER_KEY = DEFAULT_KEY;
@@ -77,18 +79,30 @@ export function makePlayer({ first, latest, send, sendAll }: Conversation): Play
   /** One search loads only so many tools, so it is repeated for as long as it brings any. */
   async function loadDeferred(isWanted: (name: string) => boolean): Promise<void> {
     const held = (): string[] => latest().deferred.filter(isWanted);
-    for (let before = Number.POSITIVE_INFINITY; held().length > 0 && held().length < before; ) {
-      before = held().length;
-      const batch = held().slice(0, 500);
+    const isPrinted = latest().finder === BRIDGE.call;
+    for (let size = isPrinted ? BRIDGE.most : 500; held().length > 0; ) {
+      const before = held().length;
+      const batch = held().slice(0, size);
       await load(`select:${batch.join(",")}`, batch.length);
+      if (held().length < before) continue;
+      if (!isPrinted) return;
+      // Definitions that are printed are cut as any long result is.
+      if (batch.length === 1) throw new CannotJudge(`the client's search printed no whole definition of ${batch[0]}`);
+      size = 1;
     }
   }
 
-  async function tools(): Promise<ModelTool[]> {
+  /** Loads every tool that a search can give: by name where the client names them, and else by `words`. */
+  async function loadAll(isWanted: (name: string) => boolean, words: () => string): Promise<void> {
     const { finder } = latest();
-    if (finder === "code") return [...latest().tools, ...(await fromCode(SERVER_CODE_TOOLS))];
-    if (finder === "ToolSearch") await loadDeferred(hasServerPrefix);
-    if (finder === "tool_search") await load(SERVER_KEY, 1_000_000);
+    if (finder === "ToolSearch" || finder === BRIDGE.call) await loadDeferred(isWanted);
+    if (finder === "tool_search") await load(words(), 1_000_000);
+    if (finder === "tool_search_tool" && latest().deferred.some(isWanted)) await load(".", 1_000_000);
+  }
+
+  async function tools(): Promise<ModelTool[]> {
+    if (latest().finder === "code") return [...latest().tools, ...(await fromCode(SERVER_CODE_TOOLS))];
+    await loadAll(hasServerPrefix, () => SERVER_KEY);
     return latest().tools;
   }
 
@@ -106,8 +120,8 @@ export function makePlayer({ first, latest, send, sendAll }: Conversation): Play
     async everyTool(words) {
       const { finder } = latest();
       if (finder === "code") return [...latest().tools, ...(await fromCode("ALL_TOOLS"))];
-      if (finder === "ToolSearch") await loadDeferred((name) => name.startsWith("mcp_"));
-      if (finder === "tool_search") await load(words(), 1_000_000);
+      // Copilot CLI has only the server's key for a prefix.
+      await loadAll((name) => finder === "tool_search_tool" || name.startsWith("mcp_"), words);
       return latest().tools;
     },
     callAll: (calls) => sendAll(callsTo(calls)),
@@ -116,7 +130,9 @@ export function makePlayer({ first, latest, send, sendAll }: Conversation): Play
       if (finder === "tool_search") await tools();
       const source = `${SERVER_CODE_TOOLS}.map((tool) => tool.name)`;
       const inCode = finder === "code" ? z.array(z.string()).parse(await evaluate(source)) : [];
-      return [...latest().tools.map(fullName), ...(finder === "ToolSearch" ? latest().deferred : []), ...inCode];
+      // Codex holds back whole namespaces, and the others each tool by its name.
+      const held = finder && finder !== "code" && finder !== "tool_search" ? latest().deferred : [];
+      return [...latest().tools.map(fullName), ...held, ...inCode];
     },
     async find(name) {
       const { finder, deferred } = latest();
@@ -127,14 +143,15 @@ export function makePlayer({ first, latest, send, sendAll }: Conversation): Play
       }
       const held = named(deferred.filter(hasServerPrefix), String, name);
       if (finder === "tool_search") await load(name, 50);
-      else if (held) await load(`select:${held}`, 1);
+      else if (held && finder === "tool_search_tool") await load(held, 50);
+      else if (held) await loadDeferred((each) => each === held);
       return inView(name);
     },
     async search(words) {
       const { finder } = latest();
       if (finder === "code") return fromCode(toolsWithWords(words));
       await load(words, 5);
-      return finder && latest().tools.filter(({ via }) => via === "search");
+      return finder && latest().tools.filter(({ via }) => via !== "prompt");
     },
     call: async (tool, args = {}) => (tool && (await send(callTo(tool, args)))) ?? NOTHING_SEEN,
   };

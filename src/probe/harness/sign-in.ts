@@ -1,6 +1,17 @@
 import { stripVTControlCharacters } from "node:util";
+import type { LogEvent } from "../../events/log-event.ts";
 import { type Launch, startChild } from "../../system/process/child-process.ts";
 import { within } from "../../system/time.ts";
+import { eventsNamed } from "./test-server.ts";
+
+export const NO_SIGN_IN = "The client does not sign in unattended";
+
+/** The grant by which the client got each of its tokens. */
+export function grantsIn(events: readonly LogEvent[]): string[] {
+  return eventsNamed(events, "auth")
+    .filter(({ ok, step }) => ok && ["authorization_code", "client_credentials", "refresh_token"].includes(step))
+    .map(({ step }) => step);
+}
 
 /**
  * Runs a client's own sign-in command, and plays the person with the browser: it opens the address that the command

@@ -8,6 +8,7 @@ import { parseConfig } from "../../mock/load.ts";
 import type { Chosen } from "../../rig/setting-table.ts";
 import { servingArguments } from "../../rig/settings.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
+import { replaceFile } from "../../system/fs/replace-file.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { startChild } from "../../system/process/child-process.ts";
 import { selfCommand } from "../../system/self.ts";
@@ -35,6 +36,8 @@ export interface ServerLog {
 
 export interface TestServer extends ServerLog {
   readonly address: ServerAddress;
+  /** Gives new connections another config. Over stdio the open ones keep theirs; over HTTP they end. */
+  serveFromNowOn(config: JsonObject): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -69,7 +72,7 @@ export function serverCommand(
   // Checked here, because a server that fails to start would look like a client that lost its tools.
   if (config) parseConfig(config);
   const file = config && join(folder, "config.json");
-  if (file) writeFileSync(file, stringifyJson(config));
+  if (file) replaceFile(file, Buffer.from(stringifyJson(config)), {});
   const self = selfCommand();
   const args = [...self.args, ...servingArguments({ ...settings, config: file, logFile: logPath(folder) })];
   if (!wrapper) return { command: self.command, args };
@@ -87,9 +90,32 @@ export async function startTestServer(
   deadlineMs: number,
 ): Promise<TestServer> {
   const serverLog = openServerLog(folder);
-  if (transport === "stdio") return { ...serverLog, address: serverCommand(plan, folder), close: async () => {} };
+  if (transport === "stdio") {
+    const serveFromNowOn = async (config: JsonObject): Promise<void> => void serverCommand({ ...plan, config }, folder);
+    return { ...serverLog, address: serverCommand(plan, folder), serveFromNowOn, close: async () => {} };
+  }
+  let server = await serveHttp(plan, 0, serverLog, deadlineMs);
+  const { url } = server;
+  return {
+    ...serverLog,
+    address: { url },
+    async serveFromNowOn(config) {
+      await server.close();
+      server = await serveHttp({ ...plan, config }, Number(new URL(url).port), serverLog, deadlineMs);
+    },
+    close: () => server.close(),
+  };
+}
+
+async function serveHttp(
+  plan: ServerPlan,
+  port: number,
+  { folder, events, until }: ServerLog,
+  deadlineMs: number,
+): Promise<{ url: string; close(): Promise<void> }> {
+  const earlier = eventsNamed(await events(), "startup").length;
   const server = await startChild({
-    ...serverCommand({ ...plan, settings: { ...plan.settings, http: 0 } }, folder),
+    ...serverCommand({ ...plan, settings: { ...plan.settings, http: port } }, folder),
     env: {},
   });
   server.stdout.resume();
@@ -97,10 +123,10 @@ export async function startTestServer(
   void server.exited.then(() => {
     hasExited = true;
   });
-  await serverLog.until((events) => hasExited || eventsNamed(events, "startup").length > 0, deadlineMs);
-  const url = eventsNamed(await serverLog.events(), "startup")[0]?.url;
+  await until((all) => hasExited || eventsNamed(all, "startup").length > earlier, deadlineMs);
+  const url = eventsNamed(await events(), "startup")[earlier]?.url;
   const close = async (): Promise<void> => void (await server.stop());
-  if (url) return { ...serverLog, address: { url }, close };
+  if (url) return { url, close };
   await close();
   throw new Error(`The probe's own server did not start: ${server.stderrTail()}`);
 }

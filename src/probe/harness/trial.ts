@@ -1,21 +1,31 @@
 import { join } from "node:path";
-import { stripVTControlCharacters } from "node:util";
+import type { Readable } from "node:stream";
 import { isolated, makeHome, removeHome } from "../../clients/launch/isolation.ts";
 import { runSetup } from "../../clients/launch/setup.ts";
 import type { ServerAddress } from "../../clients/launch/task.ts";
 import type { LogEvent } from "../../events/log-event.ts";
 import { type Conversation, converse } from "../../model/conversation.ts";
-import { startModel } from "../../model/server.ts";
+import { answerRequest } from "../../model/server.ts";
 import type { Call, ModelRequest, SeenResult } from "../../model/types.ts";
-import { type Child, describeExit, type Exit, startChild } from "../../system/process/child-process.ts";
+import { listen } from "../../system/listen.ts";
+import { describeExit, type Exit, startChild } from "../../system/process/child-process.ts";
+import type { Environment } from "../../system/process/environment.ts";
 import { within } from "../../system/time.ts";
 import { messageOf } from "../../system/user-error.ts";
-import { clip } from "../../system/words.ts";
+import { TOKENS } from "./canary.ts";
 import type { ClientUnderTest } from "./client-under-test.ts";
 import { collectEvidence, type Evidence } from "./evidence.ts";
+import { clientLines, lastWords } from "./last-words.ts";
 import { makePlayer, type Player, SERVER_KEY } from "./player.ts";
 import { signIn } from "./sign-in.ts";
-import { openServerLog, type ServerLog, type ServerPlan, startTestServer, type Transport } from "./test-server.ts";
+import {
+  openServerLog,
+  type ServerLog,
+  type ServerPlan,
+  startTestServer,
+  type TestServer,
+  type Transport,
+} from "./test-server.ts";
 
 /** One run of a client, from a new home to its exit. */
 export interface Plan extends ServerPlan {
@@ -35,7 +45,8 @@ export interface Plan extends ServerPlan {
   afterExit?(serverLog: ServerLog): Promise<void>;
 }
 
-export type Play<T> = (model: Player, serverLog: ServerLog, logs: ReadonlyMap<string, ServerLog>) => Promise<T>;
+export type PlayedServer = ServerLog & Pick<TestServer, "serveFromNowOn">;
+export type Play<T> = (model: Player, server: PlayedServer, logs: ReadonlyMap<string, ServerLog>) => Promise<T>;
 
 export interface Trial<T> {
   /** What the `Play` function returned. */
@@ -46,13 +57,36 @@ export interface Trial<T> {
   /** Of all servers, and of each by its key. */
   events: LogEvent[];
   eventsOf: ReadonlyMap<string, LogEvent[]>;
+  /** The client exited while the model was waiting for a result. */
+  hasLeft: boolean;
+  /** The variables that the client was started with, and the keys that it gave the model's API. Never to be shown. */
+  env: Environment;
+  keys: ReadonlySet<string>;
+}
+
+/** How a run went, whatever its scenario makes of it. */
+export interface Course {
+  plan: Plan;
+  first?: ModelRequest;
+  events: readonly LogEvent[];
+  /** How many turns of calls and searches the client was given. */
+  steps: number;
+  hasLeft: boolean;
+  isLate: boolean;
+  exit?: Exit;
+  /** `exited with code 1: TypeError: …`, on one line, unless it was ended from outside. */
+  ownExit?: string;
+  /** `it exited with code 1:`, and its last lines. */
+  account: string;
+  /** The types of block in its results that we cannot read. */
+  unread: string[];
 }
 
 export interface Conditions {
   client: ClientUnderTest;
   transport: Transport;
   deadlineMs: number;
-  record(evidence: Evidence): void;
+  record(evidence: Evidence, course: Course): void;
 }
 
 /** The client did not start, or ended without a request to the model. Nothing can be judged from such a run. */
@@ -60,10 +94,13 @@ export class NeverReached extends Error {
   override name = "NeverReached";
   /** The client's last words. */
   readonly said: string;
+  /** Set when it chose to end, and was not stopped at its deadline or from outside. */
+  readonly ownExit: string | undefined;
 
-  constructor(message: string, said = "") {
+  constructor(message: string, said = "", ownExit?: string) {
     super(message);
     this.said = said;
+    this.ownExit = ownExit;
   }
 }
 
@@ -71,6 +108,10 @@ const PROMPT = "Use the tools.";
 /** How long a client gets to exit after the model's final reply. */
 const EXIT_MS = 30_000;
 const SIGN_IN_MS = 60_000;
+/** Node prints all the fields of an error after its message, and they can hold a whole request. */
+const OUTPUT_KEPT = 256 * 1024;
+const SIDE_REQUESTS = 100;
+const KEY_HEADERS = ["authorization", "x-api-key", "x-goog-api-key", "api-key"];
 
 export async function runTrial<T>(conditions: Conditions, plan: Plan, play: Play<T>): Promise<Trial<T>> {
   const cleanUps: (() => unknown)[] = [];
@@ -95,38 +136,70 @@ async function attempt<T>(
   const logs = new Map(plans.map(([key], at) => [key, openServerLog(folderOf(at))]));
   const serverLog = openServerLog(folderOf(0));
   const steps: { call: Call; seen?: SeenResult }[] = [];
+  let [turns, isGone, hasLeft] = [0, false, false];
   const noted = (conversation: Conversation): Conversation => ({
     ...conversation,
     async send(call) {
       const step: (typeof steps)[number] = { call };
-      steps.push(step);
+      if (!hasLeft) {
+        steps.push(step);
+        turns++;
+      }
       step.seen = await conversation.send(call);
+      hasLeft = isGone;
       return step.seen;
+    },
+    sendAll(calls) {
+      if (!hasLeft) turns++;
+      return conversation.sendAll(calls);
     },
   });
   let first: ModelRequest | undefined;
+  const testServers: TestServer[] = [];
   const played = converse((conversation) => {
     first = conversation.first;
-    return play(makePlayer(noted(conversation)), serverLog, logs);
+    const serveFromNowOn: TestServer["serveFromNowOn"] = async (config) => testServers[0]?.serveFromNowOn(config);
+    return play(makePlayer(noted(conversation)), { ...serverLog, serveFromNowOn }, logs);
   });
 
   defer(() => removeHome(home));
   const requests: ModelRequest[] = [];
-  const model = await startModel((request, signal) => {
-    requests.push(request);
-    return played.respond(request, signal);
-  });
+  const keys = new Set<string>();
+  let repeats = 0;
+  const model = await listen(
+    "127.0.0.1",
+    0,
+    (http) => {
+      for (const header of KEY_HEADERS) keys.add(http.headers.get(header)?.replace(/^Bearer\b */i, "") ?? "");
+      keys.delete("");
+      return answerRequest(http, (request, signal) => {
+        // A client that loops would otherwise fill the memory.
+        const { turn, bytes, text } = request;
+        if (requests.some((old) => old.turn === turn && old.bytes === bytes && old.text === text)) repeats++;
+        else if (requests.length < turns + SIDE_REQUESTS) requests.push(request);
+        return played.respond(request, signal);
+      });
+    },
+    "--port",
+  );
   defer(model.close);
   const addresses = new Map<string, ServerAddress>();
   for (const [at, [key, serverPlan]] of plans.entries()) {
     const started = await startTestServer(serverPlan, transport, folderOf(at), deadlineMs);
     defer(started.close);
+    testServers.push(started);
     addresses.set(key, started.address);
   }
 
   const server = addresses.get(SERVER_KEY);
   const servers = Object.fromEntries(addresses);
-  const task = { home, modelUrl: model.url, prompt: PROMPT, servers, toolTimeoutMs: plan.toolTimeoutMs };
+  const task = {
+    home,
+    modelUrl: `http://127.0.0.1:${model.port}`,
+    prompt: PROMPT,
+    servers,
+    toolTimeoutMs: plan.toolTimeoutMs,
+  };
   const invocation = client.invoke(task);
   const launch = isolated(client.command, home, invocation);
   const neverStarted = (error: unknown): never => {
@@ -139,7 +212,8 @@ async function attempt<T>(
       : "";
   const child = await startChild(launch).catch(neverStarted);
   defer(child.stop);
-  const stdout = keepStdoutTail(child);
+  // Some clients write their errors to stdout.
+  const [stdout, stderr] = [keepTail(child.stdout), keepTail(child.stderr)];
   child.stdin.end();
 
   let isOver = false;
@@ -152,45 +226,47 @@ async function attempt<T>(
   if (exit) await plan.afterExit?.(serverLog);
   await child.stop();
 
+  isGone = true;
   const [outcome] = await Promise.allSettled([played.end()]);
   const eventsOf = new Map<string, LogEvent[]>();
   for (const [key, log] of logs) eventsOf.set(key, await log.events());
   const events = [...eventsOf.values()].flat();
-  const stderr = clientLines(`${signingIn}\n${child.stderrTail()}`);
+  const errors = clientLines(`${signingIn}\n${stderr()}`);
   const ending = describeEnding(exit, deadlineMs);
-  record(collectEvidence({ plan, first, steps, events, ending, stderr }));
-
-  const said = (stderr || clientLines(stdout()))
-    .split("\n")
-    .slice(-12)
-    .map((line) => clip(line, 400))
-    .join("\n");
+  const { said, message } = lastWords(errors || stdout());
   const account = `it ${ending}${said ? `:\n${said}` : ", with nothing on stderr."}`;
+  const isOwnExit = exit && exit.signal !== "SIGKILL" && exit.signal !== "SIGTERM";
+  const ownExit = isOwnExit ? `${ending}${message && `: ${steady(message, home)}`}` : undefined;
+  const unread = steps.flatMap(({ seen }) => seen?.unread ?? []);
+  const course = { plan, first, events, steps: turns, hasLeft, isLate, exit, ownExit, account, unread };
+  record(collectEvidence({ plan, first, steps, events, ending, stderr: errors }), course);
+
+  if (isLate && repeats > 10) throw new Error(`The client sent the same request again and again; ${account}`);
   if (isLate && first) throw new Error(`The client did not finish; ${account}`);
   if (first && plans.length > 0 && !plan.mayStartNone && events.length === 0)
     throw new Error(`The client never started the server; ${account}`);
   if (outcome.status === "rejected") throw outcome.reason;
-  if (!outcome.value) throw new NeverReached(`The client never reached the model; ${account}`, said);
-  return { ...outcome.value, requests, events, eventsOf };
+  if (!outcome.value) throw new NeverReached(`The client never reached the model; ${account}`, said, ownExit);
+  return { ...outcome.value, requests, events, eventsOf, hasLeft, env: launch.env, keys };
 }
 
 function describeEnding(exit: Exit | undefined, deadlineMs: number): string {
   return exit ? describeExit(exit) : `was stopped, with a deadline of ${Math.round(deadlineMs / 1000)} s`;
 }
 
-/** Keeps the end of stdout, since some clients write their errors there. */
-function keepStdoutTail({ stdout }: Child): () => string {
-  let tail = "";
-  stdout.setEncoding("utf8").on("data", (text: string) => {
-    tail = (tail + text).slice(-4096);
-  });
-  return () => tail;
+/** A message without the folder, ports and tokens that are new in each run, so that two runs' summaries agree. */
+function steady(message: string, home: string): string {
+  return message
+    .replaceAll(home, "~")
+    .replace(/127\.0\.0\.1:\d+/g, "127.0.0.1:PORT")
+    .replace(TOKENS, "TOKEN");
 }
 
-/** Output without colours, and without our server's events, which a client may pass on. */
-function clientLines(output: string): string {
-  return stripVTControlCharacters(output)
-    .split(/\r?\n/)
-    .filter((line) => line.trim() !== "" && !line.startsWith('{"event":'))
-    .join("\n");
+function keepTail(stream: Readable): () => string {
+  const decoder = new TextDecoder();
+  let tail = "";
+  stream.on("data", (chunk: Buffer) => {
+    tail = (tail + decoder.decode(chunk, { stream: true })).slice(-OUTPUT_KEPT);
+  });
+  return () => tail;
 }

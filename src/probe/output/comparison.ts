@@ -1,5 +1,6 @@
 import { describeChange, diffJson, type JsonChange } from "../../fates/json-diff.ts";
 import type { JsonObject } from "../../system/json.ts";
+import { isCannotJudge } from "../scenario.ts";
 import type { Baseline, Result } from "./baseline.ts";
 import { fatesIn, OWN_TOOLS, serversIn } from "./own-tools.ts";
 import { type Shift, serverShifts, toolShifts } from "./tool-changes.ts";
@@ -43,7 +44,13 @@ function byKey({ clients }: Baseline): Map<string, Result & { client: string }> 
   );
 }
 
-function resultShifts(old: Result, { scenario, verdict, measured }: Result, isToldByTool: boolean): Shift[] {
+function resultShifts(old: Result, result: Result, isToldByTool: boolean): Shift[] {
+  const { scenario, verdict, measured } = result;
+  // A check that used to hold is no longer made, which must not pass unseen.
+  if (isCannotJudge(result) && old.verdict !== verdict)
+    return [
+      { text: `${old.verdict} became "cannot judge"`, isWorse: old.verdict === "pass" || old.verdict === "info" },
+    ];
   const isBad = verdict === "fail" || verdict === "error";
   const turned = old.verdict === verdict ? [] : [{ text: `${old.verdict} became ${verdict}`, isWorse: isBad }];
   if (verdict === "error") return turned;

@@ -96,7 +96,7 @@ export function gapsText({ unjudged, servers }: OwnTools): string | undefined {
   const failed = servers.filter(({ failure }) => failure).length;
   const gaps = [
     ...(failed > 0 ? [`${plural(failed, "server")} that could not be listed`] : []),
-    ...(unjudged.length > 0 ? [`${series(unjudged, "and")}, whose run ended in an error`] : []),
+    ...(unjudged.length > 0 ? [`${series(unjudged, "and")}, whose run gave no answer`] : []),
   ];
   return gaps.length > 0 ? `Not judged: ${gaps.join(", and ")}. See below.` : undefined;
 }

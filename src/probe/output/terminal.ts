@@ -65,7 +65,10 @@ function verdictCell(verdict: Verdict): Cell {
 function scenariosText(clients: readonly Client[], hasAnswer: boolean): string[] {
   const isOneOfMany = clients.length > 1;
   const isTold = ({ scenario, verdict }: Result): boolean =>
-    hasAnswer && verdict !== "error" && (scenario === OWN_TOOLS || scenario === "footprint");
+    hasAnswer &&
+    (scenario === OWN_TOOLS
+      ? verdict === "pass" || verdict === "fail"
+      : scenario === "footprint" && verdict === "info");
   if (clients.every(({ results }) => results.every(isTold))) return [];
   return [
     isOneOfMany ? overview(clients) : "",
@@ -94,9 +97,7 @@ function clientText(client: Client, results: readonly Result[]): string {
     verdictCell(verdict),
     summary.replace(/:?\n.*/s, ""),
   ]);
-  const errors = results.flatMap(({ verdict, summary }) =>
-    verdict === "error" && summary.includes("\n") ? [summary] : [],
-  );
+  const errors = results.flatMap(({ summary }) => (summary.includes("\n") ? [summary] : []));
   const told = [...new Map(errors.map((summary) => [summary.split("\n")[0], summary])).values()];
   return [
     `${paint("bold", plain(clientTitle(client)))}\n${table(["Scenario", "Verdict", "Observed"], rows)}`,

@@ -49,7 +49,8 @@ export async function runServers<T>(
   const trial = await probe
     .run(plan, (model, _, logs) => script.play(model, byOwnKey(logs)))
     .catch((error: unknown) => {
-      if (error instanceof NeverReached) return error;
+      // A client that hangs would cost a deadline for each group of servers.
+      if (error instanceof NeverReached && error.ownExit) return error;
       throw error;
     });
 

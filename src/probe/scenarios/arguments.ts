@@ -55,13 +55,14 @@ const invalidArguments: Scenario = {
     const inputSchema = { type: "object", properties: { amount: { type: "integer" } }, required: ["amount"] };
     const tool = mockTool("takes_amount", { inputSchema });
     const [valid, invalid] = [{ amount: 1 }, { amount: "many" }];
-    const { events } = await probe.run({ config: { tools: [tool] } }, async (model) => {
+    const { events, hasLeft } = await probe.run({ config: { tools: [tool] } }, async (model) => {
       const shown = await model.find(tool.name);
       for (const args of [valid, invalid]) await model.call(shown, args);
     });
     const [control, call] = callsTo(events, tool.name);
     if (!control) throw new Error("Not even a valid call reached the server.");
     const handler = !call ? "client" : isEqual(call.arguments, invalid) ? "server" : "altered";
+    if (hasLeft) return { verdict: "fail", summary: "The model is never told", measured: { handled_by: handler } };
     return info(SUMMARIES[handler], { handled_by: handler });
   },
 };

@@ -83,7 +83,9 @@ interface Cap {
 /** Finds the largest size, up to `most`, of which all gets through. `reach` says how much of a size does. */
 async function findCap(most: number, reach: (size: number) => Promise<number>): Promise<Cap> {
   const attempt = (size: number): Promise<number | "refused"> =>
-    reach(size).catch((error: unknown) => (error instanceof NeverReached ? "refused" : Promise.reject(error)));
+    reach(size).catch((error: unknown) =>
+      error instanceof NeverReached && error.ownExit ? "refused" : Promise.reject(error),
+    );
   let beyond = await attempt(most);
   if (beyond === most) return { cap: null, beyond: null };
   if ((await reach(1)) !== 1) throw new Error("Not even a listing of one tool reaches the model.");

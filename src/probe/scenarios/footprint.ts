@@ -9,8 +9,9 @@ import { count } from "../../system/words.ts";
 import { gatewayName } from "../../toolset/names.ts";
 import { deliveryIn, serverTools } from "../harness/delivery.ts";
 import { reachTool } from "../harness/reach-tool.ts";
+import { NeverReached } from "../harness/trial.ts";
 import type { ModeFootprint } from "../output/tables.ts";
-import { info, type Probe, type Scenario, unjudged } from "../scenario.ts";
+import { CannotJudge, info, type Probe, type Scenario, unjudged } from "../scenario.ts";
 import { citeBreach } from "./vendor-rules.ts";
 
 export const footprint: Scenario = {
@@ -21,7 +22,7 @@ export const footprint: Scenario = {
     const { first: bare } = await probe.run({ label: "no server", withoutServer: true }, async () => {});
     const measured: Partial<Record<ModeName, ModeFootprint>> = {};
     const lines: string[] = [];
-    const errors: string[] = [];
+    const refusals: string[] = [];
     for (const mode of probe.modes) {
       try {
         const figures = await measure(probe, mode, bare);
@@ -31,10 +32,13 @@ export const footprint: Scenario = {
         const cost = `${count(tools_in_prompt)} in the prompt, ${count(prompt_bytes)} bytes`;
         lines.push(`${mode}: ${reach}, ${cost}${api_refusal ? `; refused: ${api_refusal}` : ""}`);
       } catch (error) {
-        errors.push(`In ${mode} mode: ${messageOf(error)}`);
+        if (error instanceof CannotJudge) throw error;
+        if (error instanceof NeverReached && error.ownExit)
+          refusals.push(`In ${mode} mode, before it asked the model, the client ${error.ownExit}`);
+        else return { verdict: "error", summary: `In ${mode} mode: ${messageOf(error)}`, measured };
       }
     }
-    if (errors.length > 0) return { verdict: "error", summary: errors.join("\n"), measured };
+    if (refusals.length > 0) return { verdict: "fail", summary: refusals.join("\n"), measured };
     // The first mode speaks for all, unless it would hide that another is refused.
     const refusedAt = Object.values(measured).findIndex(({ api_refusal }) => api_refusal);
     return info([lines[0], ...(refusedAt > 0 ? [lines[refusedAt]] : [])].join("; "), measured);

@@ -26,6 +26,7 @@ const instructions: Scenario = {
 const protocol: Scenario = {
   name: "protocol",
   question: "Which message does the client open with, and which revision does it choose?",
+  wireOnly: true,
   async run(probe) {
     const { events } = await plainCall(probe, { settings: { logLevel: "debug" } });
     const opening = eventsNamed(events, "message").find(({ direction }) => direction === "in")?.message;

@@ -4,7 +4,7 @@ import { sleep } from "../../system/time.ts";
 import { HANDSHAKE_PROTOCOLS } from "../../toolset/protocols.ts";
 import { afterFault } from "../harness/after-fault.ts";
 import { answering } from "../harness/canary.ts";
-import { eventsNamed } from "../harness/test-server.ts";
+import { grantsIn, NO_SIGN_IN } from "../harness/sign-in.ts";
 import { judged, type Scenario, unjudged } from "../scenario.ts";
 
 const sessionExpiry: Scenario = {
@@ -52,10 +52,8 @@ const tokenRefresh: Scenario = {
       await sleep((LIFE_S + 1) * 1000);
       return (await model.call(shown)).text.includes(answer);
     });
-    const grants = eventsNamed(events, "auth")
-      .filter(({ ok, step }) => ok && ["authorization_code", "client_credentials", "refresh_token"].includes(step))
-      .map(({ step }) => step);
-    if (grants.length === 0) return unjudged("skipped", "The client does not sign in unattended");
+    const grants = grantsIn(events);
+    if (grants.length === 0) return unjudged("skipped", NO_SIGN_IN);
     const refreshed = grants.includes("refresh_token");
     const passed = refreshed ? "Uses its refresh token" : "Signs in again";
     return judged(works, passed, "No call gets through after the token expires", { works, refreshed });

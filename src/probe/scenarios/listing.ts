@@ -1,12 +1,14 @@
 /** Which of a server's tools the client fetches, and how the model gets at them. */
 
 import { catalogTools } from "../../catalog/source.ts";
-import type { LogEvent } from "../../events/log-event.ts";
+import { clientKey, type LogEvent } from "../../events/log-event.ts";
 import { fullName, named } from "../../model/calls.ts";
+import { BRIDGE } from "../../model/search-tools.ts";
 import { sleep } from "../../system/time.ts";
 import { LAST_PAGE_TOOL, notTried } from "../guided/checks.ts";
 import { answering, callsTo, mockTool, token } from "../harness/canary.ts";
 import { measureReach } from "../harness/delivery.ts";
+import { toolsInstead, unknownSearch } from "../harness/out-of-sight.ts";
 import { sibling } from "../harness/player.ts";
 import { RELIST_MS, reachTool } from "../harness/reach-tool.ts";
 import { eventsNamed } from "../harness/test-server.ts";
@@ -18,8 +20,12 @@ const pagination: Scenario = {
   name: "pagination",
   question: "Does the client fetch every page of 108 tools, at 50 a page?",
   needsNoCall: true,
+  wireOnly: true,
   async run(probe) {
-    const { delivered, pages, reachable } = await measureReach(probe, { tools: TOOLS, pageSize: 50 });
+    const reach = await measureReach(probe, { tools: TOOLS, pageSize: 50 });
+    const { delivered, pages } = reach;
+    const mayBeHidden = unknownSearch(reach) || (reach.reachable === 0 && toolsInstead(reach).length > 0);
+    const reachable = mayBeHidden ? null : reach.reachable;
     if (pages === 0) throw new Error("The client never listed the server's tools.");
     return judged(
       delivered === TOOLS,
@@ -58,7 +64,8 @@ const clientSearch: Scenario = {
     });
     const finder = first.finder ?? null;
     if (!value) return info("Definitions go in the prompt", { deferred: false, finder });
-    const summary = finder === "code" ? "Deferred; reached from code" : `Deferred behind ${finder}`;
+    const behind = finder === BRIDGE.call ? `${BRIDGE.search} and ${BRIDGE.call}` : finder;
+    const summary = finder === "code" ? "Deferred; reached from code" : `Deferred behind ${behind}`;
     return info(summary, { deferred: true, finder, ...value });
   },
 };
@@ -84,17 +91,19 @@ const listChanged: Scenario = {
   name: "list_changed",
   question: "Can the model call a tool that was added, with list_changed, earlier in the same turn?",
   async run(probe) {
-    const late = answering("late_tool", { absent: true });
+    const late = answering("late_tool");
     const adder = mockTool("add_a_tool", { response: { text: "Added.", addTools: [late.tool.name] } });
     const idle = mockTool("do_nothing");
+    const configOf = (absent: boolean) => ({ tools: [adder, idle, { ...late.tool, absent }] });
     const relisted = (events: LogEvent[]): boolean => wasListed(events, late.tool.name);
 
-    const { value: callable, events } = await probe.run(
-      { config: { tools: [adder, idle, late.tool] } },
-      async (model, serverLog) => {
-        await model.call(await model.find(adder.name));
+    const attempt = (label?: string) =>
+      probe.run({ label, config: configOf(true) }, async (model, server) => {
+        const adding = await model.find(adder.name);
+        if (label) await server.serveFromNowOn(configOf(false));
+        await model.call(adding);
         // The scripted model is faster than a real one, so it waits for the new listing, then tries for a few turns.
-        await serverLog.until(relisted, RELIST_MS);
+        await server.until((events) => relisted(events) || listedElsewhere(events), RELIST_MS);
         for (let turn = 0; turn < TURNS; turn++) {
           await model.call(await model.find(idle.name));
           const shown = await model.find(late.tool.name);
@@ -102,8 +111,12 @@ const listChanged: Scenario = {
           await sleep(300);
         }
         return false;
-      },
-    );
+      });
+    let trial = await attempt();
+    // A mock adds a tool for one connection only, where a real server would keep it for the next.
+    if (!trial.value && !trial.hasLeft && listedElsewhere(trial.events))
+      trial = await attempt("added for every connection");
+    const { value: callable, events } = trial;
     // In 2026-07-28 a server may tell only a client that has subscribed.
     const subscribed = eventsNamed(events, "list_changed").every(({ notified }) => notified !== false);
     const unlisted = subscribed ? "Never listed again" : "Never subscribed to changes";
@@ -130,6 +143,13 @@ const listChanged: Scenario = {
     };
   },
 };
+
+/** Whether, after the first call, the client listed the tools on another connection than that call's. */
+function listedElsewhere(events: readonly LogEvent[]): boolean {
+  const at = events.findIndex(({ event }) => event === "call_tool");
+  const call = events[at];
+  return !!call && eventsNamed(events.slice(at), "list_tools").some((page) => clientKey(page) !== clientKey(call));
+}
 
 function wasListed(events: readonly LogEvent[], tool: string): boolean {
   return eventsNamed(events, "list_tools").some(({ tools }) => tools?.includes(tool));

@@ -3,6 +3,7 @@
 import { fullName } from "../../model/calls.ts";
 import { callableCheck } from "../guided/checks.ts";
 import { mockTool, token } from "../harness/canary.ts";
+import { NOTHING_SEEN } from "../harness/player.ts";
 import { judged, type Probe, type Scenario } from "../scenario.ts";
 
 /** MCP asks for names of at most 128 characters, so only those up to that length decide the verdict. */
@@ -68,8 +69,11 @@ interface NameFate {
   callable: boolean;
 }
 
-/** What becomes of tools with these names. Each is known by a token in its description, since its name may change. */
-async function tryNames(probe: Probe, names: readonly string[]): Promise<NameFate[]> {
+/**
+ * What becomes of tools with these names. Each is known by a token in its description, since its name may change.
+ * If a call ends the client, the names after it get a run of their own.
+ */
+async function tryNames(probe: Probe, names: readonly string[], from = 0): Promise<NameFate[]> {
   const marked = names.map((name) => ({ mark: token(), name, answer: token() }));
   const tools = marked.map(({ mark, name, answer }) =>
     mockTool(name, { description: mark, response: { text: answer } }),
@@ -77,14 +81,16 @@ async function tryNames(probe: Probe, names: readonly string[]): Promise<NameFat
   const { value } = await probe.run({ config: { tools } }, async (model) => {
     const visible = await model.tools();
     const fates: NameFate[] = [];
-    for (const { mark, answer } of marked) {
+    for (const { mark, answer } of marked.slice(from)) {
       const shown = visible.find(({ description }) => description.includes(mark));
-      const { text } = await model.call(shown);
-      fates.push({ shown_as: shown ? fullName(shown) : null, callable: text.includes(answer) });
+      const seen = await model.call(shown);
+      fates.push({ shown_as: shown ? fullName(shown) : null, callable: seen.text.includes(answer) });
+      if (shown && seen === NOTHING_SEEN) break;
     }
     return fates;
   });
-  return value;
+  const next = from + value.length;
+  return next < names.length ? [...value, ...(await tryNames(probe, names, next))] : value;
 }
 
 export const NAMES_SCENARIOS = [longNames, dottedNames, collidingNames];

@@ -4,7 +4,7 @@ import type { SeenResult } from "../../model/types.ts";
 import { count } from "../../system/words.ts";
 import { resultCheck } from "../guided/checks.ts";
 import { callOnce, mockTool, ruler, rulerKept, token } from "../harness/canary.ts";
-import { info, judged, type Probe, type Scenario } from "../scenario.ts";
+import { CannotJudge, info, judged, type Probe, type Scenario } from "../scenario.ts";
 
 const twoChannels = (text: string, answer: string) => ({
   content: [{ type: "text", text }],
@@ -19,9 +19,24 @@ const attachments = (text: string, link: string) => ({
   ],
 });
 
-/** What the model is told when it calls a tool that has this mock `response`. */
-async function seenByModel(probe: Probe, toolName: string, response: object): Promise<SeenResult> {
-  return (await callOnce(probe, mockTool(toolName, { response }))).value.seen;
+/**
+ * What the model is told when it calls a tool that has this mock `response`, and a test of whether a token got to it.
+ * One that is in a message beside the result did. Of one that is elsewhere in the request we cannot tell.
+ */
+async function seenByModel(
+  probe: Probe,
+  toolName: string,
+  response: object,
+): Promise<SeenResult & { has(word: string): boolean }> {
+  const { value, requests } = await callOnce(probe, mockTool(toolName, { response }));
+  // A side request, as for a summary, offers no tools.
+  const told = requests.filter(({ tools, finder }) => tools.length > 0 || finder);
+  function has(word: string): boolean {
+    if (value.seen.text.includes(word) || told.some(({ text }) => text.includes(word))) return true;
+    if (value.seen.unread || !told.some(({ body }) => JSON.stringify(body).includes(word))) return false;
+    throw new CannotJudge("the result is in the request, but in a place where the probe cannot read it");
+  }
+  return { ...value.seen, has };
 }
 
 const textAndStructured: Scenario = {
@@ -30,7 +45,7 @@ const textAndStructured: Scenario = {
   async run(probe) {
     const [inText, inData] = [token(), token()];
     const seen = await seenByModel(probe, "two_channels", { result: twoChannels(inText, inData) });
-    const [text, structured] = [seen.text.includes(inText), seen.text.includes(inData)];
+    const [text, structured] = [seen.has(inText), seen.has(inData)];
     const failed = text ? "Only the text" : structured ? "Only structuredContent" : "Neither";
     return judged(text && structured, "Both", failed, { text, structured });
   },
@@ -43,7 +58,7 @@ const structuredOnly: Scenario = {
   async run(probe) {
     const answer = token();
     const seen = await seenByModel(probe, "data_only", { result: dataOnly(answer) });
-    const structured = seen.text.includes(answer);
+    const structured = seen.has(answer);
     return judged(structured, "The model gets its JSON", "The data is lost", { structured });
   },
   guided: () => resultCheck("canary_data_only", ["structured"], dataOnly),
@@ -58,7 +73,7 @@ const images: Scenario = {
   async run(probe) {
     const content = [{ type: "image", mimeType: "image/png", data: PNG }];
     const seen = await seenByModel(probe, "draws", { result: { content } });
-    const failed = seen.text.includes(PNG) ? "Only as base64 text" : "The image is lost";
+    const failed = seen.images === 0 && seen.has(PNG) ? "Only as base64 text" : "The image is lost";
     return judged(seen.images > 0, "As an image", failed, { images: seen.images });
   },
 };
@@ -69,7 +84,7 @@ const resourceBlocks: Scenario = {
   async run(probe) {
     const [inResource, inLink] = [token(), token()];
     const seen = await seenByModel(probe, "attaches", { result: attachments(inResource, inLink) });
-    const [embedded, link] = [seen.text.includes(inResource), seen.text.includes(inLink)];
+    const [embedded, link] = [seen.has(inResource), seen.has(inLink)];
     const failed = embedded ? "The link is lost" : link ? "The embedded resource is lost" : "Both are lost";
     return judged(embedded && link, "Both", failed, { embedded, link });
   },
@@ -84,12 +99,16 @@ const largeResults: Scenario = {
   async run(probe) {
     // Each call has its own argument, since some clients take five equal calls for a loop.
     const inputSchema = { type: "object", properties: { size: { type: "integer" } } };
-    const tool = mockTool("says_much", { inputSchema, responses: SIZES.map((size) => ({ text: ruler(size) })) });
+    // The argument picks the result too, since a sequence would start again with each connection.
+    const cases = SIZES.map((size) => ({ when: { size }, response: { text: ruler(size) } }));
+    const tool = mockTool("says_much", { inputSchema, cases });
     const { value: kept } = await probe.run({ config: { tools: [tool] } }, async (model) => {
       const shown = await model.find(tool.name);
       const lengths: number[] = [];
       for (const size of SIZES) {
         const seen = await model.call(shown, { size });
+        if (seen.unread && rulerKept(seen.text) < size)
+          throw new CannotJudge(`a result of ${count(size)} characters came in a block that the probe cannot read`);
         if (seen.text === "") throw new Error(`The model was told nothing of a result of ${count(size)} characters.`);
         lengths.push(rulerKept(seen.text));
       }
@@ -115,7 +134,7 @@ const errorResult: Scenario = {
   async run(probe) {
     const reason = token();
     const seen = await seenByModel(probe, "has_trouble", { result: failure(reason) });
-    const text = seen.text.includes(reason);
+    const text = seen.has(reason);
     const marked = seen.isError || /error|fail/i.test(seen.text);
     const passed = marked ? "Its text, marked as an error" : "Its text, with nothing to mark it as an error";
     return judged(text, passed, "Its text is lost", { text, marked });
@@ -129,7 +148,7 @@ const rpcError: Scenario = {
   async run(probe) {
     const reason = token();
     const seen = await seenByModel(probe, "throws", { error: { code: -32603, message: reason } });
-    const message = seen.text.includes(reason);
+    const message = seen.has(reason);
     return judged(message, "The model gets the message", "The message is lost", { message });
   },
 };

@@ -3,11 +3,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { MADE_UP_KEY } from "../../clients/launch/task.ts";
-import { isAlive } from "../../system/process/process-tree.ts";
+import { isAlive, livingTree } from "../../system/process/process-tree.ts";
 import { afterFault } from "../harness/after-fault.ts";
 import { plainCall } from "../harness/canary.ts";
 import { eventsNamed, type ServerLog } from "../harness/test-server.ts";
-import { judged, type Scenario } from "../scenario.ts";
+import { cannotJudge, judged, type Scenario } from "../scenario.ts";
 
 const strayStdout: Scenario = {
   name: "stray_stdout",
@@ -52,6 +52,7 @@ const orphan: Scenario = {
   question: "Does the client end a server that stays on after its input closes?",
   transport: "stdio",
   needsShell: true,
+  wireOnly: true,
   async run(probe) {
     let left: number[] | undefined;
     async function afterExit({ folder, until }: ServerLog): Promise<void> {
@@ -71,7 +72,8 @@ const orphan: Scenario = {
   },
 };
 
-const ENV_SAVING_WRAPPER = '/usr/bin/env > "$FOLDER/env"\nexec "$@"';
+/** A client may start the server again at any time, so nothing is overwritten. */
+const ENV_SAVING_WRAPPER = 'echo $PPID >> "$FOLDER/parents"\n/usr/bin/env >> "$FOLDER/env"\nexec "$@"';
 
 const environment: Scenario = {
   name: "environment",
@@ -79,21 +81,47 @@ const environment: Scenario = {
   transport: "stdio",
   needsShell: true,
   needsNoCall: true,
+  wireOnly: true,
   async run(probe) {
-    const { value: lines } = await probe.run(
+    const { value, env, keys } = await probe.run(
       { wrapper: ENV_SAVING_WRAPPER, settings: { tools: 1 } },
       async (_, { folder, until }) => {
-        const file = join(folder, "env");
         await until((events) => events.length > 0, 5000);
-        return readFileSync(file, "utf8").split("\n");
+        const linesOf = (file: string): string[] => readFileSync(join(folder, file), "utf8").split("\n");
+        return { ofServer: linesOf("env"), ofParent: variablesOf(Number(linesOf("parents")[0])) };
       },
     );
-    const leaked = lines
-      .filter((line) => line.includes(MADE_UP_KEY))
-      .map((line) => line.split("=")[0])
-      .sort();
+    const holding = (lines: readonly string[]): string[] => namesHolding(lines, [MADE_UP_KEY, ...keys]);
+    const leaked = holding(value.ofServer);
+    // A launcher may have moved the key from the variables that we gave it to a file.
+    const ofClient = value.ofParent ?? Object.entries(env).map((pair) => pair.join("="));
+    if (leaked.length === 0 && holding(ofClient).length === 0)
+      return cannotJudge(
+        "the process that starts the server has no key in its environment, so there is none to inherit",
+      );
     return judged(leaked.length === 0, "The key is withheld", `The server inherits ${leaked.join(", ")}`, { leaked });
   },
 };
+
+/** What a process of this run was started with, where the system tells. */
+function variablesOf(pid: number): string[] | undefined {
+  try {
+    if (!livingTree([process.pid]).includes(pid)) return undefined;
+    return readFileSync(`/proc/${pid}/environ`, "utf8").split("\0");
+  } catch {
+    return undefined;
+  }
+}
+
+/** The variables that hold one of the keys. A key as short as `1` counts only under a name that says what it is. */
+function namesHolding(lines: readonly string[], keys: readonly string[]): string[] {
+  const names = lines.flatMap((line) => {
+    const [, name = "", value = ""] = /^([^=]*)=(.*)$/s.exec(line) ?? [];
+    const holds = (key: string): boolean =>
+      key.length >= 12 ? value.includes(key) : value === key && /key|token|secret|auth/i.test(name);
+    return keys.some(holds) ? [name] : [];
+  });
+  return [...new Set(names)].sort();
+}
 
 export const STDIO_SCENARIOS = [strayStdout, stderrFlood, crash, orphan, environment];

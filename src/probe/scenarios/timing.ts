@@ -2,7 +2,9 @@
 
 import type { LogEvent } from "../../events/log-event.ts";
 import { isObject } from "../../system/json.ts";
+import { isAlive } from "../../system/process/process-tree.ts";
 import { answering, callsTo, plainCall } from "../harness/canary.ts";
+import { NOTHING_SEEN } from "../harness/player.ts";
 import { eventsNamed } from "../harness/test-server.ts";
 import { info, judged, type Scenario, unjudged } from "../scenario.ts";
 
@@ -44,13 +46,19 @@ const cancellation: Scenario = {
       extraMs: OVERDUE_REPLY_MS,
     };
     const { value, events } = await probe.run(plan, async (model, serverLog) => {
-      const { text } = await model.call(await model.find(tool.name));
-      // Judged while the client still runs, since its exit would end the call too.
-      return text.includes(answer) ? undefined : { cancelled: await serverLog.until(isCancelled, 3000) };
+      const seen = await model.call(await model.find(tool.name));
+      if (seen.text.includes(answer)) return undefined;
+      // Judged while the client still runs, since the end of the run would end the call too.
+      const isEnded = (events: LogEvent[]): boolean =>
+        seen !== NOTHING_SEEN && callsTo(events, tool.name).some(({ pid }) => pid !== undefined && !isAlive(pid));
+      const cancelled = await serverLog.until((events) => isCancelled(events) || isEnded(events), 3000);
+      return { cancelled, isTold: isCancelled(await serverLog.events()) };
     });
     if (callsTo(events, tool.name).length === 0) throw new Error("The call never reached the server.");
     if (!value) return unjudged("skipped", "The client did not keep the time limit that it was given");
-    return judged(value.cancelled, "The server is told", "The server is not told, and works on", value);
+    const { cancelled, isTold } = value;
+    const passed = isTold ? "The server is told" : "The server is ended";
+    return judged(cancelled, passed, "The server is not told, and works on", { cancelled });
   },
 };
 

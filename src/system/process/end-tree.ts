@@ -1,7 +1,7 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { poll } from "../time.ts";
-import { livingTree } from "./process-tree.ts";
+import { daemonsIn, livingTree } from "./process-tree.ts";
 import type { Job } from "./windows-job.ts";
 
 /** A process and all that it started. */
@@ -31,6 +31,12 @@ export function posixTree(pid: number): Tree {
     },
     kill: () => signalAll(livingTree([pid]), "SIGKILL"),
   };
+}
+
+/** Kills what has escaped its tree, but still works in a private folder that was made for that tree. */
+export function killDaemonsIn(folder: string): void {
+  const daemons = daemonsIn(folder);
+  if (daemons.length > 0) signalAll(livingTree(daemons), "SIGKILL");
 }
 
 /** Call it as soon as the child is spawned. It takes the job over, and closes it in `end`. */

@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 
 interface ProcessRow {
   pid: number;
   parent: number;
   group: number;
+  hasTerminal?: boolean;
 }
 
 /**
@@ -19,6 +20,23 @@ export function livingTree(roots: Iterable<number>): number[] {
     for (const { pid, parent, group } of rows) if (known.has(parent) || known.has(group)) known.add(pid);
   }
   return rows.filter(({ pid }) => known.has(pid)).map(({ pid }) => pid);
+}
+
+/**
+ * The processes that work in a folder and have no terminal, as a person's shell would. That finds a daemon, which has
+ * left both its parent and its group. `folder` is a real path. Linux only.
+ */
+export function daemonsIn(folder: string): number[] {
+  if (process.platform !== "linux") return [];
+  const worksThere = (name: string): boolean => {
+    try {
+      return /^\d+$/.test(name) && `${readlinkSync(`/proc/${name}/cwd`)}/`.startsWith(`${folder}/`);
+    } catch {
+      return false; // It has ended, or is another user's.
+    }
+  };
+  const rows = readdirSync("/proc").filter(worksThere).flatMap(linuxRow);
+  return rows.filter(({ pid, hasTerminal }) => !hasTerminal && pid !== process.pid).map(({ pid }) => pid);
 }
 
 /** Whether a process runs. One that has ended but was not yet collected does not. */
@@ -44,8 +62,10 @@ function linuxRow(name: string): ProcessRow[] {
   if (!/^\d+$/.test(name)) return [];
   try {
     const stat = readFileSync(`/proc/${name}/stat`, "utf8");
-    const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return state === "Z" ? [] : [{ pid: Number(name), parent: Number(parent), group: Number(group) }];
+    const [state, parent, group, , terminal] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return state === "Z"
+      ? []
+      : [{ pid: Number(name), parent: Number(parent), group: Number(group), hasTerminal: terminal !== "0" }];
   } catch {
     return []; // It ended while we looked.
   }

@@ -1,0 +1,63 @@
+/** What a client said as it ended, without the stack frames that bury it. */
+import { stripVTControlCharacters } from "node:util";
+import { clip } from "../../system/words.ts";
+
+const MOST_LINES = 12;
+
+/** The line on which Node, Bun, Python, Go or Rust names a crash. */
+const HEADLINE =
+  /^(?:\[cause\]: |Uncaught )?(?:(?:[\w$.]*(?:Error|Exception)\w*|error|panic|fatal error)(?: \[[\w$ .-]+\])?: |thread '.*panicked at)/;
+const JS_FRAME = /^\s+at (?:.*:\d+(?::\d+)?\)?|.*\((?:<anonymous>|native|unknown|index \d+)\)|<anonymous>)(?: \{|,)?$/;
+const PYTHON_FRAME = /^\s+File ".*", line \d+/;
+const GO_FRAME = /^\t\S+\.(?:go|s):\d+/;
+const CARETS = /^\s*[~^]+\s*$/;
+const NOISE = [
+  /^(?:Node\.js|Bun) v\d/,
+  /^\s*\d+ \| /,
+  /^\s*\.\.\. \d+ lines matching cause stack trace/,
+  /Traceback \(most recent call last\):$/,
+  /^(?:During handling of the above exception|The above exception was the direct cause)/,
+  /^\s*\+[-+]+[-\d ]*$/,
+  /^goroutine \d+ \[/,
+  /^note: run with `RUST_BACKTRACE/,
+];
+
+/** Output without colours, and without our server's events, which a client may pass on. */
+export function clientLines(output: string): string {
+  return stripVTControlCharacters(output)
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== "" && !line.startsWith('{"event":'))
+    .join("\n");
+}
+
+/** The last few lines, which hold the crash's message if there is one; and that message, or else those lines, as one. */
+export function lastWords(output: string): { said: string; message: string } {
+  const lines = withoutFrames(clientLines(output).split("\n"));
+  const at = lines.findLastIndex((line) => HEADLINE.test(line) && !line.startsWith("[cause]"));
+  const from = Math.max(0, Math.min(lines.length - MOST_LINES, at === -1 ? lines.length : at));
+  const shown = lines.slice(from, from + MOST_LINES).map((line) => clip(line, 400));
+  const message = (at === -1 ? lines.slice(-3) : lines.slice(at, at + MOST_LINES)).join(" ");
+  return { said: shown.join("\n"), message: clip(message.replace(/\s+/g, " ").trim(), 300) };
+}
+
+function withoutFrames(given: readonly string[]): string[] {
+  const kept: string[] = [];
+  /** Node prints an error's fields after its frames, and Python the source of each frame. */
+  let inside: "fields" | "source" | undefined;
+  // Python draws a bar beside each exception of a group.
+  for (const line of given.map((each) => each.replace(/^ +\| ?/, ""))) {
+    if (inside === "fields") {
+      if (line === "}") inside = undefined;
+      else if (/^\s+\[cause\]: /.test(line)) kept.push(line.trim());
+    } else if (inside === "source" && line.startsWith("    ")) continue;
+    else if (PYTHON_FRAME.test(line)) inside = "source";
+    else {
+      inside = JS_FRAME.test(line) && line.endsWith("{") ? "fields" : undefined;
+      if (GO_FRAME.test(line)) kept.pop();
+      // Node's carets lie under the line that threw, which lies under its place.
+      else if (CARETS.test(line)) kept.length -= /:\d+$/.test(kept.at(-2) ?? "") ? 2 : 0;
+      else if (!JS_FRAME.test(line) && line !== "" && !NOISE.some((noise) => noise.test(line))) kept.push(line);
+    }
+  }
+  return kept;
+}
