@@ -13,6 +13,7 @@ import type { FailOn } from "./options/probe-output.ts";
 
 export interface OutputFlags {
   json?: boolean;
+  evidence?: boolean;
   html?: string;
   baseline?: string;
   failOn?: FailOn;
@@ -32,6 +33,8 @@ export async function prepareOutput(
 ): Promise<(clients: readonly ClientResults[]) => void> {
   if (flags.baseline === undefined && flags.failOn !== undefined && flags.failOn !== "fail")
     throw new UserError(`--fail-on ${flags.failOn} needs --baseline. Save one with --json, or use --fail-on fail.`);
+  if (flags.evidence && !flags.json)
+    throw new UserError("--evidence needs --json. To read the evidence yourself, use --html FILE.");
   const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
   if (flags.html !== undefined) checkWritable(flags.html, isOfRealServer(flags));
   return (clients) => present(clients, flags, baseline);
@@ -52,7 +55,7 @@ function present(
   const results = asBaseline(clients);
   const comparison = baseline && compare(baseline, results);
   const file = probedFile(flags);
-  if (flags.json) printJson({ ...results, baseline: comparison });
+  if (flags.json) printJson({ ...(flags.evidence ? { clients } : results), baseline: comparison });
   else print([resultsText(results, file), ...(comparison ? [comparisonText(comparison)] : [])].join("\n\n"));
 
   if (isFailure(results, comparison, flags.failOn ?? "change")) process.exitCode = 1;

@@ -3,19 +3,35 @@ import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 import { claudeCode } from "./claude-code.ts";
+import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
+import { continueCli } from "./continue.ts";
 import { copilot } from "./copilot.ts";
 import { cursor } from "./cursor.ts";
 import { desktop } from "./desktop.ts";
 import { homeFolder } from "./folders.ts";
 import { gemini } from "./gemini.ts";
+import { kilo } from "./kilo.ts";
 import { opencode } from "./opencode.ts";
 import { OTHER, otherProgram, ownerOfFile } from "./other-programs.ts";
 import { qwen } from "./qwen.ts";
 import type { Client, ClientConfig, ConfigPlace, Host, RuledClient, RunnableClient } from "./types.ts";
 import { vscode } from "./vscode.ts";
 
-const CLIENTS: readonly Client[] = [desktop, claudeCode, cursor, vscode, codex, gemini, opencode, copilot, qwen];
+const CLIENTS: readonly Client[] = [
+  desktop,
+  claudeCode,
+  cursor,
+  vscode,
+  codex,
+  gemini,
+  opencode,
+  copilot,
+  qwen,
+  kilo,
+  cline,
+  continueCli,
+];
 
 export const CLIENT_CONFIGS: readonly ClientConfig[] = CLIENTS.flatMap(({ name, title, config }) =>
   config ? { name, title, ...config } : [],

@@ -101,6 +101,16 @@ test.each([
   await expect(readDescription(join(folder, "client.yaml"))).rejects.toThrow(message);
 });
 
+test("--evidence adds the runs behind a result to the JSON, and needs --json", async () => {
+  const args = ["--client", "sdk-v2", "--scenario", "protocol"];
+  expect((await probe(args)).results.protocol).not.toHaveProperty("evidence");
+  expect((await probe([...args, "--evidence"])).results.protocol.evidence[0].wire.join()).toContain("connect: ");
+  expect(await rig(["probe", ...args, "--evidence"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--json"),
+  });
+});
+
 test("a wrong description, a missing one and two of one name exit 2", async () => {
   const cwd = scratch({ "bad.yaml": "name: x\ncommand: 5\n", "twin.json": { name: "sdk-v1", command: "c" } });
   for (const [clients, cause] of [

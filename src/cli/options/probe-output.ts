@@ -7,6 +7,7 @@ export function addProbeOutputOptions(command: Command): Command {
   return command
     .optionsGroup("Output:")
     .option("--json", "print the results as JSON")
+    .option("--evidence", "with --json: add the runs behind each result")
     .option("--html <file>", "write a page with the evidence behind each result")
     .option("--baseline <file>", "exit 1 if a result differs from this saved --json output")
     .addOption(

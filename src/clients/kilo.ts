@@ -1,0 +1,16 @@
+import { described } from "./launch/description.ts";
+import { likeOpencode } from "./opencode.ts";
+import type { Client } from "./types.ts";
+
+export const kilo: Client = {
+  name: "kilo",
+  title: "Kilo Code",
+  launch: {
+    // A text editor has the same name.
+    onlyIfNamed: true,
+    ...described({
+      ...likeOpencode("kilo", { KILO_TELEMETRY_LEVEL: "off" }),
+      command: ["kilo", "run", "--auto", "{prompt}"],
+    }),
+  },
+};
