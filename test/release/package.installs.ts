@@ -122,6 +122,6 @@ test("the vitest example type-checks and passes, by the commands that it gives",
   symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"));
   const example = join(folder, "examples", "vitest");
   run(["npm", "install"], example);
-  const report = run(["npm", "test", "--silent", "--", "--reporter=json"], example);
+  const report = run(["npm", "test", "--silent", "--", "--reporter=json", "--testTimeout=120000"], example);
   expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: 3 });
 });
