@@ -1,10 +1,19 @@
 // node agent.mjs MCP_CONFIG MODEL PROMPT
 import { readFileSync } from "node:fs";
-import { InMemoryRunner, isFinalResponse, LlmAgent, MCPToolset, stringifyContent } from "@google/adk";
+import {
+  InMemoryRunner,
+  isFinalResponse,
+  LlmAgent,
+  LogLevel,
+  MCPToolset,
+  setLogLevel,
+  stringifyContent,
+} from "@google/adk";
 
 const [config, model, prompt] = process.argv.slice(2);
 const { mcpServers } = JSON.parse(readFileSync(config, "utf8"));
 
+setLogLevel(LogLevel.WARN);
 const toolsets = Object.values(mcpServers).map(
   (server) =>
     new MCPToolset(
