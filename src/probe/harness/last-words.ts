@@ -6,12 +6,14 @@ const MOST_LINES = 12;
 
 /** The line on which Node, Bun, Python, Go or Rust names a crash. */
 const HEADLINE =
-  /^(?:\[cause\]: |Uncaught )?(?:(?:[\w$.]*(?:Error|Exception)\w*|error|panic|fatal error)(?: \[[\w$ .-]+\])?: |thread '.*panicked at)/;
+  /^(?:Uncaught |\[)?(?:(?:[\w$.]*(?:Error|Exception)\w*|error|panic|fatal error)(?: \[[\w$ .-]+\])?: |thread '.*panicked at)/;
 const JS_FRAME = /^\s+at (?:.*:\d+(?::\d+)?\)?|.*\((?:<anonymous>|native|unknown|index \d+)\)|<anonymous>)(?: \{|,)?$/;
 const PYTHON_FRAME = /^\s+File ".*", line \d+/;
 const GO_FRAME = /^\t\S+\.(?:go|s):\d+/;
 const CARETS = /^\s*[~^]+\s*$/;
 const NOISE = [
+  CARETS,
+  /^\(Use `node --trace-/,
   /^(?:Node\.js|Bun) v\d/,
   /^\s*\d+ \| /,
   /^\s*\.\.\. \d+ lines matching cause stack trace/,
@@ -32,15 +34,17 @@ export function clientLines(output: string): string {
 
 /** The last few lines, which hold the crash's message if there is one; and that message, or else those lines, as one. */
 export function lastWords(output: string): { said: string; message: string } {
-  const lines = withoutFrames(clientLines(output).split("\n"));
-  const at = lines.findLastIndex((line) => HEADLINE.test(line) && !line.startsWith("[cause]"));
+  const { lines, thrownAt } = withoutFrames(clientLines(output).split("\n"));
+  const at = thrownAt ?? lines.findLastIndex((line) => HEADLINE.test(line));
   const from = Math.max(0, Math.min(lines.length - MOST_LINES, at === -1 ? lines.length : at));
   const shown = lines.slice(from, from + MOST_LINES).map((line) => clip(line, 400));
   const message = (at === -1 ? lines.slice(-3) : lines.slice(at, at + MOST_LINES)).join(" ");
   return { said: shown.join("\n"), message: clip(message.replace(/\s+/g, " ").trim(), 300) };
 }
 
-function withoutFrames(given: readonly string[]): string[] {
+/** `thrownAt` is where Node printed what was thrown, which need not be an error. */
+function withoutFrames(given: readonly string[]): { lines: string[]; thrownAt?: number } {
+  let thrownAt: number | undefined;
   const kept: string[] = [];
   /** Node prints an error's fields after its frames, and Python the source of each frame. */
   let inside: "fields" | "source" | undefined;
@@ -55,9 +59,11 @@ function withoutFrames(given: readonly string[]): string[] {
       inside = JS_FRAME.test(line) && line.endsWith("{") ? "fields" : undefined;
       if (GO_FRAME.test(line)) kept.pop();
       // Node's carets lie under the line that threw, which lies under its place.
-      else if (CARETS.test(line)) kept.length -= /:\d+$/.test(kept.at(-2) ?? "") ? 2 : 0;
-      else if (!JS_FRAME.test(line) && line !== "" && !NOISE.some((noise) => noise.test(line))) kept.push(line);
+      else if (CARETS.test(line) && /:\d+$/.test(kept.at(-2) ?? "")) {
+        kept.length -= 2;
+        thrownAt = kept.length;
+      } else if (!JS_FRAME.test(line) && line !== "" && !NOISE.some((noise) => noise.test(line))) kept.push(line);
     }
   }
-  return kept;
+  return { lines: kept, thrownAt };
 }
