@@ -299,3 +299,15 @@ test(
   },
   LONG,
 );
+
+test(
+  "Copilot CLI holds definitions back from a Claude model, and its search reaches them all",
+  async () => {
+    const claude = ["--model", "claude-sonnet-4.5", "--env", "COPILOT_PROVIDER_TYPE=anthropic"];
+    const args = ["--client", "copilot", ...claude, "--scenario", "footprint,client_search", "--mode", "full"];
+    const { footprint, client_search } = (await probe(args, { env: { PATH: clientsPath() } })).results;
+    expect(footprint.measured.full).toMatchObject({ tools_in_prompt: 0, tools_reachable: 108, last_tool_called: true });
+    expect(client_search.measured).toMatchObject({ finder: "tool_search_tool", found_by_description: true });
+  },
+  LONG,
+);
