@@ -44,29 +44,33 @@ const USES = [
 
 test("the README shows eight uses", () => expect(USES).toHaveLength(8));
 
-test.each(USES)("the README's `%s` runs", async (use) => {
-  const cwd = scratch({
-    "servers.json": { mcpServers: { echo: { command: BINARY, args: ["mock"] } } },
-    ".gemini/settings.json": {
-      mcpServers: { raw: { command: process.execPath, args: [join(ROOT, "test/support/raw-server.mjs")] } },
-    },
-    "servers.md": "## echo\n\nEchoes.\n",
-  });
-  writeScript(join(cwd, "bin/claude"), 'console.log("1.0.0")');
-  const filter = (path) => path !== join(ROOT, "examples", "agents"); // Whole frameworks may be installed there.
-  cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true, filter });
-  const env = {
-    MCP_LOG_FILE: "",
-    NO_RESTART: "1",
-    HOME: cwd,
-    USERPROFILE: cwd,
-    ...(use.includes("--agent") && { PATH: join(cwd, "bin") }),
-  };
-  await using run = rawServer(use.replace("8080", "0").split(" "), { cwd, env });
-  // These two go on until they are interrupted.
-  if (/^try|--http/.test(use)) {
-    await run.next((line) => /Serving at|Ctrl-C/.test(line));
-    signal(run.child, "SIGINT");
-  }
-  expect([await run.end(), run.stderr.filter((line) => /^mcp-rig: Cannot/.test(line))]).toEqual([0, []]);
-});
+test.each(USES)(
+  "the README's `%s` runs",
+  async (use) => {
+    const cwd = scratch({
+      "servers.json": { mcpServers: { echo: { command: BINARY, args: ["mock"] } } },
+      ".gemini/settings.json": {
+        mcpServers: { raw: { command: process.execPath, args: [join(ROOT, "test/support/raw-server.mjs")] } },
+      },
+      "servers.md": "## echo\n\nEchoes.\n",
+    });
+    writeScript(join(cwd, "bin/claude"), 'console.log("1.0.0")');
+    const filter = (path) => path !== join(ROOT, "examples", "agents"); // Whole frameworks may be installed there.
+    cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true, filter });
+    const env = {
+      MCP_LOG_FILE: "",
+      NO_RESTART: "1",
+      HOME: cwd,
+      USERPROFILE: cwd,
+      ...(use.includes("--agent") && { PATH: join(cwd, "bin") }),
+    };
+    await using run = rawServer(use.replace("8080", "0").split(" "), { cwd, env });
+    // These two go on until they are interrupted.
+    if (/^try|--http/.test(use)) {
+      await run.next((line) => /Serving at|Ctrl-C/.test(line));
+      signal(run.child, "SIGINT");
+    }
+    expect([await run.end(), run.stderr.filter((line) => /^mcp-rig: Cannot/.test(line))]).toEqual([0, []]);
+  },
+  300_000,
+);

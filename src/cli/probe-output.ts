@@ -4,6 +4,7 @@ import { type Comparison, compare } from "../probe/output/comparison.ts";
 import { probePage } from "../probe/output/page/probe-page.ts";
 import { comparisonText, resultsText } from "../probe/output/terminal.ts";
 import type { ClientResults } from "../probe/run-scenarios.ts";
+import { SCENARIOS } from "../probe/scenarios.ts";
 import { type Flags, readSettings } from "../rig/settings.ts";
 import { isPrivateFile } from "../system/fs/private.ts";
 import { writeFileSafely } from "../system/fs/write-file.ts";
@@ -24,6 +25,7 @@ interface RunFlags extends Flags {
   guided?: boolean;
   commandLine?: string[];
   url?: string;
+  scenario?: string[];
   transport: string;
 }
 
@@ -58,7 +60,14 @@ function present(
   if (flags.json) printJson({ ...(flags.evidence ? { clients } : results), baseline: comparison });
   else print([resultsText(results, file), ...(comparison ? [comparisonText(comparison)] : [])].join("\n\n"));
 
-  if (isFailure(results, comparison, flags.failOn ?? "change")) process.exitCode = 1;
+  const failOn = flags.failOn ?? "change";
+  const bad = badResults(results, failOn);
+  const spared = flags.scenario ? [] : bad.filter((key) => isNewerThan(comparison, key));
+  const isChanged =
+    failOn !== "fail" && comparison?.changes.some(({ worse }) => failOn === "change" || worse.length > 0);
+  if (bad.length > spared.length || isChanged) process.exitCode = 1;
+  if (spared.length > 0)
+    warn(`Left out of the exit code until you save a baseline that has them: ${spared.join(", ")}.`);
   if (flags.json && comparison?.changes.length) warn(comparisonText(comparison));
   if (flags.html !== undefined) {
     const how = flags.guided ? "with the client's own model" : `against the scripted model, over ${flags.transport}`;
@@ -69,11 +78,19 @@ function present(
     throw new UserError(`The baseline ${flags.baseline} has none of this run's clients and scenarios.`);
 }
 
-function isFailure({ clients }: Baseline, comparison: Comparison | undefined, failOn: FailOn): boolean {
-  const verdicts = clients.flatMap(({ results }) => results.map(({ verdict }) => verdict));
-  if (verdicts.includes("error")) return true;
-  if (failOn === "fail") return verdicts.includes("fail");
-  return comparison?.changes.some(({ worse }) => failOn === "change" || worse.length > 0) ?? false;
+/** The results whose verdict gives exit 1, as `client/scenario`. */
+function badResults({ clients }: Baseline, failOn: FailOn): string[] {
+  return clients.flatMap(({ client, results }) =>
+    results
+      .filter(({ verdict }) => verdict === "error" || (verdict === "fail" && failOn === "fail"))
+      .map(({ scenario }) => `${client}/${scenario}`),
+  );
+}
+
+/** A check against a stored baseline must not start to fail because a release added a scenario. */
+function isNewerThan(comparison: Comparison | undefined, key: string): boolean {
+  const isLater = SCENARIOS.some(({ name, isLater }) => isLater && key.endsWith(`/${name}`));
+  return isLater && (comparison?.not_in_baseline.includes(key) ?? false);
 }
 
 function isOfRealServer(flags: RunFlags): boolean {

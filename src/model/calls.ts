@@ -47,6 +47,13 @@ export function callsTo(calls: readonly { tool: ModelTool; args?: JsonObject }[]
   return [...direct.map(({ tool, args = {} }) => callTo(tool, args)), ...script];
 }
 
+/** A code-mode script that starts all its calls at once, and outputs each result after its place, as in `<<0>>`. */
+export function callsAtOnce(tool: ModelTool, args: readonly JsonObject[]): Call {
+  const calls = `JSON.parse(${JSON.stringify(stringifyJson(args))}).map((args) => tools[${JSON.stringify(tool.name)}](args))`;
+  const output = '(result, at) => text("<<" + at + ">>" + JSON.stringify(result.value ?? String(result.reason)))';
+  return { kind: "code", source: `${WAIT}\n(await Promise.allSettled(${calls})).forEach(${output});` };
+}
+
 /** The shortened name under which our front lists `key___tool` or `tool`, if the client has it. Its hash rules out a mix-up. */
 function listedForm(known: readonly string[], name: string): string | undefined {
   const at = name.indexOf(SEPARATOR);

@@ -1,5 +1,5 @@
 import { stringifyJson } from "../system/exact-number.ts";
-import { isObject, type JsonObject, nestsTooDeep } from "../system/json.ts";
+import { isObject, type JsonObject, nestsTooDeep, parseJson } from "../system/json.ts";
 import { LIMITS, limitText } from "../system/limits.ts";
 import { jsonResponse, listen } from "../system/listen.ts";
 import { messageOf } from "../system/user-error.ts";
@@ -53,6 +53,9 @@ export async function answerRequest(http: Request, respond: Respond): Promise<Re
   const reduced = api.read(body, path);
   if (!reduced) return refuse(400, "The request holds no conversation: messages, input or contents is missing.");
 
+  // Gemini's results are JSON, not text, so a long number in one must be read exactly.
+  if (api === gemini && /\d{16}/.test(text)) reduced.results = api.read(Object(parseJson(text)), path)?.results ?? [];
+
   const request: ModelRequest = { api: api.name, bytes: bytes.length, ...withSearchTools(reduced), body };
   try {
     const reply = await respond(request, http.signal);
@@ -89,6 +92,12 @@ function complete({ text, calls = [], usage }: ModelOutput, { model, turn }: Mod
     // Small counts keep a client from compacting the conversation that is being measured.
     usage: usage ?? { input: 100, output: 10 },
   };
+}
+
+/** Which call of its reply an id was made for, if it is one of those that `complete` makes. */
+export function placeOfCall(id: string): number | undefined {
+  const place = /^call_[\da-f]{20}(\d+)$/.exec(id)?.[1];
+  return place === undefined ? undefined : Number(place);
 }
 
 function eventText(event: JsonObject | string): string {

@@ -43,6 +43,8 @@ export interface Scenario {
   needsNoCall?: true;
   /** Its verdict rests on what the server sees, and so stands whatever becomes of the model's tools and calls. */
   wireOnly?: true;
+  /** It came after the first release, so a stored baseline may know nothing of it. */
+  isLater?: true;
   run(probe: Probe): Promise<Judgement>;
   /** Asks the same question of a client that a person runs, with its real model. Each call makes new tokens. */
   guided?(): GuidedCheck;

@@ -2,15 +2,21 @@ import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
 import type { Transport } from "./harness/test-server.ts";
 import type { Scenario } from "./scenario.ts";
+import { appOnlyTools } from "./scenarios/app-only.ts";
 import { ARGUMENTS_SCENARIOS } from "./scenarios/arguments.ts";
 import { CAPS_SCENARIOS } from "./scenarios/caps.ts";
 import { DEFINITIONS_SCENARIOS } from "./scenarios/definitions.ts";
 import { footprint } from "./scenarios/footprint.ts";
 import { HANDSHAKE_SCENARIOS } from "./scenarios/handshake.ts";
 import { HTTP_SCENARIOS } from "./scenarios/http.ts";
+import { int64Ids } from "./scenarios/int64-ids.ts";
 import { LISTING_SCENARIOS } from "./scenarios/listing.ts";
 import { NAMES_SCENARIOS } from "./scenarios/names.ts";
 import { ownTools } from "./scenarios/own-tools.ts";
+import { parallelCalls } from "./scenarios/parallel-calls.ts";
+import { refreshFailure } from "./scenarios/refresh-failure.ts";
+import { REQUESTS_SCENARIOS } from "./scenarios/requests.ts";
+import { RESOURCES_PROMPTS_SCENARIOS } from "./scenarios/resources-prompts.ts";
 import { RESULTS_SCENARIOS } from "./scenarios/results.ts";
 import { STDIO_SCENARIOS } from "./scenarios/stdio.ts";
 import { TIMING_SCENARIOS } from "./scenarios/timing.ts";
@@ -26,9 +32,15 @@ export const SCENARIOS: readonly Scenario[] = [
     ...DEFINITIONS_SCENARIOS,
     ...ARGUMENTS_SCENARIOS,
     ...RESULTS_SCENARIOS,
+    int64Ids,
+    parallelCalls,
+    appOnlyTools,
+    ...RESOURCES_PROMPTS_SCENARIOS,
+    ...REQUESTS_SCENARIOS,
     ...HANDSHAKE_SCENARIOS,
     ...STDIO_SCENARIOS,
     ...HTTP_SCENARIOS,
+    refreshFailure,
     ...TIMING_SCENARIOS,
   ].map(heldToVendorRules),
   ...CAPS_SCENARIOS,

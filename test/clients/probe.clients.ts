@@ -91,6 +91,15 @@ const DEFAULT = [
   ["hidden_tool", verdict, ["fail", "fail", "fail", "fail"]],
   ["list_changed", verdict, ["pass", "fail", "pass", "pass"]],
   ["large_results", (m) => m.largest_whole, [50_000, 39_000, 39_000, 50_000]],
+  ["int64_ids", (m) => m.argument, ["rounded", "rounded", "rounded", "rounded"]],
+  ["int64_ids", (m) => m.result, ["rounded", "rounded", "exact", "exact"]],
+  ["parallel_calls", (m) => [m.results_matched, m.overlap].join(), ["3,true", "3,true", "3,true", "3,true"]],
+  ["app_only_tools", verdict, ["pass", "pass", "info", "info"]],
+  ["resources", verdict, ["pass", "pass", "pass", "pass"]],
+  ["prompts", (m) => [m.listed, m.reached].join(), ["true,false", "false,false", "true,false", "false,false"]],
+  ["elicitation", (m) => m.action, ["cancel", "decline", undefined, undefined]],
+  ["sampling", verdict, ["skipped", "skipped", "skipped", "skipped"]],
+  ["roots", verdict, ["pass", "skipped", "pass", "pass"]],
   ["instructions", verdict, ["pass", "pass", "pass", "pass"]],
   ["boolean_schema", verdict, ["pass", "pass", "fail", "fail"]],
   ["stray_stdout", verdict, ["pass", "pass", "fail", "pass"]],
@@ -122,6 +131,7 @@ const HTTP = [
   ["session_expiry", verdict, ["pass", "pass", "fail", "pass"]],
   ["http_500", verdict, ["pass", "pass", "pass", "pass"]],
   ["token_refresh", verdict, ["skipped", "pass", "skipped", "pass"]],
+  ["refresh_failure", verdict, ["skipped", "pass", "skipped", "pass"]],
 ];
 
 describe.each(CLIENTS)("%s", (client) => {
@@ -165,7 +175,7 @@ describe.each(CLIENTS)("%s", (client) => {
   test(
     "over HTTP",
     async () => {
-      const args = ["--transport", "http", "--scenario", "session_expiry,http_500,token_refresh"];
+      const args = ["--transport", "http", "--scenario", "session_expiry,http_500,token_refresh,refresh_failure"];
       expectColumn(HTTP, client, await probed(client, "http", ...args));
     },
     LONG,
@@ -188,9 +198,10 @@ test.concurrent.each(CLIENTS)(
 test(
   "Codex offers tools by its model's name, and lists again only behind a flag and after a handshake",
   async () => {
-    const scenarios = "client_search,text_and_structured,schema_ref,schema_any_of,large_results,pagination";
+    const scenarios = "client_search,text_and_structured,schema_ref,schema_any_of,large_results,pagination,int64_ids";
     const searching = await probed("codex", "gpt-5.5", "--model", "gpt-5.5", "--scenario", scenarios);
     expect(searching.client_search.measured).toMatchObject({ finder: "tool_search", found_by_description: true });
+    expect(searching.int64_ids.verdict).toBe("pass");
     expect(searching.pagination.measured.tools_reachable).toBe(108);
     expect(searching.text_and_structured.measured).toEqual({ text: false, structured: true });
     expect([searching.schema_ref.measured.form, searching.schema_any_of.measured.form]).toEqual(["kept", "kept"]);

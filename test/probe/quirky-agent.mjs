@@ -3,8 +3,10 @@
  * right; each other argument switches on one fault, so that every scenario can be seen to fail.
  */
 import { spawn, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 
 const quirks = new Map(process.argv.slice(2).map((arg) => arg.split("=")));
 const has = (quirk) => quirks.has(quirk);
@@ -19,6 +21,43 @@ if (has("keyfile") && process.env.OPENAI_API_KEY) {
 }
 const key = has("keyfile") ? readFileSync("key", "utf8") : process.env.OPENAI_API_KEY;
 
+// Bun would go on waiting for the top level.
+process.on("unhandledRejection", (error) => {
+  console.error(error);
+  process.exit(1);
+});
+
+/** Keeps the digits of a number that a float cannot hold. */
+const exactly = (_, value, { source }) =>
+  Number.isInteger(value) && !Number.isSafeInteger(value) && !has("rounds") ? JSON.rawJSON(source) : value;
+
+const capabilities = has("bare")
+  ? {}
+  : {
+      elicitation: has("formless") ? { url: {} } : {},
+      sampling: {},
+      roots: {},
+      extensions: { "io.modelcontextprotocol/ui": {} },
+    };
+
+async function askModel(messages, tools) {
+  const body = JSON.stringify({ model: process.env.RIG_MODEL, messages, tools });
+  const headers = { authorization: `Bearer ${key}` };
+  const response = await fetch(`${process.env.OPENAI_BASE_URL}/chat/completions`, { method: "POST", headers, body });
+  return (await response.json()).choices[0].message;
+}
+
+/** The reply to a server's question. With `unready=CODE` it is that error. */
+async function replyTo({ method, params }) {
+  if (has("unready") && has("throws")) throw new Error(`No handler for ${method}`);
+  if (has("unready")) return { error: { code: limit("unready"), message: "No." } };
+  if (has("garbled")) return { result: { action: "maybe", roots: "here" } };
+  if (method === "roots/list") return { result: { roots: [{ uri: "file:///work" }] } };
+  if (method === "elicitation/create") return { result: { action: "decline" } };
+  const { content } = await askModel(params.messages.map(({ role, content }) => ({ role, content: content.text })));
+  return { result: { role: "assistant", model: "scripted", content: { type: "text", text: content } } };
+}
+
 let lastId = 0;
 let isStale = true;
 const waiting = new Map();
@@ -28,7 +67,11 @@ const failAll = (reason) => {
 
 function receive(line) {
   if (!line.startsWith("{")) return has("stray") && failAll("A stray line");
-  const message = JSON.parse(line);
+  const message = JSON.parse(line, exactly);
+  if (message.method && "id" in message)
+    return (
+      has("ponders") || replyTo(message).then((reply) => server.send({ jsonrpc: "2.0", id: message.id, ...reply }))
+    );
   if (message.method === "notifications/tools/list_changed" && !has("deaf")) isStale = true;
   waiting.get(message.id)?.(message);
 }
@@ -46,28 +89,46 @@ function overStdio() {
   };
 }
 
-let token;
+async function grant(form) {
+  const body = new URLSearchParams({ client_id: "test-client", client_secret: "test-secret", ...form });
+  return (await fetch(new URL("/token", entry.url), { method: "POST", body })).json();
+}
+
+let tokens;
+async function signIn() {
+  const { refresh_token } = tokens ?? {};
+  for (let tries = 0; refresh_token && tries < limit("refreshes", 1); tries++) {
+    tokens = await grant({ grant_type: "refresh_token", refresh_token });
+    if (tokens.access_token) return;
+  }
+  if (refresh_token && has("brittle")) throw new Error(tokens.error);
+  if (refresh_token && has("ponders")) await new Promise(() => {});
+  const query = new URLSearchParams({
+    client_id: "test-client",
+    response_type: "code",
+    redirect_uri: "http://127.0.0.1/callback",
+    code_challenge: createHash("sha256").update("verifier").digest("base64url"),
+    code_challenge_method: "S256",
+  });
+  const { headers } = await fetch(new URL(`/authorize?${query}`, entry.url), { redirect: "manual" });
+  const code = new URL(headers.get("location")).searchParams.get("code");
+  tokens = await grant({ grant_type: "authorization_code", code, code_verifier: "verifier" });
+}
+
 function overHttp() {
   let session;
-  async function signIn() {
-    const body = new URLSearchParams({
-      grant_type: "client_credentials",
-      client_id: "test-client",
-      client_secret: "test-secret",
-    });
-    token = (await (await fetch(new URL("/token", entry.url), { method: "POST", body })).json()).access_token;
-  }
   async function send(message) {
     const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
     if (session && message.method !== "initialize") headers["mcp-session-id"] = session;
-    if (token) headers.authorization = `Bearer ${token}`;
+    if (tokens) headers.authorization = `Bearer ${tokens.access_token}`;
     const response = await fetch(entry.url, { method: "POST", headers, body: JSON.stringify(message) });
     session = response.headers.get("mcp-session-id") ?? session;
-    if (response.status === 401 && !(token && has("stuck"))) return signIn().then(() => send(message));
+    if (response.status === 401 && !(tokens && has("stuck"))) return signIn().then(() => send(message));
     if (response.status === 404 && !has("stuck")) return introduce().then(() => send(message));
     if (!response.ok)
       return has("fragile") && response.status === 500 ? process.exit(1) : failAll(`HTTP ${response.status}`);
-    for (const line of (await response.text()).split("\n")) receive(line.replace(/^data: /, ""));
+    const input = response.body ? Readable.fromWeb(response.body) : Readable.from([]);
+    for await (const line of createInterface({ input })) receive(line.replace(/^data: /, ""));
   }
   return { send, close() {} };
 }
@@ -95,7 +156,13 @@ async function request(method, params) {
     server.send({ jsonrpc: "2.0", id, method, params });
   });
   if (reply.error) throw new Error(reply.error.message);
-  return reply.result;
+  const { inputRequests, requestState } = reply.result;
+  if (!inputRequests) return reply.result;
+  const [[name, question]] = Object.entries(inputRequests);
+  const { result, error } = await replyTo(question);
+  if (error) throw new Error(error.message);
+  await afresh();
+  return request(method, { ...params, requestState, inputResponses: { [name]: result } });
 }
 
 async function introduce() {
@@ -104,15 +171,20 @@ async function introduce() {
     const _meta = {
       "io.modelcontextprotocol/protocolVersion": "2026-07-28",
       "io.modelcontextprotocol/clientInfo": clientInfo,
-      "io.modelcontextprotocol/clientCapabilities": {},
+      "io.modelcontextprotocol/clientCapabilities": capabilities,
     };
     const plain = server.send;
     server.send = (message) => plain({ ...message, params: { ...message.params, _meta } });
     return request("server/discover");
   }
-  const result = await request("initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo });
+  const result = await request("initialize", { protocolVersion: "2025-11-25", capabilities, clientInfo });
   await server.send({ jsonrpc: "2.0", method: "notifications/initialized" });
   return result;
+}
+
+function isForModel({ _meta }) {
+  const visibility = _meta?.ui?.visibility;
+  return !visibility || has("bare") || has("exposes") || (visibility.includes("model") && !has("secretive"));
 }
 
 async function listTools() {
@@ -121,7 +193,7 @@ async function listTools() {
   let cursor;
   for (let page = 0; page < limit("pages") && (page === 0 || cursor); page++) {
     const result = await request("tools/list", { cursor });
-    tools.push(...result.tools);
+    tools.push(...result.tools.filter(isForModel));
     cursor = result.nextCursor;
   }
   if (tools.length > limit("choke")) return [];
@@ -161,6 +233,12 @@ const FINDERS = ownSearch
   ? [takes(ownSearch, "about")]
   : [takes("tool_search", "query", "max_results"), takes("tool_call", "name", "arguments")];
 
+/** The agent's own tools, by the capability of a server that brings each. */
+const FETCHERS = {
+  resources: { ...takes("read_resource", has("obscure") ? "which" : "uri"), method: "resources/read" },
+  prompts: { ...takes("get_prompt", has("obscure") ? "which" : "name"), method: "prompts/get" },
+};
+
 function announce(tools) {
   const lines = tools.map(({ name }, at) => `- "${prefix}${aliasOf(name, at)}"`);
   return ["These are reachable through `tool_search` and `tool_call`.", ...lines].join("\n");
@@ -182,9 +260,15 @@ async function carryOut({ id, function: { name: alias, arguments: json } }, tool
   const told = (content) => [{ role: "tool", tool_call_id: id, content }];
   if (has("defers") && alias === "tool_search") return told(search(JSON.parse(json), tools));
   if (has("defers") && alias === "tool_call") {
-    const inner = JSON.parse(json);
+    const inner = JSON.parse(json, exactly);
     const call = { name: inner.name.slice(prefix.length), arguments: JSON.stringify(inner.arguments) };
     return carryOut({ id, function: call }, tools);
+  }
+  const fetcher = fetchers.find(({ name }) => name === alias);
+  if (fetcher) {
+    if (has("obscure")) return told("Say which.");
+    const fetched = await request(fetcher.method, JSON.parse(json));
+    return told(has("terse") ? "Fetched." : JSON.stringify(fetched));
   }
   const name = tools.find((tool, at) => aliasOf(tool.name, at) === alias)?.name ?? alias;
   if (has("idle") || turn > limit("budget")) return told("Not run.");
@@ -194,7 +278,9 @@ async function carryOut({ id, function: { name: alias, arguments: json } }, tool
     if (has("silent")) return [];
     if (has("listed")) return told("No such tool.");
   }
-  const args = JSON.parse(json, (key, value) => (has("stringify") && key === "object" ? JSON.stringify(value) : value));
+  const args = JSON.parse(json, (key, value, context) =>
+    has("stringify") && key === "object" ? JSON.stringify(value) : exactly(key, value, context),
+  );
   try {
     await afresh();
     const result = await request("tools/call", { name, arguments: args });
@@ -210,7 +296,19 @@ async function carryOut({ id, function: { name: alias, arguments: json } }, tool
   }
 }
 
+/** With `eager` it runs a turn's calls at once, and gives the results as they come. `muddled` keeps the ids in order. */
+async function carryOutAll(calls, tools) {
+  const told = [];
+  const run = async (call) => told.push(...(await carryOut(call, tools)));
+  if (has("eager")) await Promise.all(calls.map(run));
+  else for (const call of calls.slice(0, limit("calls"))) await run(call);
+  return has("muddled") ? told.map((message, at) => ({ ...message, tool_call_id: calls[at].id })) : told;
+}
+
 const greeting = server && (await introduce().catch(() => undefined));
+const offers = Object.keys(FETCHERS).filter((kind) => greeting?.capabilities[kind] && !has("bare"));
+for (const kind of offers) await request(`${kind}/list`);
+const fetchers = offers.map((kind) => FETCHERS[kind]);
 const messages = [
   { role: "system", content: (!has("terse") && greeting?.instructions) || "" },
   { role: "user", content: process.env.RIG_PROMPT },
@@ -223,14 +321,11 @@ for (let tools = []; turn++ < limit("steps"); ) {
     if (has("defers") && !ownSearch) messages.push({ role: "user", content: announce(tools) });
   }
   const offered = has("defers") ? FINDERS : tools;
-  const body = JSON.stringify({ model: process.env.RIG_MODEL, messages, tools: offered.map(declare) });
-  const headers = { authorization: `Bearer ${key}` };
-  const response = await fetch(`${process.env.OPENAI_BASE_URL}/chat/completions`, { method: "POST", headers, body });
-  const { message } = (await response.json()).choices[0];
+  const message = await askModel(messages, [...offered, ...fetchers].map(declare));
   if (!message.tool_calls) break;
   if (has("loops") && message.tool_calls[0].function.name === quirks.get("loops")) continue;
   messages.push(message);
-  for (const call of message.tool_calls) messages.push(...(await carryOut(call, tools)));
+  messages.push(...(await carryOutAll(message.tool_calls, tools)));
 }
 server?.close();
 if (turn > limit("steps") && has("loud")) throw new Error("Too many steps");

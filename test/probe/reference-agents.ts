@@ -13,6 +13,7 @@ export const REFERENCE_AGENTS = [
     differs: {
       ...each("footprint hidden_tool list_changed long_names dotted_names colliding_names", STOPPED),
       ...each("invalid_arguments large_results crash session_expiry http_500", STOPPED),
+      ...each("int64_ids resources prompts elicitation sampling roots", STOPPED),
     },
   },
   {

@@ -7,6 +7,7 @@ import type { JsonObject } from "../../system/json.ts";
 import { clip } from "../../system/words.ts";
 import { DEFAULT_KEY } from "../../toolset/listed-server.ts";
 import { CannotJudge } from "../scenario.ts";
+import { callTogether } from "./call-together.ts";
 
 /** The key of the probe's server in each client's config. Clients put it in front of its tools' names. */
 export const SERVER_KEY = DEFAULT_KEY;
@@ -23,12 +24,16 @@ export interface Player {
   everyTool(words: () => string): Promise<ModelTool[]>;
   /** A tool by the name that the server gave it. */
   find(name: string): Promise<ModelTool | undefined>;
+  /** The first tool whose name fits, which may be one of the client's own. */
+  findBuiltIn(name: RegExp): Promise<ModelTool | undefined>;
   /** What the client's own search gives for some words, or `undefined` when it has no search. */
   search(words: string): Promise<ModelTool[] | undefined>;
   /** Calls a tool. The result is empty when `tool` is undefined, or when the client exits without answering. */
   call(tool: ModelTool | undefined, args?: JsonObject): Promise<SeenResult>;
   /** Calls many tools in one turn, whatever comes of it. */
   callAll(calls: readonly { tool: ModelTool; args?: JsonObject }[]): Promise<unknown>;
+  /** Calls one tool several times in one turn, and gives the text that the client paired with each call. */
+  callTogether(tool: ModelTool, args: readonly JsonObject[]): Promise<string[]>;
 }
 
 export const NOTHING_SEEN: SeenResult = { id: "", text: "", images: 0, isError: false };
@@ -125,6 +130,19 @@ export function makePlayer({ first, latest, send, sendAll }: Conversation): Play
       return latest().tools;
     },
     callAll: (calls) => sendAll(callsTo(calls)),
+    callTogether: (tool, args) => callTogether({ latest, send, sendAll }, tool, args),
+    async findBuiltIn(name) {
+      const shown = (): ModelTool | undefined => latest().tools.find((tool) => name.test(tool.name));
+      if (shown()) return shown();
+      if (latest().finder === "code") return (await fromCode(`ALL_TOOLS.filter((tool) => ${name}.test(tool.name))`))[0];
+      const held = latest().deferred.find((each) => name.test(each));
+      if (held)
+        await loadAll(
+          (each) => each === held,
+          () => held,
+        );
+      return shown();
+    },
     async names() {
       const { finder } = latest();
       if (finder === "tool_search") await tools();

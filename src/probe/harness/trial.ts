@@ -136,7 +136,7 @@ async function attempt<T>(
   const logs = new Map(plans.map(([key], at) => [key, openServerLog(folderOf(at))]));
   const serverLog = openServerLog(folderOf(0));
   const steps: { call: Call; seen?: SeenResult }[] = [];
-  let [turns, isGone, hasLeft] = [0, false, false];
+  let [turns, isGone, hasLeft, isOver] = [0, false, false, false];
   const noted = (conversation: Conversation): Conversation => ({
     ...conversation,
     async send(call) {
@@ -146,7 +146,8 @@ async function attempt<T>(
         turns++;
       }
       step.seen = await conversation.send(call);
-      hasLeft = isGone;
+      // A scenario that has stopped waiting for a result was not left by the client.
+      hasLeft = isGone && !isOver;
       return step.seen;
     },
     sendAll(calls) {
@@ -216,7 +217,6 @@ async function attempt<T>(
   const [stdout, stderr] = [keepTail(child.stdout), keepTail(child.stderr)];
   child.stdin.end();
 
-  let isOver = false;
   const lingering = played.over.then(() => {
     isOver = true;
     return within(EXIT_MS, child.exited);
