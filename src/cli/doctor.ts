@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { configTarget } from "../clients/known.ts";
-import { type Diagnosis, diagnose } from "../doctor/diagnose.ts";
-import { diagnoseEveryClient } from "../doctor/every-client.ts";
+import type { Diagnosis } from "../doctor/diagnose.ts";
+import { diagnoseClient, diagnoseEveryClient } from "../doctor/every-client.ts";
 import { printDiagnosis } from "../doctor/print.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
@@ -21,7 +21,12 @@ export function defineDoctor(command: Command): void {
   addClientOptions(command)
     .option("--all", "check every client that has a config on this machine or in this folder")
     .option("--connect", "start each server as the client would, and check and weigh its tools; none is called")
-    .option("--timeout <seconds>", "how long a server may take to answer", wholeNumber("--timeout", 1, 3600), 30)
+    .option(
+      "--timeout <seconds>",
+      "how long a server may take to answer, if its client waits that long",
+      wholeNumber("--timeout", 1, 3600),
+      60,
+    )
     .option("--json", "print the result as JSON")
     .action(run);
 }
@@ -33,7 +38,11 @@ async function run(flags: Flags): Promise<void> {
     throw new UserError(`Cannot read the client config ${target.path}: it does not exist.`);
   }
   const connect = flags.connect === true;
-  const diagnosis = await diagnose(target, { connect, timeoutMs: flags.timeout * 1000 });
+  const diagnosis = await diagnoseClient(
+    target,
+    { connect, timeoutMs: flags.timeout * 1000 },
+    flags.clientConfig !== undefined,
+  );
   if (!diagnosis.ok) process.exitCode = 1;
   if (flags.json) printJson(diagnosis);
   else printDiagnosis(diagnosis, target.client, connect);

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import type { ConfigText } from "../client-config/config-text.ts";
-import { projectFile, projectServers } from "../client-config/project-servers.ts";
+import { projectServers } from "../client-config/project-servers.ts";
 import { THIS_HOST } from "../clients/folders.ts";
 import { configTarget } from "../clients/known.ts";
+import { configsBeside } from "../doctor/config-files.ts";
 import { obstaclesTo } from "../doctor/obstacles.ts";
 import { followLogs } from "../events/reader.ts";
 import { commandLine, mendAbandonedTrials, printChange, printNotes } from "../install/describe.ts";
@@ -136,10 +137,10 @@ function printPrompts(candidates: readonly ModeCandidate[]): void {
   for (const { purpose, text } of promptsFor(candidates)) print(`\n${paint("bold", `${purpose}:`)}\n\n${text}`);
 }
 
-/** Notes on servers that the client still loads despite `--only`, because a project's config adds them. */
+/** Notes on servers that the client still loads despite `--only`, because another of its configs adds them. */
 function stillLoadedNotes(config: ConfigText): string[] {
-  const file = projectFile(config, ".");
-  const names = [...projectServers(config, process.cwd()).servers.keys(), ...(file ? [`those in ${file}`] : [])];
+  const files = configsBeside(config.target).map(({ path }) => `those in ${path}`);
+  const names = [...projectServers(config, process.cwd()).servers.keys(), ...files];
   return names.length > 0
     ? [`In this folder the client also loads servers that were not set aside: ${names.join(", ")}.`]
     : [];

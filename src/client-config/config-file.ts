@@ -85,6 +85,11 @@ export function backUp({ client, path }: ConfigTarget, bytes: Buffer): string {
 /** A byte that is not UTF-8, such as an accent saved in Windows-1252, is carried as the lone surrogate at this base. */
 const STRAY_BYTES = 0xdc00;
 
+/** Where a config's text first has such a byte. */
+export function firstStrayByte(text: string): number | undefined {
+  return /[\udc80-\udcff]/u.exec(text)?.index;
+}
+
 function decodeLosslessly(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   return bytes.toString("latin1").replace(/[\x80-\xff]+/g, (run) => {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { homeFolder } from "./folders.ts";
+import { foldersUp, homeFolder } from "./folders.ts";
 import { claudeCodeGuards } from "./guards/claude-code.ts";
 import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
 import { claudeCodeName, claudeCodeNameIssue, claudeCodeRules } from "./rules/claude-code/rules.ts";
@@ -14,11 +14,18 @@ export const claudeCode: Client = {
     locate: (host) => ({ path: join(host.env.CLAUDE_CONFIG_DIR || homeFolder(host), ".claude.json") }),
     ownFiles: /\/\.(claude|mcp)\.json$/,
     projectFile: ".mcp.json",
+    projectFolders: foldersUp,
+    ownFolders: (host, folder) => [
+      host.env.CLAUDE_CONFIG_DIR || join(homeFolder(host), ".claude"),
+      join(folder, ".claude"),
+    ],
+    stopsFor: ["user"],
     projectContainer: (folder) => ["projects", folder, "mcpServers"],
     stdioFields: { type: "stdio" },
     rejects: ["comment", "trailing comma"],
     expands: ["${NAME}"],
     timeoutInMs: true,
+    followsRedirects: true,
     passesVariables: "all",
     reader: async () => (await import("./reading/claude-code.ts")).readClaudeCode,
     guards: claudeCodeGuards,

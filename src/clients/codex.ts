@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { valueAt } from "../system/value-at.ts";
-import { homeFolder } from "./folders.ts";
+import { foldersInRepository, homeFolder } from "./folders.ts";
 import { codexGuards } from "./guards/codex.ts";
 import { MADE_UP_KEY } from "./launch/task.ts";
 import { codexRules } from "./rules/codex/rules.ts";
@@ -16,6 +16,10 @@ export const codex: Client = {
     locate: (host) => ({ path: join(host.env.CODEX_HOME || join(homeFolder(host), ".codex"), "config.toml") }),
     ownFiles: /\.toml$/,
     projectFile: ".codex/config.toml",
+    projectFolders: foldersInRepository,
+    ownFolders: (host, folder) => [host.env.CODEX_HOME || join(homeFolder(host), ".codex"), join(folder, ".codex")],
+    stopsFor: ["user", "project"],
+    lacksSse: true,
     passesVariables: "env_vars",
     reader: async () => (await import("./reading/codex.ts")).readCodex,
     guards: codexGuards,

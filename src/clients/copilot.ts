@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { copilotFolder } from "./folders.ts";
+import { copilotFolder, foldersInRepository } from "./folders.ts";
 import { copilotGuards } from "./guards/copilot.ts";
 import { described } from "./launch/description.ts";
 import type { Client } from "./types.ts";
@@ -17,9 +17,12 @@ export const copilot: Client = {
     ownFiles: /\/(\.copilot\/mcp-config|\.github\/mcp)\.json$/,
     projectFile: ".github/mcp.json",
     moreProjectFiles: [".mcp.json"],
+    projectFolders: foldersInRepository,
+    ownFolders: (host, folder) => [copilotFolder(host), join(folder, ".copilot")],
     stdioFields: { type: "local" },
     expands: ["${NAME}", "$NAME"],
     timeoutInMs: true,
+    followsRedirects: true,
     passesVariables: "all",
     reader: async () => (await import("./reading/copilot.ts")).readCopilot,
     guards: copilotGuards,

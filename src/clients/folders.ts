@@ -22,6 +22,24 @@ export function opencodeFolder(host: Host): string {
   return join(host.env.XDG_CONFIG_HOME || join(homeFolder(host), ".config"), "opencode");
 }
 
+/** The user-level files that opencode merges. The last has the last word. */
+export function opencodeFiles(host: Host): string[] {
+  const { OPENCODE_CONFIG: named, OPENCODE_CONFIG_DIR: folder } = host.env;
+  const inFolder = (at: string): string[] => [join(at, "opencode.json"), join(at, "opencode.jsonc")];
+  return [
+    join(opencodeFolder(host), "config.json"),
+    ...inFolder(opencodeFolder(host)),
+    ...(named ? [named] : []),
+    ...inFolder(join(homeFolder(host), ".opencode")),
+    ...(folder ? inFolder(folder) : []),
+  ];
+}
+
+/** Outside a Git repository, opencode looks for a project's files all the way up. */
+export function opencodeProjectFolders(folder: string): string[] {
+  return foldersUp(folder, repositoryOf(folder));
+}
+
 export function copilotFolder(host: Host): string {
   return host.env.COPILOT_HOME || join(homeFolder(host), ".copilot");
 }
@@ -35,4 +53,14 @@ export function fromHome(path: string, host: Host): string {
 export function repositoryOf(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;
   return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+}
+
+/** A folder and those above it, nearest first, as far as `top` or else the root. */
+export function foldersUp(folder: string, top?: string): string[] {
+  return folder === top || dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder), top)];
+}
+
+/** A folder and those above it in its Git repository. */
+export function foldersInRepository(folder: string): string[] {
+  return foldersUp(folder, repositoryOf(folder) ?? folder);
 }

@@ -17,6 +17,9 @@ export const gemini: Client = {
     locate: (host) => ({ path: join(host.env.GEMINI_CLI_HOME || homeFolder(host), ".gemini", "settings.json") }),
     ownFiles: /\/\.gemini\/settings\.json$/,
     projectFile: ".gemini/settings.json",
+    ownFolders: (host, folder) =>
+      [host.env.GEMINI_CLI_HOME || homeFolder(host), folder].map((at) => join(at, ".gemini")),
+    stopsFor: ["user", "project"],
     rejects: ["trailing comma", "byte-order mark"],
     expands: ["${NAME}", "$NAME"],
     firstPageOnly: true,

@@ -1,13 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { opencodeFolder } from "./folders.ts";
+import { dirname, join } from "node:path";
+import { opencodeFiles, opencodeFolder, opencodeProjectFolders } from "./folders.ts";
 import { opencodeGuards } from "./guards/opencode.ts";
 import { type Description, described } from "./launch/description.ts";
 import { opencodeRules } from "./rules/opencode.ts";
 import type { Client } from "./types.ts";
-
-/** It merges these, and the last has the last word. */
-const USER_FILES = ["config.json", "opencode.json", "opencode.jsonc"];
 
 export const opencode: Client = {
   name: "opencode",
@@ -16,19 +13,23 @@ export const opencode: Client = {
     format: "json",
     container: "mcp",
     locate(host) {
-      const files = USER_FILES.map((name) => join(opencodeFolder(host), name));
+      const files = opencodeFiles(host).filter((file) => dirname(file) === opencodeFolder(host));
       return {
         path: files.findLast(namesServers) ?? files.findLast(existsSync) ?? join(opencodeFolder(host), "opencode.json"),
       };
     },
     ownFiles: /\/(opencode\.jsonc?|opencode\/config\.json)$/,
     projectFile: "opencode.json",
-    userFiles: USER_FILES,
+    userFiles: opencodeFiles,
     moreProjectFiles: ["opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"],
+    projectFolders: opencodeProjectFolders,
+    ownFolders: (host, folder) => [opencodeFolder(host), join(folder, ".opencode")],
+    stopsFor: ["user", "project"],
     stdioFields: { type: "local" },
     commandAsList: true,
     expands: ["{env:NAME}"],
     timeoutInMs: true,
+    followsRedirects: true,
     passesVariables: "all",
     reader: async () => (await import("./reading/opencode.ts")).readOpencode,
     guards: opencodeGuards,

@@ -4,7 +4,7 @@ import type { ReplySlip } from "../toolset/protocols.ts";
 import type { ApiName, Treatment } from "../toolset/treatment.ts";
 import type { Guards, Scene } from "./guards/types.ts";
 import type { Invocation, Task } from "./launch/task.ts";
-import type { Reader } from "./reading/types.ts";
+import type { Reader, ReadingScene } from "./reading/types.ts";
 
 /** All that we know of one MCP client. */
 export interface Client {
@@ -75,10 +75,16 @@ interface ConfigFacts {
   ownFiles: RegExp;
   /** Its config file inside a project. */
   projectFile?: string;
-  /** The names of the user-level files that it merges, all in one folder, if there are several. */
-  userFiles?: readonly string[];
+  /** The user-level files that it merges, if there are several. */
+  userFiles?(host: Host): string[];
   /** Other files of a project that it reads. */
   moreProjectFiles?: readonly string[];
+  /** Where it looks for a project's files when started in a folder, nearest first, if not in that folder alone. */
+  projectFolders?(folder: string): string[];
+  /** Its folders, in which people also put servers under names that it does not read. */
+  ownFolders?(host: Host, folder: string): string[];
+  /** It does not start at all if it refuses a config of these scopes. */
+  stopsFor?: readonly ReadingScene["scope"][];
   /** Where else in the user-level file it keeps servers for a project folder. */
   projectContainer?(folder: string): string[];
   /** Fields that a stdio entry needs beside `command`, `args` and `env`. */
@@ -106,6 +112,10 @@ interface ConfigFacts {
   ignoresCwd?: boolean;
   /** How many tools it takes in a request, where no rule of one model's API says. */
   mostTools?: { count: number; advice: string; basis: string };
+  /** It follows a redirect to another origin. */
+  followsRedirects?: boolean;
+  /** It cannot use the older HTTP+SSE transport. */
+  lacksSse?: boolean;
   /** It never asks for a second page of tools. */
   firstPageOnly?: boolean;
   /** How it reads its config. Loaded on demand, to keep start-up short. */

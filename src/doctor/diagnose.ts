@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { type ConfigFile, readConfigFile } from "../client-config/config-file.ts";
 import { BrokenConfigError } from "../client-config/config-text.ts";
 import type { ConfigTarget } from "../clients/known.ts";
@@ -10,14 +8,14 @@ import { isAbandoned, readReceipt } from "../install/receipts.ts";
 import type { Cost } from "../lint/costs.ts";
 import { hideSecrets } from "../secrets/command.ts";
 import { mapConcurrently } from "../system/concurrency.ts";
-import { realPath } from "../system/fs/real-path.ts";
 import { isObject } from "../system/json.ts";
 import { showProgress } from "../system/terminal/print.ts";
 import { type DiagnoseOptions, examineServer } from "./examine-server.ts";
 import { checkFile } from "./file-checks.ts";
 import type { ConfigFinding } from "./finding.ts";
 import { some } from "./name-checks.ts";
-import { projectFilesOf, readAsClient, userFilesOf } from "./read-as-client.ts";
+import { checkOtherFiles, otherProjectNotes } from "./other-files.ts";
+import { readAsClient } from "./read-as-client.ts";
 import { checkTakeOver } from "./take-over-checks.ts";
 import { checkTools, type ToolFinding } from "./tool-checks.ts";
 import type { Measured } from "./visit.ts";
@@ -71,10 +69,9 @@ async function examineConfig(
     return { findings: [{ severity: "error", code: "syntax", message: error.reason, ...error.position }] };
   }
   const { config } = file;
-  const notes = otherFileNotes(target);
   if (!file.bytes) {
     const message = "There is no such file. mcp-rig install makes one; --client picks another client.";
-    return { findings: [{ severity: "warning", code: "no_config", message }], notes };
+    return { findings: [{ severity: "warning", code: "no_config", message }] };
   }
 
   const reading = await readAsClient(config);
@@ -85,13 +82,14 @@ async function examineConfig(
     findings.push({ severity: "error", code: "unfinished_try", message });
   }
   const { basis, distrust, entries } = reading;
-  for (const { at, stopsAll: _, ...flaw } of reading.flaws)
-    findings.push({ basis, ...flaw, ...(at && config.positionOf(at)) });
+  const notes = otherProjectNotes(config, reading);
+  const flaws = [...reading.flaws, ...(await checkOtherFiles(config, reading))];
+  for (const { at, stopsAll: _, ...flaw } of flaws) findings.push({ basis, ...flaw, ...(at && config.positionOf(at)) });
   if (distrust && entries.length > 0)
     findings.push({ severity: "warning", code: "untrusted_folder", message: distrust, basis });
   const isRefused =
-    findings.some(({ code }) => code === "syntax" || code === "encoding") ||
-    reading.flaws.some(({ stopsAll }) => stopsAll);
+    findings.some(({ code, severity }) => severity === "error" && (code === "syntax" || code === "encoding")) ||
+    flaws.some(({ stopsAll }) => stopsAll);
 
   const installed = new Set(ourServers(config, readReceipt("install", path)));
   const examined = await mapConcurrently(entries, AT_ONCE, (entry) => {
@@ -137,20 +135,6 @@ async function examineConfig(
     };
   });
   return { servers, findings, notes };
-}
-
-function otherFileNotes({ client, path }: ConfigTarget): string[] {
-  const others = (files: readonly string[]): string[] =>
-    files.filter((file) => existsSync(file) && realPath(file) !== realPath(path));
-  const userFiles = client.userFiles ? userFilesOf(client) : [];
-  return [
-    ...(userFiles.includes(path) ? others(userFiles) : []).map(
-      (file) => `${client.title} reads another config too. Check it with --client-config ${file}`,
-    ),
-    ...others(projectFilesOf(client).map((name) => resolve(name))).map(
-      (file) => `This folder has a config of its own. Check it with --client-config ${file}`,
-    ),
-  ];
 }
 
 /** A path in a `ServerEntry`, as a path in the entry that some client's user wrote. */

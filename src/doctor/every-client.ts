@@ -1,20 +1,51 @@
 import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { homeFolder } from "../clients/folders.ts";
 import { CLIENT_CONFIGS, type ConfigTarget, clientOfFile, configTarget } from "../clients/known.ts";
 import type { ClientConfig } from "../clients/types.ts";
-import { realPath } from "../system/fs/real-path.ts";
 import { UserError } from "../system/user-error.ts";
+import { plural } from "../system/words.ts";
+import { configsBeside, placeOf } from "./config-files.ts";
 import { type Diagnosis, diagnose } from "./diagnose.ts";
 import type { DiagnoseOptions } from "./examine-server.ts";
-import { projectFilesOf, userFilesOf } from "./read-as-client.ts";
+import { type ConfigFinding, findingText } from "./finding.ts";
+import { checkStrayFiles } from "./other-files.ts";
 
 export interface Checked {
   client: ClientConfig;
   diagnosis: Diagnosis;
 }
 
-/** Checks the config of each client that has one, and its files in the working folder. */
+/** Checks a config, and points to those that its client reads with it. Unless the user named the file, their faults count too. */
+export async function diagnoseClient(
+  target: ConfigTarget,
+  options: DiagnoseOptions,
+  isNamed: boolean,
+): Promise<Diagnosis> {
+  const { client } = target;
+  const own = await diagnose(target, options);
+  const findings: ConfigFinding[] = isNamed ? [] : checkStrayFiles(target);
+  const notes: string[] = [];
+  for (const other of configsBeside(target)) {
+    const pointer = `Check it with --client-config ${other.path}`;
+    const isTold = own.findings.some(({ code, message }) => code === "other_config" && message.includes(other.path));
+    const checked = isNamed || isTold ? [] : (await diagnoseUnnamed(other, { ...options, onlyReads: true })).findings;
+    const theirs = checked.filter(
+      ({ code, message }) =>
+        code !== "other_config" && !own.findings.some((mine) => mine.message === message && mine.server === undefined),
+    );
+    const worst = theirs.find(({ severity }) => severity === "error") ?? theirs[0];
+    if (worst) {
+      const more = theirs.length > 1 ? `, the gravest of ${plural(theirs.length, "finding")}` : "";
+      const message = `${client.title} reads ${other.path} too, which has this${more}:\n${findingText(worst)}\n${pointer}`;
+      findings.push({ severity: worst.severity, code: "other_config", message, basis: worst.basis });
+    } else if (placeOf(other).scope === "project") notes.push(`This folder has a config of its own. ${pointer}`);
+    else if (placeOf(target).scope === "user") notes.push(`${client.title} reads another config too. ${pointer}`);
+  }
+  return withMore(own, findings, notes);
+}
+
+/** Checks each config that some client would read, started in the working folder. */
 export async function* diagnoseEveryClient(options: DiagnoseOptions): AsyncGenerator<Checked> {
   for (const client of CLIENT_CONFIGS) {
     const user = await orFailure(client, "", async () => configTarget({ client: client.name }));
@@ -22,28 +53,37 @@ export async function* diagnoseEveryClient(options: DiagnoseOptions): AsyncGener
       yield { client, diagnosis: user };
       continue;
     }
-    const [, ...more] = userFilesOf(client);
-    const own = [user, ...more.map((path) => ({ client, path }))].filter(({ path }) => existsSync(path));
-    for (const target of [...own, ...projectTargets(user)]) {
+    const strays = checkStrayFiles(user);
+    const targets = [...(existsSync(user.path) || strays.length > 0 ? [user] : []), ...otherTargets(user)];
+    for (const target of targets) {
       // A project may be anyone's clone, and its file names commands to run.
-      const connect = options.connect && own.includes(target);
-      const diagnosis = await orFailure(client, target.path, () => diagnose(target, { ...options, connect }));
-      const notes = diagnosis.notes.filter((note) => !note.includes("--client-config"));
-      if (options.connect && !connect)
-        notes.push("A project's servers are started only if you name its file with --client-config.");
-      yield { client, diagnosis: { ...diagnosis, notes } };
+      const onlyReads = placeOf(target).scope === "project";
+      const diagnosis = await diagnoseUnnamed(target, { ...options, onlyReads });
+      const note = "A project's servers are started only if you name its file with --client-config.";
+      const notes = options.connect && onlyReads ? [note] : [];
+      yield { client, diagnosis: withMore(diagnosis, target === user ? strays : [], notes) };
     }
   }
 }
 
 /** A file that several clients read is checked for its owner, and for each other one that is in use here. */
-function projectTargets({ client, path: usual }: ConfigTarget): ConfigTarget[] {
+function otherTargets(user: ConfigTarget): ConfigTarget[] {
+  const { client, path: usual } = user;
   const isInUse = existsSync(usual) || (existsSync(dirname(usual)) && dirname(usual) !== homeFolder(process));
-  return projectFilesOf(client)
-    .map((name) => resolve(name))
-    .filter((path) => existsSync(path) && realPath(path) !== realPath(usual))
-    .filter((path) => isInUse || clientOfFile(path) === client)
-    .map((path) => ({ client, path }));
+  return configsBeside(user).filter(({ path }) => isInUse || (clientOfFile(path) ?? client) === client);
+}
+
+function withMore(diagnosis: Diagnosis, findings: readonly ConfigFinding[], notes: readonly string[]): Diagnosis {
+  return {
+    ...diagnosis,
+    ok: diagnosis.ok && findings.every(({ severity }) => severity !== "error"),
+    findings: [...diagnosis.findings, ...findings],
+    notes: [...diagnosis.notes, ...notes],
+  };
+}
+
+function diagnoseUnnamed(target: ConfigTarget, options: DiagnoseOptions): Promise<Diagnosis> {
+  return orFailure(target.client, target.path, () => diagnose(target, options));
 }
 
 /** One client's trouble does not keep the others from being checked. */

@@ -11,6 +11,7 @@ import { comparableName, type Environment, mergedEnvironment } from "../system/p
 import { UserError } from "../system/user-error.ts";
 import { checkCopy } from "./copy-check.ts";
 import type { EntryFinding } from "./finding.ts";
+import { withPastingHint } from "./pasted.ts";
 import type { ClientReading } from "./read-as-client.ts";
 import { checkStart } from "./start-checks.ts";
 import { type Visit, visitServer } from "./visit.ts";
@@ -18,6 +19,8 @@ import { type Visit, visitServer } from "./visit.ts";
 export interface DiagnoseOptions {
   connect: boolean;
   timeoutMs: number;
+  /** Runs nothing that the file names, not even another copy of mcp-rig. */
+  onlyReads?: boolean;
 }
 
 export interface Examined extends ListedEntry, Omit<Visit, "findings"> {
@@ -32,11 +35,11 @@ export async function examineServer(
   client: ClientConfig,
   reading: ClientReading,
   wasInstalled: boolean,
-  { connect, timeoutMs }: DiagnoseOptions,
+  { connect, timeoutMs, onlyReads }: DiagnoseOptions,
 ): Promise<Examined> {
   const read = readKeepingSecrets(listed, reading);
   const { entry, isOff, isPartial, startMs } = read;
-  const findings: EntryFinding[] = [...read.flaws];
+  const findings: EntryFinding[] = withPastingHint(read.flaws, listed.written, client);
   const examined = { ...listed, read, findings };
   if (isOff || !entry) return { ...examined, skipped: isOff ? "disabled" : undefined };
 
@@ -48,7 +51,7 @@ export async function examineServer(
   const cannotStart = findings.some(
     ({ severity, at = [] }) => severity === "error" && /^(command|cwd|url|bearer_)/.test(String(at[0])),
   );
-  if (cannotStart) return examined;
+  if (cannotStart || onlyReads) return examined;
   if ("command" in entry) findings.push(...(await checkCopy(entry, wasInstalled)));
   if (!connect) return examined;
 
@@ -57,8 +60,13 @@ export async function examineServer(
     "command" in entry
       ? { ...entry, cwd: resolve(reading.folder, entry.cwd ?? "."), env: mergedEnvironment([env, entry.env]) }
       : entry;
-  const isLimited = startMs !== undefined && startMs > 0 && startMs < timeoutMs;
-  const visit = await visitServer(started, client, { env, timeoutMs: isLimited ? startMs : timeoutMs, isLimited });
+  const isOwn = startMs !== undefined && startMs > 0;
+  const limit = isOwn ? { ...reading.start, ms: startMs } : reading.start;
+  const visit = await visitServer(started, client, {
+    env,
+    timeoutMs: Math.min(timeoutMs, limit?.ms ?? timeoutMs),
+    limit,
+  });
   return {
     ...examined,
     ...visit,

@@ -1,6 +1,8 @@
 import type { ConfigText } from "../client-config/config-text.ts";
 import { hideSecrets } from "../secrets/command.ts";
 import { readKeepingSecrets } from "./examine-server.ts";
+import { checkStrayBytes } from "./file-checks.ts";
+import { checkOtherFiles } from "./other-files.ts";
 import { readAsClient } from "./read-as-client.ts";
 import { checkFilters } from "./tool-checks.ts";
 
@@ -19,6 +21,8 @@ export async function obstaclesTo(names: readonly string[], config: ConfigText):
       ...(reading.asksBefore?.(name) ? [`${title} will ask you to approve ${name} before it starts it.`] : []),
     ];
   });
-  const inFile = reading.flaws.map(({ message }) => message);
+  const strayBytes = checkStrayBytes(config).filter(({ severity }) => severity === "error");
+  const flaws = [...strayBytes, ...reading.flaws, ...(await checkOtherFiles(config, reading))];
+  const inFile = flaws.map(({ message }) => message);
   return [...inFile, ...(reading.distrust ? [reading.distrust] : []), ...inEntries].map((note) => hideSecrets(note));
 }

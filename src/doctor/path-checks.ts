@@ -21,6 +21,8 @@ const SHELLS = /^(ba|z)?sh(\.exe)?$/i;
 /** Their first operand is a package, whatever it looks like. */
 const PACKAGE_RUNNERS = /^(npx|bunx|pnpx)(\.\w+)?$/i;
 const PROJECT_RUNNERS = /^(uv|poetry|npm|pnpm|yarn|bun|go|make)(\.\w+)?$/i;
+const RUNNERS = /^(npx|bunx|uvx|uv)(\.\w+)?$/i;
+export const INTERPRETERS = /^(node|python[\d.]*|py|bun|deno|tsx|ruby|(ba|z)?sh)(\.exe)?$/i;
 const FOLDER_FLAGS = /^(--directory|--cwd|--prefix|-C)$/;
 
 /** Checks the command and paths of an entry, after the expansion of variables that its client does. */
@@ -42,6 +44,8 @@ export function checkPaths(entry: StdioEntry, client: ClientConfig, host: Host =
   const checkArgument = (arg: string, index: number): EntryFinding | undefined => {
     const [, flag = args[index - 1] ?? "", value = arg] = /^(--[\w-]+)=(.*)/s.exec(arg) ?? [];
     const at = ["args", index];
+    const unsplit = checkWords(arg, index, program);
+    if (unsplit) return unsplit;
     // To other programs these flags can mean a prefix for names, or a count.
     if (FOLDER_FLAGS.test(flag) && PROJECT_RUNNERS.test(program) && cwd === undefined)
       return checkFolder(value, at, client);
@@ -90,11 +94,21 @@ function checkCommand(entry: StdioEntry, cwd: string | undefined, client: Client
   const unexpanded = checkExpansion(command, at, "The command", client);
   if (unexpanded) return unexpanded;
   const [firstWord = ""] = command.split(" ");
-  if (firstWord !== command && resolveProgram({ ...entry, command: firstWord }, cwd)) {
+  const bare = unwrapped(command);
+  if (bare !== command && resolveProgram({ ...entry, command: bare }, cwd)) {
     return error(
       "missing_command",
-      `The command holds arguments. Keep ${firstWord} there, and move the rest to "args".`,
+      `The command has spaces or quotes around it, which no shell takes off. Write ${bare}.`,
     );
+  }
+  if (firstWord !== command && resolveProgram({ ...entry, command: firstWord }, cwd)) {
+    const fix = client.commandAsList
+      ? "Make each of them an item of the list"
+      : `Keep ${firstWord} there, and move the rest to "args"`;
+    return error("missing_command", `The command holds arguments. ${fix}.`);
+  }
+  if (/^cmd(\.exe)?$/i.test(command) && /^\/c$/i.test(entry.args?.[0] ?? "") && process.platform !== "win32") {
+    return error("missing_command", "cmd /c is for Windows. Remove both, and make what follows them the command.");
   }
   if (!hasFolder)
     return error("missing_command", `The command ${command} is not on PATH. Install it, or write its absolute path.`);
@@ -106,6 +120,31 @@ function checkCommand(entry: StdioEntry, cwd: string | undefined, client: Client
   if (!existsSync(path)) return error("missing_command", `The command ${path} does not exist.`);
   if (statSync(path).isDirectory()) return error("missing_command", `The command ${path} is a folder, not a program.`);
   return error("not_executable", `The command ${path} is not executable. Run chmod +x on it.`);
+}
+
+function unwrapped(text: string): string {
+  return text.trim().replace(/^(["'])(.*)\1$/s, "$2");
+}
+
+/** An argument written as for a shell, which would take its quotes off or split it into words. */
+function checkWords(arg: string, index: number, program: string): EntryFinding | undefined {
+  const at = ["args", index];
+  const bare = unwrapped(arg);
+  const [first = ""] = arg.split(" ");
+  // What comes first is for the program that runs the server. A server may read its own arguments in any way.
+  const runs = index === 0 && (INTERPRETERS.test(program) || RUNNERS.test(program));
+  const finding = (message: string): EntryFinding => ({
+    severity: runs ? "error" : "warning",
+    code: "wrong_quoting",
+    at,
+    message,
+  });
+  if (bare !== arg && isAbsolute(bare) && !existsSync(arg) && existsSync(bare)) {
+    return finding(`The argument has spaces or quotes around it, which no shell takes off. Write ${bare}.`);
+  }
+  const isSeveral = RUNNERS.test(program) ? /^(-y|--yes|run)$/.test(first) : SCRIPT.test(first) || first === "-m";
+  if (!runs || first === arg || !isSeveral || existsSync(arg)) return undefined;
+  return finding("The argument holds several words, which no shell splits. Make each an item of the list.");
 }
 
 function checkProtected(entry: StdioEntry, client: ClientConfig, host: Host): EntryFinding[] {

@@ -4,7 +4,7 @@ import { paint, plain, print, type Style } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";
 import { clip, plural } from "../system/words.ts";
 import type { Diagnosis, ServerReport } from "./diagnose.ts";
-import type { ConfigFinding } from "./finding.ts";
+import { type ConfigFinding, findingText } from "./finding.ts";
 
 const STATUS_STYLES: Record<ServerReport["status"], Style> = {
   ok: "green",
@@ -31,18 +31,20 @@ export function printDiagnosis(
   for (const finding of findings) printFinding(finding);
 
   const errors = findings.filter(({ severity }) => severity === "error").length;
+  const clean =
+    servers.length === 0
+      ? "This file has no servers."
+      : `${paint("green", "OK")}: nothing wrong in ${plural(servers.length, "server")}.`;
   const verdict =
-    findings.length === 0
-      ? `${paint("green", "OK")}: nothing wrong in ${plural(servers.length, "server")}.`
-      : `${plural(errors, "error")}, ${plural(findings.length - errors, "warning")}.`;
+    findings.length === 0 ? clean : `${plural(errors, "error")}, ${plural(findings.length - errors, "warning")}.`;
   const next = connected || servers.length === 0 ? "" : " Add --connect to start each server and weigh its tools.";
   print(`\n${verdict}${next}`);
 }
 
-function printFinding({ severity, server, line, message, basis }: ConfigFinding): void {
-  const place = [line !== undefined && `line ${line}`, server].filter(Boolean).join(", ");
+function printFinding(finding: ConfigFinding): void {
+  const { severity, basis } = finding;
   const source = basis?.startsWith("reported") ? `\n(${basis})` : "";
-  const text = `${place && `${place}: `}${message}${source}`
+  const text = `${findingText(finding)}${source}`
     .split("\n")
     .map(plain)
     .join(`\n${" ".repeat(9)}`);

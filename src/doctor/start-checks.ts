@@ -4,11 +4,11 @@ import { basename, isAbsolute, resolve } from "node:path";
 import { UNKNOWN } from "../clients/reading/references.ts";
 import type { ClientConfig } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
+import type { DataPath } from "../data/issues.ts";
 import type { EntryFinding } from "./finding.ts";
-import { checkPaths } from "./path-checks.ts";
+import { checkPaths, INTERPRETERS } from "./path-checks.ts";
 import type { ClientReading } from "./read-as-client.ts";
 
-const INTERPRETERS = /^(node|python[\d.]*|py|bun|deno|tsx|ruby|(ba|z)?sh)(\.exe)?$/i;
 const UNEXPANDED = /^[~$%]/;
 const WINDOWS_PATH = /^[A-Za-z]:[\\/]/;
 
@@ -20,6 +20,8 @@ export function checkStart(entry: StdioEntry, client: ClientConfig, { scope, fol
     at,
     message,
   });
+  const escaped = checkEscapes(entry, client);
+  if (escaped.some(({ severity }) => severity === "error")) return escaped;
   if (process.platform !== "win32" && WINDOWS_PATH.test(entry.command)) {
     return [
       error(
@@ -38,7 +40,7 @@ export function checkStart(entry: StdioEntry, client: ClientConfig, { scope, fol
   const args = entry.args?.map(known) ?? [];
   const found = checkPaths(
     {
-      command: /[\\/]/.test(entry.command) ? anchored(entry.command, start) : entry.command,
+      command: /^[^\s"']*[\\/]/.test(entry.command) ? anchored(entry.command, start) : entry.command,
       args,
       env: Object.fromEntries(Object.entries(entry.env ?? {}).filter(([, value]) => !value.includes(UNKNOWN))),
       cwd: entry.cwd && anchored(entry.cwd, folder),
@@ -71,7 +73,32 @@ export function checkStart(entry: StdioEntry, client: ClientConfig, { scope, fol
       .filter(({ at }) => String(at) !== String(absent?.at))
       .map((finding): EntryFinding => (mayStart(finding) ? { ...finding, severity: "warning" } : finding)),
     ...(absent ? [absent] : []),
+    ...escaped,
   ];
+}
+
+/** `"C:\tools\node"` parses, as a tab and a line break. */
+function checkEscapes(
+  { command, args = [], cwd = "", env = {} }: StdioEntry,
+  { format }: ClientConfig,
+): EntryFinding[] {
+  const texts: [DataPath, string][] = [
+    [["command"], command],
+    [["cwd"], cwd],
+    ...args.map((arg, index): [DataPath, string] => [["args", index], arg]),
+    ...Object.entries(env).map(([name, value]): [DataPath, string] => [["env", name], value]),
+  ];
+  const fix = format === "toml" ? "Put it in single quotes." : "Write each one twice.";
+  const isRun = ([key, index]: DataPath): boolean =>
+    key === "command" || key === "cwd" || (key === "args" && index === 0 && INTERPRETERS.test(basename(command)));
+  return texts
+    .filter(([, text]) => /^[A-Za-z]:(\\.*)?[\b\t\n\f\r]/.test(text))
+    .map(([at]) => ({
+      severity: isRun(at) ? "error" : "warning",
+      code: "wrong_quoting",
+      at,
+      message: `A backslash in this path starts an escape, such as \\t for a tab. ${fix}`,
+    }));
 }
 
 /** The place among the arguments of the script that an interpreter runs. */

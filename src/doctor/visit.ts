@@ -13,6 +13,7 @@ import { clip, count, plural } from "../system/words.ts";
 import { estimatedTokens, footprintOf } from "../toolset/footprint.ts";
 import { type EraListed, type Eras, listedTools } from "../toolset/listed-server.ts";
 import { MODERN_PROTOCOL } from "../toolset/protocols.ts";
+import { connectFailure, type StartLimit } from "./connect-failure.ts";
 import type { EntryFinding } from "./finding.ts";
 
 const HEAVIEST = 3;
@@ -39,8 +40,7 @@ export interface VisitOptions {
   /** All that the client passes on. */
   env: Environment;
   timeoutMs: number;
-  /** The deadline is the entry's own. */
-  isLimited: boolean;
+  limit?: StartLimit;
 }
 
 interface Listing extends EraListed {
@@ -78,7 +78,14 @@ export async function visitServer(entry: ServerEntry, client: ClientConfig, opti
   const listing =
     listings.at(-1) ?? (mayTake ? await listTools(entry, likeClient, options).catch(() => undefined) : undefined);
   const [failure] = failures;
-  if (!listing) return { findings: [connectFailure(failure?.error, client, options)] };
+  if (!listing) {
+    const works = (other: ServerEntry): Promise<boolean> =>
+      listTools(other, { sdk: "v2", prefer: "handshake" }, options).then(
+        () => true,
+        () => false,
+      );
+    return { findings: [await connectFailure(failure?.error, entry, client, { ...options, works })] };
+  }
 
   const findings: EntryFinding[] = [];
   const warning = (code: string, message: string): number => findings.push({ severity: "warning", code, message });
@@ -118,16 +125,6 @@ export async function visitServer(entry: ServerEntry, client: ClientConfig, opti
     eras,
     findings,
   };
-}
-
-function connectFailure(error: unknown, client: ClientConfig, { isLimited }: VisitOptions): EntryFinding {
-  if (error instanceof ConnectError && error.status === 401) {
-    const message = `It wants a sign-in (HTTP 401), and doctor cannot use one that ${client.title} has stored.`;
-    return { severity: "warning", code: "needs_sign_in", message };
-  }
-  const isOwnLimit = isLimited && error instanceof ConnectError && error.kind === "timeout";
-  const message = `${isOwnLimit ? "The entry's own timeout is too short. " : ""}${messageOf(error)}`;
-  return { severity: "error", code: "connect_failed", message };
 }
 
 async function listTools(entry: ServerEntry, attempt: Attempt, { env, timeoutMs }: VisitOptions): Promise<Listing> {

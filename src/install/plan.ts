@@ -1,8 +1,10 @@
+import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ConfigFile } from "../client-config/config-file.ts";
 import { type ConfigText, parseConfig } from "../client-config/config-text.ts";
 import { launchIn, withLaunch } from "../client-config/entry-form.ts";
 import { revert, startsTheSame } from "../client-config/revert.ts";
+import { bareServerNames } from "../clients/reading/shape.ts";
 import type { ClientConfig } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
@@ -32,6 +34,7 @@ export interface Wiring {
 export function planAdding(file: ConfigFile, { entries, force, only, notesOn }: Wiring, installed?: Receipt): Change {
   const { config, savedAs } = file;
   const { client, path } = config.target;
+  refuseBareList(config);
   const ours = ourServers(config, installed);
   const foreign = Object.keys(entries).filter((name) => config.servers.has(name) && !ours.includes(name));
   if (foreign.length > 0 && !force && !only) {
@@ -51,6 +54,17 @@ export function planAdding(file: ConfigFile, { entries, force, only, notesOn }: 
   return permitted(
     { file, next, notes: [...notes, ...(notesOn?.(next) ?? [])], recodes: savedAs !== undefined },
     force,
+  );
+}
+
+/** Copilot CLI takes servers with no key around them, but only until the file has that key. It reads `.mcp.json` too. */
+function refuseBareList(config: ConfigText): void {
+  const { client, path } = config.target;
+  const [name] = bareServerNames(config.root);
+  if (name === undefined || (client.name !== "copilot" && basename(path) !== ".mcp.json")) return;
+  const { line, column } = config.positionOf([name]);
+  throw new UserError(
+    `${path}:${line}:${column}: These servers stand outside "mcpServers", and adding that key would hide them from Copilot CLI.\nMove them inside it first.`,
   );
 }
 

@@ -2,9 +2,9 @@
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BINARY, rig } from "../support/binary.ts";
+import { BINARY } from "../support/binary.ts";
 import { rawServer } from "../support/real-servers.ts";
-import { scratch } from "../support/scratch.ts";
+import { user } from "./doctor-user.ts";
 
 const BUN = process.execPath;
 const OK = { command: BUN };
@@ -12,19 +12,6 @@ const CODEX = `[mcp_servers.s]\ncommand = ${JSON.stringify(BUN)}\n`;
 const one = (s) => ({ mcpServers: { s } });
 const listing = (...tools) => rawServer("", { TOOLS: JSON.stringify(tools) });
 const tool = (name, properties = {}) => ({ name, description: "A tool.", inputSchema: { type: "object", properties } });
-
-/** A home with these files, and a project `work` in it from which commands are run. */
-function user(files, env = {}) {
-  const home = scratch({ "work/README": "", ...files });
-  const run = (...args) => rig(args, { env: { HOME: home, ...env }, cwd: join(home, "work") });
-  async function doctor(...args) {
-    const { stdout, code } = await run("doctor", "--json", ...args);
-    const result = JSON.parse(stdout);
-    const found = result.findings?.map(({ server = "-", severity, code }) => `${server} ${severity} ${code}`);
-    return { ...result, found, code };
-  }
-  return { home, run, doctor, file: (name, ...args) => doctor("--client-config", join(home, name), ...args) };
-}
 
 test.each([
   [".claude.json", one({ ...OK, env: { PORT: 80 } }), "s error invalid_entry", "Put it in quotes"],
@@ -116,6 +103,7 @@ test.each([
   ["[mcp_servers.a]\n[mcp_servers.a]", "stands earlier"],
   ["[mcp_servers.my server]", "takes quotes"],
   ["// mine", "start with #"],
+  [Buffer.from("# café", "latin1"), "not saved as UTF-8"],
   ["enabled = True", "bare words"],
   ["```toml\n[mcp_servers.a]\n```", "Markdown fence"],
 ])("TOML that does not parse gets its cause: %j", async (text, cause) => {
@@ -236,6 +224,9 @@ test("each of opencode's user-level files is pointed to, and checked by --all", 
     ".config/opencode/opencode.json": having("one"),
     ".config/opencode/opencode.jsonc": having("two"),
   });
-  expect((await doctor("--client", "opencode")).notes).toEqual([expect.stringMatching(/opencode\.json$/)]);
+  expect((await doctor("--client", "opencode")).findings.at(-1)).toMatchObject({
+    code: "other_config",
+    message: expect.stringMatching(/opencode\.json$/),
+  });
   expect((await doctor("--all")).clients.map(({ servers }) => servers[0].name)).toEqual(["two", "one"]);
 });

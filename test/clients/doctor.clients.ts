@@ -9,6 +9,7 @@ const SAMPLE = [
   "claude-code: lists",
   "claude-code: project file",
   "codex: env-number",
+  "codex: other files: a wrong entry above",
   "gemini: entries outside its schema",
   "opencode: keys of other clients",
   "copilot: wrong values",

@@ -11,6 +11,10 @@ export function tomlCause(text: string, offset: number, message: string): string
       "This is JSON, and the file must be TOML: write each server as [mcp_servers.NAME].",
     ],
     [/[\u00a0\u200b]/.test(text.charAt(offset)), "It is invisible. Retype it."],
+    [
+      /\p{Surrogate}/u.test(String.fromCodePoint(text.codePointAt(offset) ?? 0)),
+      "It is not saved as UTF-8. Save the file so.",
+    ],
     [/[“”‘’]/.test(text.charAt(offset)), 'Text takes straight quotes (").'],
     [/^\s*```/.test(line), "Remove the Markdown fence."],
     [/^\s*(\/\/|\/\*)/.test(line) || text.startsWith("//", offset), "Comments start with #."],

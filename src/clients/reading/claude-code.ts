@@ -3,13 +3,13 @@ import * as z from "zod";
 import { examine } from "../../data/issues.ts";
 import { isObject } from "../../system/json.ts";
 import { listAt, objectAt, textsAt, valueAt } from "../../system/value-at.ts";
-import { homeFolder, repositoryOf } from "../folders.ts";
+import { foldersUp, homeFolder, repositoryOf } from "../folders.ts";
 import { claudeCodeGuards, managedSettings } from "../guards/claude-code.ts";
 import { type Source, sourcesOf } from "../guards/obstacles.ts";
 import { fitsWildcard } from "../guards/wildcards.ts";
 import { expandBraces, fillReferences, type Syntax } from "./references.ts";
 import { ignoredKeys, invalid, textByName, texts, wrongType } from "./shape.ts";
-import { deniedByRules, foldersUp, shadowed, switchedOff } from "./surroundings.ts";
+import { deniedByRules, shadowed, switchedOff } from "./surroundings.ts";
 import type { ConfigReading, EntryReading, Flaw, ReadingScene } from "./types.ts";
 
 const title = "Claude Code";
@@ -56,7 +56,8 @@ export function readClaudeCode(scene: ReadingScene): ConfigReading {
   const projectFiles = foldersUp(folder).map((at) => join(at, ".mcp.json"));
 
   function outranking(name: string): Source[] {
-    if (scope === "project") return local;
+    const nearer = projectFiles.slice(0, Math.max(0, projectFiles.indexOf(config)));
+    if (scope === "project") return [...local, ...sourcesOf(scene, nearer, "mcpServers")];
     const isLocal = local.some(({ value }) => valueAt(value, [name]) !== undefined);
     const isIdle = scope === "other" || isLocal || listing("disabledMcpjsonServers", name);
     return isIdle ? [] : sourcesOf(scene, projectFiles, "mcpServers");
@@ -78,6 +79,10 @@ export function readClaudeCode(scene: ReadingScene): ConfigReading {
   return {
     basis: "measured: Claude Code 2.1.358",
     flaws: misplaced(scene),
+    start: {
+      ms: Number.parseInt(env.MCP_TIMEOUT ?? "", 10) || 30_000,
+      advice: "For more, set MCP_TIMEOUT, in milliseconds, before you start it.",
+    },
     folder,
     inherited: { ...env, CLAUDECODE: "1", CLAUDE_PROJECT_DIR: folder },
     asksBefore: (name) => scope === "project" && !approvesAll && !listing("enabledMcpjsonServers", name),
@@ -118,10 +123,11 @@ function readEntry(name: string, written: unknown, env: NodeJS.ProcessEnv): Entr
   const read = examine<z.infer<typeof schema>>(written, schema);
   if ("issues" in read) return { flaws: invalid(read.issues, SKIPS) };
   const { data } = read;
+  // With "http" it tries the older transport too.
   const launch =
     "command" in data
       ? data
-      : { url: data.url, headers: data.headers, type: type === "sse" ? ("sse" as const) : ("http" as const) };
+      : { url: data.url, headers: data.headers, type: type === "sse" ? ("sse" as const) : undefined };
   const filled = fillReferences(launch, syntax, env);
   return {
     ...filled,

@@ -10,14 +10,16 @@ import {
   variableIn,
 } from "../../system/process/environment.ts";
 import { objectAt, valueAt } from "../../system/value-at.ts";
-import { homeFolder, repositoryOf } from "../folders.ts";
+import { foldersInRepository, homeFolder, repositoryOf } from "../folders.ts";
 import { sourcesOf } from "../guards/obstacles.ts";
+import { codexSettingIssues } from "./codex-settings.ts";
 import { fillReferences, type Syntax } from "./references.ts";
 import { ignoredKeys, invalid, noTime, textByName, texts } from "./shape.ts";
-import { allowList, denyList, foldersInRepository, layered, shadowed } from "./surroundings.ts";
+import { allowList, denyList, layered, shadowed } from "./surroundings.ts";
 import type { ConfigReading, EntryReading, Flaw, ReadingScene } from "./types.ts";
 
 const title = "Codex";
+const REFUSES = "Codex refuses the whole file, and does not start.";
 const approval = z.enum(["auto", "prompt", "writes", "approve"]);
 const schema = z
   .object({
@@ -68,7 +70,7 @@ const syntax: Syntax = {
 };
 
 export function readCodex(scene: ReadingScene): ConfigReading {
-  const { host, config, scope, project, folder } = scene;
+  const { host, config, scope, project, folder, root } = scene;
   const userFile = join(host.env.CODEX_HOME || join(homeFolder(host), ".codex"), "config.toml");
   const trusted = Object.entries(objectAt(scene.read(userFile), "projects"));
   // Trust does not pass down from a folder above, unless that is the top of the repository.
@@ -79,14 +81,21 @@ export function readCodex(scene: ReadingScene): ConfigReading {
     });
     return levels.find(Boolean) === "trusted";
   }
-  const below = scope === "project" ? sourcesOf(scene, [userFile], "mcp_servers") : [];
   const projectFiles = foldersInRepository(folder)
-    .filter(isTrusted)
+    .filter((at) => at === project || isTrusted(at))
     .map((at) => join(at, ".codex", "config.toml"))
-    .filter((file) => file !== config);
-  const above = scope === "user" ? sourcesOf(scene, projectFiles, "mcp_servers") : [];
+    .filter((file) => file !== userFile);
+  const layers = scope === "other" ? [] : [userFile, ...projectFiles.reverse()];
+  const rank = Math.max(0, layers.indexOf(config));
+  const below = sourcesOf(scene, layers.slice(0, rank), "mcp_servers");
+  const above = sourcesOf(scene, layers.slice(rank + 1), "mcp_servers");
+  const settingIssues = codexSettingIssues(root, scope === "project").filter(({ path }) =>
+    layers.slice(rank + 1).every((file) => valueAt(scene.read(file), path.map(String)) === undefined),
+  );
   return {
     basis: "measured: Codex 0.177.3",
+    flaws: invalid(settingIssues, REFUSES, { code: "invalid_setting", stopsAll: true }),
+    start: { ms: 30_000, advice: "For more, raise the entry's startup_timeout_sec." },
     folder,
     inherited: { ...minimalEnvironment(host.env), ...Object.fromEntries(PASSED.map((name) => [name, host.env[name]])) },
     distrust:
@@ -94,8 +103,15 @@ export function readCodex(scene: ReadingScene): ConfigReading {
         ? `Codex ignores this file until you trust ${project}. Start Codex there and agree, or give the folder trust_level = "trusted" under [projects] in ${userFile}.`
         : undefined,
     entry(name, written) {
-      const read = readEntry(name, layered(name, below, written), host.env);
-      return { ...read, flaws: [...read.flaws, ...shadowed(name, above, "whose settings win")] };
+      const own = layered(name, below, written);
+      const read = readEntry(name, own, host.env);
+      const outranked = shadowed(name, above, "whose settings win");
+      // It checks an entry only once the files are merged.
+      const merged = layered(name, [{ file: config, value: { [name]: own } }, ...above], undefined);
+      const whole =
+        outranked.length > 0 && read.flaws.some(({ stopsAll }) => stopsAll) && readEntry(name, merged, host.env);
+      const judged = whole && !whole.flaws.some(({ stopsAll }) => stopsAll) ? whole : read;
+      return { ...judged, flaws: [...judged.flaws, ...outranked] };
     },
   };
 }
@@ -104,7 +120,7 @@ function readEntry(name: string, written: unknown, env: NodeJS.ProcessEnv): Entr
   const read = examine(written, schema);
   const issues = "issues" in read ? read.issues : transportIssues(objectAt(written));
   if ("issues" in read || issues.length > 0) {
-    return { flaws: invalid(issues, "Codex refuses the whole file, and does not start.", { stopsAll: true }) };
+    return { flaws: invalid(issues, REFUSES, { stopsAll: true }) };
   }
   const { data } = read;
   if (data.enabled === false) return { flaws: [], isOff: true };

@@ -1,14 +1,22 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { examine } from "../../data/issues.ts";
-import { isObject } from "../../system/json.ts";
 import { objectAt, textsAt } from "../../system/value-at.ts";
-import { fromHome } from "../folders.ts";
+import { foldersInRepository, fromHome } from "../folders.ts";
 import { copilotSettings } from "../guards/copilot.ts";
 import { sourcesOf } from "../guards/obstacles.ts";
 import { expandBraces, fillReferences, type Syntax } from "./references.ts";
-import { ignoredKeys, invalid, shortTimeout, textByName, texts, wrongType } from "./shape.ts";
-import { allowList, foldersInRepository, isWithin, shadowed, switchedOff } from "./surroundings.ts";
+import {
+  bareServerNames,
+  ignoredKeys,
+  invalid,
+  RAISE_TIMEOUT,
+  shortTimeout,
+  textByName,
+  texts,
+  wrongType,
+} from "./shape.ts";
+import { allowList, isWithin, shadowed, switchedOff } from "./surroundings.ts";
 import type { ConfigReading, EntryReading, ReadingScene } from "./types.ts";
 
 const title = "Copilot CLI";
@@ -53,13 +61,14 @@ export function readCopilot(scene: ReadingScene): ConfigReading {
     },
   };
   // A project's file may hold the servers with no key around them.
-  const bare = Object.entries(root).filter(([, value]) => isObject(value) && ("command" in value || "url" in value));
+  const bare = bareServerNames(root);
   return {
     basis: "measured: Copilot CLI 1.0.102",
     entries:
       scope === "project" && root.mcpServers === undefined
-        ? bare.map(([name, written]) => ({ name, path: [name], written }))
+        ? bare.map((name) => ({ name, path: [name], written: root[name] }))
         : undefined,
+    start: { ms: 60_000, advice: RAISE_TIMEOUT },
     folder,
     inherited: host.env,
     distrust:

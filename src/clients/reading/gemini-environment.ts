@@ -1,8 +1,8 @@
 /** The variables that Gemini CLI has, and those that it lets a server have. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { foldersUp } from "../folders.ts";
 import { readEnvFile } from "./env-file.ts";
-import { foldersUp } from "./surroundings.ts";
 
 const SECRET_NAME = /TOKEN|SECRET|PASSW(OR)?D|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT/i;
 const WITHHELD = [

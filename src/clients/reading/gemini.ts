@@ -11,7 +11,7 @@ import { geminiGuards, geminiSystemFile } from "../guards/gemini.ts";
 import { type Source, sourcesOf } from "../guards/obstacles.ts";
 import { geminiVariables, isUnsettable, passedByGemini } from "./gemini-environment.ts";
 import { fillReferences, looksLikeName, type Spot, type Syntax } from "./references.ts";
-import { ignoredKeys, invalid, shortTimeout, textByName, texts } from "./shape.ts";
+import { ignoredKeys, invalid, RAISE_TIMEOUT, shortTimeout, textByName, texts } from "./shape.ts";
 import { allowList, deniedByRules, denyList, isWithin, shadowed, switchedOff } from "./surroundings.ts";
 import type { ConfigReading, EntryReading, Flaw, ReadingScene } from "./types.ts";
 
@@ -50,6 +50,7 @@ export function readGemini(scene: ReadingScene): ConfigReading {
   const last = (sources: readonly Source[], ...path: string[]): unknown =>
     sources.map(({ value }) => valueAt(value, path)).findLast((value) => value !== undefined);
   const isChecked = last([...user, ...system], "security", "folderTrust", "enabled") !== false;
+  const isFiled = isChecked && trustOf(host.env) === undefined;
   const isTrusted = trustOf(host.env) ?? (!isChecked || isFiledAsTrusted(folder, scene.read(trustFile)));
   const inFolder = join(folder, ".gemini", "settings.json");
   const workspace =
@@ -83,12 +84,15 @@ export function readGemini(scene: ReadingScene): ConfigReading {
 
   return {
     basis: "measured: Gemini CLI 0.72.0",
+    flaws: isFiled && scope !== "other" ? wrongLevels(trustFile, scene.read(trustFile)) : [],
+    needs: [geminiSystemFile(host), ...(isFiled && scope !== "other" ? [trustFile] : [])],
+    start: { ms: 600_000, advice: RAISE_TIMEOUT },
     folder,
     inherited: { ...passed, GEMINI_CLI: "1" },
     distrust:
       scope === "other" || isTrusted
         ? undefined
-        : `Gemini CLI starts no server in a folder that you have not trusted, such as ${folder}. Start it in your project and agree, or add that folder to ${trustFile}.`,
+        : `Gemini CLI starts no server in a folder that you have not trusted, such as ${folder}. Start it in your project and agree, or give that folder the value "TRUST_FOLDER" in ${trustFile}.`,
     entry(name, written) {
       const off = shutOut(name);
       if (off) return switchedOff(off);
@@ -108,6 +112,14 @@ export function readGemini(scene: ReadingScene): ConfigReading {
 function trustOf(env: NodeJS.ProcessEnv): boolean | undefined {
   if (env.GEMINI_RESTRICTED_MODE === "true" || env.GEMINI_CLI_TRUST_WORKSPACE === "false") return false;
   return env.GEMINI_CLI_TRUST_WORKSPACE === "true" || undefined;
+}
+
+function wrongLevels(file: string, levels: JsonObject): Flaw[] {
+  const read = examine(levels, z.record(z.string(), z.enum(["TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST"])));
+  const consequence = `Gemini CLI does not start until that is mended in ${file}.`;
+  return "issues" in read
+    ? invalid(read.issues, consequence, { code: "other_config", at: undefined, stopsAll: true })
+    : [];
 }
 
 /** The longest path that covers the folder decides. */

@@ -6,12 +6,13 @@ import { readText } from "../../system/fs/read-file.ts";
 import { isObject } from "../../system/json.ts";
 import { UserError } from "../../system/user-error.ts";
 import { objectAt } from "../../system/value-at.ts";
-import { fromHome, opencodeFolder } from "../folders.ts";
+import { fromHome, opencodeFiles, opencodeProjectFolders } from "../folders.ts";
 import { sourcesOf } from "../guards/obstacles.ts";
 import { opencodeGuards } from "../guards/opencode.ts";
+import { opencodeSettingIssues } from "./opencode-settings.ts";
 import { fillReferences, type Spot, type Syntax } from "./references.ts";
-import { ignoredKeys, invalid, shortTimeout, textByName, texts, wrongType } from "./shape.ts";
-import { deniedByRules, foldersInRepository, layered, shadowed } from "./surroundings.ts";
+import { ignoredKeys, invalid, RAISE_TIMEOUT, shortTimeout, textByName, texts, wrongType } from "./shape.ts";
+import { deniedByRules, layered, shadowed } from "./surroundings.ts";
 import type { ConfigReading, EntryReading, ListedEntry, ReadingScene } from "./types.ts";
 
 const title = "opencode";
@@ -35,10 +36,11 @@ const advice = { args: 'Put the arguments in "command", after the program.' };
 
 export function readOpencode(scene: ReadingScene): ConfigReading {
   const { host, config, scope, folder, root } = scene;
-  const userFiles = ["config.json", ...NAMES].map((name) => join(opencodeFolder(host), name));
-  const projectFiles = foldersInRepository(folder)
+  const userFiles = opencodeFiles(host);
+  const projectFiles = opencodeProjectFolders(folder)
     .flatMap((at) => [at, join(at, ".opencode")])
-    .flatMap((at) => NAMES.map((name) => join(at, name)));
+    .flatMap((at) => NAMES.map((name) => join(at, name)))
+    .filter((file) => !userFiles.includes(file));
   const lists = (files: readonly string[]) =>
     sourcesOf(
       scene,
@@ -56,6 +58,8 @@ export function readOpencode(scene: ReadingScene): ConfigReading {
   const nested = new Set(entries.filter(({ path }) => path.length > 2).map(({ name }) => name));
   return {
     basis: "measured: opencode 1.19.5",
+    flaws: invalid(opencodeSettingIssues(root), REFUSES, { code: "invalid_setting", stopsAll: true }),
+    start: { ms: 30_000, advice: RAISE_TIMEOUT },
     entries,
     folder,
     inherited: host.env,

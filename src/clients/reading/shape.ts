@@ -1,7 +1,7 @@
 /** The keys and types of an entry. */
 import * as z from "zod";
 import { type DataIssue, pathText } from "../../data/issues.ts";
-import { isObject } from "../../system/json.ts";
+import { isObject, type JsonObject } from "../../system/json.ts";
 import { nearMisses } from "../../system/suggest.ts";
 import { clip, series } from "../../system/words.ts";
 import type { Flaw } from "./types.ts";
@@ -59,6 +59,12 @@ function saysNothing(key: string, value: unknown): boolean {
   return value === "" || (key === "disabled" && value === false) || (key === "enabled" && value === true);
 }
 
+/** The servers of a file that has them with no `mcpServers` around them. */
+export function bareServerNames(root: JsonObject): string[] {
+  const isServer = (value: unknown): boolean => isObject(value) && ("command" in value || "url" in value);
+  return root.mcpServers === undefined ? Object.keys(root).filter((name) => isServer(root[name])) : [];
+}
+
 /** The issue for a `type` that is none of these. */
 export function wrongType(type: unknown, types: readonly string[]): DataIssue {
   const choice = series(
@@ -67,6 +73,8 @@ export function wrongType(type: unknown, types: readonly string[]): DataIssue {
   );
   return { path: ["type"], message: type === undefined ? `is missing. It must be ${choice}.` : `must be ${choice}.` };
 }
+
+export const RAISE_TIMEOUT = 'For more, raise the entry\'s "timeout", which is in milliseconds.';
 
 /** A limit in milliseconds that was most likely meant as seconds. */
 export function shortTimeout(ms: number | undefined, title: string): Flaw[] {

@@ -1,9 +1,8 @@
 /** What the settings around an entry say of it, in the terms that several clients share. */
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { isAbsolute, relative, sep } from "node:path";
 import { realPath } from "../../system/fs/real-path.ts";
 import { isObject, own } from "../../system/json.ts";
 import { valueAt } from "../../system/value-at.ts";
-import { repositoryOf } from "../folders.ts";
 import type { Source } from "../guards/obstacles.ts";
 import type { Rulebook } from "../guards/types.ts";
 import type { EntryReading, Flaw, ToolFilter } from "./types.ts";
@@ -41,16 +40,6 @@ export function deniedByRules(book: Rulebook | undefined, server: string, source
 export function isWithin(folder: string, path: string): boolean {
   const way = relative(realPath(folder), realPath(path));
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
-}
-
-/** A folder and those above it, nearest first, as far as `top` or else the root. */
-export function foldersUp(folder: string, top?: string): string[] {
-  return folder === top || dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder), top)];
-}
-
-/** A folder and those above it in its Git repository. */
-export function foldersInRepository(folder: string): string[] {
-  return foldersUp(folder, repositoryOf(folder) ?? folder);
 }
 
 /** An entry laid over those of the same name in the lists below it, key by key. */

@@ -69,6 +69,10 @@ export interface ConfigReading {
   flaws?: Flaw[];
   /** The entries, where they are not simply those of the client's container. */
   entries?: ListedEntry[];
+  /** How long it waits for a server whose entry sets no limit, and how to change that. */
+  start?: { ms: number; advice: string };
+  /** Files beside its configs that must parse, or it does not start. */
+  needs?: readonly string[];
   /** Where a server starts unless its entry says otherwise. */
   folder: string;
   /** What a server gets without asking. */

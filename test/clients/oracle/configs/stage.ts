@@ -8,7 +8,8 @@ import { runChild } from "../../../../src/system/process/child-process.ts";
 import { rig } from "../../../support/binary.ts";
 import { clientLaunch, clientsPath, scriptedModel } from "../../../support/clients.ts";
 import { scratch } from "../../../support/scratch.ts";
-import { mark, reply, TOOLS } from "./witness.mjs";
+import { witnessSite } from "./site.ts";
+import { mark, TOOLS } from "./witness.mjs";
 
 const SLOW = 280_000;
 /** The shell from which both are started. */
@@ -62,24 +63,12 @@ function stage(trial, modelUrl) {
   const home = scratch();
   const log = join(home, "starts.jsonl");
   const reached = [];
-  const site = Bun.serve({
-    hostname: "127.0.0.1",
-    port: 0,
-    async fetch(request) {
-      if (request.method !== "POST") return new Response(null, { status: 405 });
-      const { pathname, search } = new URL(request.url);
-      const message = await request.json();
-      const id = pathname.slice(1);
-      const headers = [...request.headers].filter(([name]) => /^(x-t|authorization)/.test(name));
-      if (message.method === "tools/list") reached.push({ id, search, headers: Object.fromEntries(headers) });
-      return message.id === undefined ? new Response(null, { status: 202 }) : Response.json(reply(id, message));
-    },
-  });
+  const site = witnessSite(reached);
   const launch = LAUNCHES[trial.client]({ home, modelUrl });
-  const filled = (text) => text.replaceAll("@HOME", home).replaceAll("@SITE", site.url.origin);
+  const filled = (text) => text.replaceAll("@HOME", home).replaceAll("@SITE", site.origin);
   const put = (name, text, mode) => {
     mkdirSync(dirname(join(home, name)), { recursive: true });
-    writeFileSync(join(home, name), filled(text), { mode });
+    writeFileSync(join(home, name), filled(text), { mode, encoding: trial.encoding });
   };
   const witness = `#!${process.execPath} --no-env-file\nrequire(${JSON.stringify(join(import.meta.dir, "witness.mjs"))}).serve(${JSON.stringify(log)});\n`;
   for (const id of Object.keys(trial.entries)) put(`work/bin/${id}`, witness, 0o755);
@@ -103,7 +92,7 @@ function stage(trial, modelUrl) {
       const text = JSON.stringify(Object.fromEntries(all.map(({ id, ...start }) => [id, start])));
       return JSON.parse(text.replaceAll(home, "@HOME"));
     },
-    [Symbol.dispose]: () => site.stop(true),
+    [Symbol.dispose]: site[Symbol.dispose],
   };
 }
 

@@ -3,6 +3,8 @@ import { codexTrials } from "./codex.ts";
 import { copilotTrials } from "./copilot.ts";
 import { geminiTrials } from "./gemini.ts";
 import { opencodeTrials } from "./opencode.ts";
+import { surroundingTrials } from "./surroundings.ts";
+import { transportTrials } from "./transports.ts";
 import { wrongAnswerTrials } from "./wrong-answers.ts";
 
 export const TRIALS = [
@@ -11,5 +13,7 @@ export const TRIALS = [
   ...geminiTrials,
   ...opencodeTrials,
   ...copilotTrials,
+  ...surroundingTrials,
+  ...transportTrials,
   ...wrongAnswerTrials,
 ];

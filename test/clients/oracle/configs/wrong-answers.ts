@@ -4,7 +4,8 @@ import { WRONG } from "./witness.mjs";
 const ENTRY = {
   "claude-code": CMD,
   codex: CMD,
-  gemini: CMD,
+  // It asks its model nothing until each server has answered, or has had its ten minutes.
+  gemini: { ...CMD, timeout: 20_000 },
   opencode: { type: "local", command: ["@CMD"] },
   copilot: CMD,
 };
