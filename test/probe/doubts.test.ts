@@ -51,6 +51,21 @@ test("a loss within an agent's steps, or beside blocks that can be read, still f
   expect(await outcomes("steps=2 blocks", "structured_only")).toEqual(["structured_only fail: The data is lost"]);
 });
 
+test.each([
+  ["refuses=.", "dotted_names", "The model sees with.dot, but cannot call it"],
+  ["refuses=late", "list_changed", "The model sees the new tool, but cannot call it"],
+  // The names after it are not blamed.
+  [
+    "trips=.",
+    "dotted_names",
+    "The model sees with.dot, but cannot call it; the client exited with code 1: TypeError: Tripped",
+  ],
+  ["trips=many", "invalid_arguments", "The model is never told; the client exited with code 1: TypeError: Tripped"],
+  ["trips=50000", "large_results", "The client exited with code 1: TypeError: Tripped"],
+])("an agent with %p fails %s, for that reason", async (quirks, scenario, summary) => {
+  expect(await outcomes(quirks, scenario)).toEqual([`${scenario} fail: ${summary}`]);
+});
+
 test("a client that gives no result for an unknown tool is not sent that call for ever", async () => {
   const { results } = await probe([...quirky("silent"), "--scenario", "footprint,hidden_tool", "--mode", "search"]);
   expect(results.hidden_tool.verdict).toBe("fail");

@@ -272,6 +272,8 @@ async function carryOut({ id, function: { name: alias, arguments: json } }, tool
   }
   const name = tools.find((tool, at) => aliasOf(tool.name, at) === alias)?.name ?? alias;
   if (has("idle") || turn > limit("budget")) return told("Not run.");
+  if (has("refuses") && name.includes(quirks.get("refuses"))) return told("Refused.");
+  if (has("trips") && json.concat(name).includes(quirks.get("trips"))) throw new TypeError("Tripped");
   if (has("hangs") && alias.endsWith(quirks.get("hangs"))) await new Promise(() => setInterval(() => {}, 1000));
   if (!tools.some((tool) => tool.name === name)) {
     if (has("throws")) throw new RangeError(`No tool ${name}`);

@@ -107,20 +107,23 @@ const listChanged: Scenario = {
         for (let turn = 0; turn < TURNS; turn++) {
           await model.call(await model.find(idle.name));
           const shown = await model.find(late.tool.name);
-          if (shown) return (await model.call(shown)).text.includes(late.answer);
+          if (shown) return { isShown: true, callable: (await model.call(shown)).text.includes(late.answer) };
           await sleep(300);
         }
-        return false;
+        return { isShown: false, callable: false };
       });
     let trial = await attempt();
     // A mock adds a tool for one connection only, where a real server would keep it for the next.
-    if (!trial.value && !trial.hasLeft && listedElsewhere(trial.events))
+    if (!trial.value.callable && !trial.hasLeft && listedElsewhere(trial.events))
       trial = await attempt("added for every connection");
-    const { value: callable, events } = trial;
+    const { events } = trial;
+    const { isShown, callable } = trial.value;
     // In 2026-07-28 a server may tell only a client that has subscribed.
     const subscribed = eventsNamed(events, "list_changed").every(({ notified }) => notified !== false);
     const unlisted = subscribed ? "Never listed again" : "Never subscribed to changes";
-    const failed = relisted(events) ? "Listed again, but the model could not call the new tool" : unlisted;
+    // An SDK may list for ends of its own, as to check a result, without the agent's knowing.
+    const unseen = relisted(events) ? "A listing held the new tool, but the model never got it" : unlisted;
+    const failed = isShown ? "The model sees the new tool, but cannot call it" : unseen;
     return judged(callable, "The new tool was called in the same turn", failed, {
       subscribed,
       listed_again: relisted(events),

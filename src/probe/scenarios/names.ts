@@ -21,7 +21,11 @@ const longNames: Scenario = {
     return judged(
       lost.length === 0,
       isCut ? `All callable; cut to ${longest} characters` : `All callable and whole, up to ${longest} characters`,
-      `Lost the ${lost.length === 1 ? "name" : "names"} of ${lost.join(", ")} characters`,
+      lossText(
+        LENGTHS,
+        fates,
+        (some) => `the ${some.length === 1 ? "name" : "names"} of ${some.join(", ")} characters`,
+      ),
       { longest_shown: longest, by_length: Object.fromEntries(LENGTHS.map((length, at) => [length, fates[at]])) },
     );
   },
@@ -42,7 +46,7 @@ const dottedNames: Scenario = {
     return judged(
       lost.length === 0,
       replaced.length > 0 ? `All callable; replaces ${replaced.join(" ")}` : "All callable and unchanged",
-      `Lost ${lost.join(", ")}`,
+      lossText(PUNCTUATED, fates, (some) => some.join(", ")),
       Object.fromEntries(PUNCTUATED.map((name, at) => [name, fates[at]])),
     );
   },
@@ -58,7 +62,12 @@ const collidingNames: Scenario = {
     const fates = await tryNames(probe, COLLIDING);
     const lost = COLLIDING.filter((_, at) => !fates[at]?.callable);
     const measured = Object.fromEntries(COLLIDING.map((name, at) => [name, fates[at]]));
-    return judged(lost.length === 0, "Both callable", `Lost ${lost.join(" and ")}`, measured);
+    return judged(
+      lost.length === 0,
+      "Both callable",
+      lossText(COLLIDING, fates, (some) => some.join(" and ")),
+      measured,
+    );
   },
 };
 
@@ -67,6 +76,14 @@ interface NameFate {
   shown_as: string | null;
   /** Whether a call by that name ran this very tool. */
   callable: boolean;
+}
+
+/** Tells the tools that never reach the model from those that it sees but cannot call. */
+function lossText<T>(items: readonly T[], fates: readonly NameFate[], words: (some: T[]) => string): string {
+  const lost = items.filter((_, at) => !fates[at]?.shown_as);
+  const stuck = items.filter((_, at) => fates[at]?.shown_as && !fates[at].callable);
+  if (stuck.length === 0) return `Lost ${words(lost)}`;
+  return `${lost.length > 0 ? `Lost ${words(lost)}; the` : "The"} model sees ${words(stuck)}, but cannot call ${stuck.length === 1 ? "it" : "them"}`;
 }
 
 /**
