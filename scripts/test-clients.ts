@@ -9,15 +9,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, 
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { ROOT } from "./compile.ts";
-
-/** `setUp` links a native binary into place. No other install script is run. */
-const PINNED = [
-  { program: "claude", name: "@anthropic-ai/claude-code", version: "2.1.358", setUp: "install.cjs" },
-  { program: "codex", name: "@openai/codex", version: "0.177.3" },
-  { program: "copilot", name: "@github/copilot", version: "1.0.102" },
-  { program: "gemini", name: "@google/gemini-cli", version: "0.72.0" },
-  { program: "opencode", name: "opencode-ai", version: "1.19.5", setUp: "postinstall.mjs" },
-];
+import { loopbackOnly, PINNED } from "./real-clients.ts";
 
 const folder = resolve(process.env.RIG_CLIENTS || join(ROOT, ".clients"));
 const bin = join(folder, "bin");
@@ -27,17 +19,6 @@ process.on("exit", () => rmSync(home, { recursive: true, force: true }));
 function run(command: string[], cwd: string, env: NodeJS.ProcessEnv): void {
   const { exitCode } = Bun.spawnSync(command, { cwd, env, stdio: ["inherit", "inherit", "inherit"] });
   if (exitCode !== 0) process.exit(exitCode ?? 1);
-}
-
-/** The words that put a command in a network namespace with only loopback, where the system allows one. */
-function loopbackOnly(): string[] {
-  const [unshare, ip] = [Bun.which("unshare"), Bun.which("ip", { PATH: `${process.env.PATH}:/usr/sbin:/sbin` })];
-  for (const flags of unshare && ip ? ["-n", "-rn"] : []) {
-    const prefix = [`${unshare}`, flags, "/bin/sh", "-c", '"$0" link set lo up && exec "$@"', `${ip}`];
-    if (Bun.spawnSync([...prefix, "true"]).success) return prefix;
-  }
-  console.warn("No network namespace can be made here, so the clients run with the machine's network.");
-  return [];
 }
 
 /** Installs the clients that are missing or of another version. A client's link in `bin` is made last. */
