@@ -26,14 +26,12 @@ export async function diagnoseClient(
   const own = await diagnose(target, options);
   const findings: ConfigFinding[] = isNamed ? [] : checkStrayFiles(target);
   const notes: string[] = [];
+  const said = new Set(own.findings.flatMap(({ server, message }) => (server === undefined ? message : [])));
   for (const other of configsBeside(target)) {
     const pointer = `Check it with --client-config ${other.path}`;
     const isTold = own.findings.some(({ code, message }) => code === "other_config" && message.includes(other.path));
     const checked = isNamed || isTold ? [] : (await diagnoseUnnamed(other, { ...options, onlyReads: true })).findings;
-    const theirs = checked.filter(
-      ({ code, message }) =>
-        code !== "other_config" && !own.findings.some((mine) => mine.message === message && mine.server === undefined),
-    );
+    const theirs = checked.filter(({ code, message }) => code !== "other_config" && !said.has(message));
     const worst = theirs.find(({ severity }) => severity === "error") ?? theirs[0];
     if (worst) {
       const more = theirs.length > 1 ? `, the gravest of ${plural(theirs.length, "finding")}` : "";

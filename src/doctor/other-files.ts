@@ -17,7 +17,7 @@ import { some } from "./name-checks.ts";
 import { type ClientReading, readAsClient } from "./read-as-client.ts";
 
 /** Names under which guides, and other clients, keep servers. */
-const LIKELY_NAME = /^\.?(mcp([-_](config|servers|settings))?|settings(\.local)?|(claude_desktop_)?config)\.jsonc?$/i;
+const LIKELY_NAME = /^(\.?mcp([-_](config|servers|settings))?|settings(\.local)?|(claude_desktop_)?config)\.jsonc?$/i;
 
 /** The other files that the client cannot read, and those for which it does not start at all. */
 export async function checkOtherFiles({ target }: ConfigText, reading: ClientReading): Promise<Flaw[]> {
@@ -57,7 +57,9 @@ async function refusalOf(target: ConfigTarget): Promise<string | undefined> {
     const inEntries = reading.entries.flatMap((listed) =>
       readKeepingSecrets(listed, reading).flaws.map((flaw) => ({ ...flaw, at: [...listed.path, ...(flaw.at ?? [])] })),
     );
-    const flaw = [...reading.flaws, ...inEntries].find(({ stopsAll, code }) => stopsAll && code !== "other_config");
+    const flaw = [...reading.flaws, ...inEntries].find(
+      ({ stopsAll, code }) => stopsAll && code !== "other_config" && code !== "misplaced",
+    );
     const first =
       formFindings(file.config, file.savedAs).find(({ severity }) => severity === "error") ??
       (flaw && { message: flaw.message, ...file.config.positionOf(flaw.at ?? []) });

@@ -89,6 +89,13 @@ test.each([
   expect((await doctor("--all")).clients).toMatchObject([{ client, findings: [{}, stray] }]);
 });
 
+test("the file of Claude Code's early versions, which it prefers, is told by doctor and by install", async () => {
+  const { doctor, run } = user({ ".claude.json": one(OK), ".claude/.config.json": { mcpServers: { old: OK } } });
+  const expected = { found: ["- error misplaced"], servers: [{ status: "broken" }] };
+  expect(await doctor("--client", "claude-code")).toMatchObject(expected);
+  expect((await run("install", "--client", "claude-code", "--dry-run")).stdout).toContain("ignores this file");
+});
+
 test("a leftover copy of a server that the client has is no finding", async () => {
   const { doctor } = user({ ".claude.json": one(OK), ".claude/settings.json": one(OK) });
   expect((await doctor("--client", "claude-code")).found).toEqual([]);

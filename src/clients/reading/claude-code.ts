@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { examine } from "../../data/issues.ts";
@@ -98,6 +99,11 @@ export function readClaudeCode(scene: ReadingScene): ConfigReading {
         "Claude Code reads no servers from this file. Put them in ~/.claude.json or a project's .mcp.json.",
         "mcpServers",
       );
+    }
+    const early = join(own, ".config.json");
+    if (scope === "user" && existsSync(early)) {
+      const message = `Claude Code ignores this file while ${early}, from its early versions, exists. Move aside the one that you do not want.`;
+      return [{ severity: "error", code: "misplaced", message, stopsAll: true }];
     }
     const stray = Object.keys(root).find((key) => valueAt(root, [key, "command"]) ?? valueAt(root, [key, "url"]));
     const isBare = scope === "project" && root.mcpServers === undefined && stray !== undefined;

@@ -14,7 +14,7 @@ const settings = z
   .object({
     ...guards,
     agent: z.record(z.string(), z.object(guards).partial()),
-    model: z.string(),
+    model: z.union([z.string(), table]),
     small_model: z.string(),
     default_agent: z.string(),
     username: z.string(),

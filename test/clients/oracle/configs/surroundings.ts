@@ -40,6 +40,7 @@ const CODEX = {
   model_providers: [{ mine: { name: "m", wire_api: "responses" } }, { mine: { name: "m", wire_api: "chat" } }],
 };
 const OPENCODE = {
+  model: [{ providerID: "scripted", model: "scripted" }, 1],
   permission: [{ bash: { "git *": "allow" }, edit: "ask" }, { bash: true }],
   tools: [{ write: false }, { write: "deny" }],
   agent: [{ mine: { tools: { write: false }, permission: "ask" } }, { mine: { tools: ["write"] } }],
@@ -119,6 +120,7 @@ export const surroundingTrials = [
   beside("gemini", "a wrong level of trust", {
     ".gemini/trustedFolders.json": { "@HOME/work": "TRUST_FOLDER", "/a": true },
   }),
+  beside("claude-code", "the early user file", { ".claude/.config.json": {} }),
   beside("claude-code", "a broken user file", { ".claude.json": "{," }, { file: "work/.mcp.json" }),
   trial(
     "claude-code",
