@@ -1,7 +1,4 @@
-/**
- * What the four pinned clients do, as the probe sees it. Each run's JSON is kept in logs/probe/, from which
- * scripts/clients-page.ts writes docs/clients.md.
- */
+/** What the four pinned clients do, as the probe sees it. Each run's JSON is kept in logs/probe/. */
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
 import { catalogTools } from "../../src/catalog/source.ts";

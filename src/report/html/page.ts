@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { VERSION } from "../../system/self.ts";
 import { count } from "../../system/words.ts";
 import { type Content, type Html, html, trusted } from "./escape.ts";
@@ -10,10 +11,13 @@ export interface Page {
   footer?: Content;
   /** CSS of this page alone, after the shared styles. */
   styles?: string;
+  /** Our own code, to run once the page is read. */
+  script?: string;
 }
 
-/** A whole page in one file. It has no script, and its policy forbids any request. */
-export function page({ title, subtitle, body, footer, styles = "" }: Page): string {
+/** A whole page in one file. Its policy forbids any request, and any script but the one given. */
+export function page({ title, subtitle, body, footer, styles = "", script }: Page): string {
+  const allowed = script && trusted(`; script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`);
   const themes = ["Auto", "Light", "Dark"].map((name, at) => {
     const id = `theme-${name.toLowerCase()}`;
     return html`<label><input type="radio" name="theme" id="${id}"${at === 0 && " checked"}>${name}</label>`;
@@ -23,7 +27,7 @@ export function page({ title, subtitle, body, footer, styles = "" }: Page): stri
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'${allowed}">
 <title>${title}</title>
 <style>${trusted(STYLES + styles)}</style>
 </head>
@@ -33,7 +37,7 @@ export function page({ title, subtitle, body, footer, styles = "" }: Page): stri
 <div class="themes" role="radiogroup" aria-label="Theme">${themes}</div>
 </header>
 <main>${body}</main>
-<footer class="muted">${footer}<p>Made by mcp-rig ${VERSION}</p></footer>
+<footer class="muted">${footer}<p>Made by mcp-rig ${VERSION}</p></footer>${script && html`<script type="module">${trusted(script)}</script>`}
 </body>
 </html>
 `.source;

@@ -8,7 +8,13 @@ import type { Verdict } from "../../scenario.ts";
 import { OWN_TOOLS } from "../own-tools.ts";
 import { clientTitle } from "../tables.ts";
 
-const TONES: Record<Verdict, Tone> = { pass: "good", fail: "bad", info: "accent", skipped: "quiet", error: "warning" };
+export const TONES: Record<Verdict, Tone> = {
+  pass: "good",
+  fail: "bad",
+  info: "accent",
+  skipped: "quiet",
+  error: "warning",
+};
 
 /** The table of clients and scenarios. Each cell links to the runs behind it. */
 export function scenariosSection(clients: readonly ClientResults[]): Html {
@@ -39,17 +45,22 @@ function matrix(clients: readonly ClientResults[]): Html {
 }
 
 function resultCard(client: ClientResults, result: ScenarioResult, id: string): Html {
-  const { scenario, question, verdict, summary, measured, exhibit, evidence } = result;
-  // The table of tools shows these in full.
-  const isInToolTable = scenario === OWN_TOOLS;
+  const { scenario, question, verdict } = result;
   return html`<article class="panel result" id="${id}">
 <header><h3>${badge(TONES[verdict], verdict)} ${scenario} in ${clientTitle(client)}</h3><a href="#s-${scenario}">Close</a></header>
 <p class="muted">${question}</p>
-<pre>${summary}</pre>
+${resultBody(result)}
+</article>\n`;
+}
+
+/** What was seen, and the runs in which it was. */
+export function resultBody({ scenario, summary, measured, exhibit, evidence }: ScenarioResult): Html {
+  // The table of tools shows these in full.
+  const isInToolTable = scenario === OWN_TOOLS;
+  return html`<pre>${summary}</pre>
 ${folded("Measured", jsonBlock(isInToolTable ? { ...measured, tools: undefined } : measured), true)}
 ${exhibit !== undefined && !isInToolTable && folded("What the model was shown", jsonBlock(exhibit), true)}
-${evidence.map(runBlock)}
-</article>\n`;
+${evidence.map(runBlock)}`;
 }
 
 function runBlock({ label, server, config, request, steps, wire, ending, stderr }: Evidence, at: number): Html {
