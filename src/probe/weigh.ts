@@ -32,6 +32,7 @@ export async function weigh(
     if (doubt) return doubt;
   }
   if (left && !left.ownExit) return unjudged("error", `The client did not finish; ${left.account}`);
+  if (left && verdict === "pass") return { ...found, summary: `${summary}; then the client ${left.ownExit}` };
   if (left && (verdict === "fail" || verdict === "error")) {
     const lead = verdict === "fail" ? `${summary}; the` : "The";
     return { ...found, verdict: "fail", summary: `${lead} client ${left.ownExit}` };

@@ -78,11 +78,31 @@ test("a client that reconnects finds an added tool over HTTP too", async () => {
   ]);
 });
 
-test("a client that ends the server in place of telling it has cancelled the call", async () => {
-  expect(await outcomes("reconnects mute patience=1000", "cancellation")).toEqual([
-    "cancellation pass: The server is ended",
-  ]);
-});
+test.each([
+  ["checks", { uncallable: 0 }, ["", "", ""]],
+  ["chokes=first", { uncallable: 0, untried: ["second", "third"] }, ["", "", ""]],
+  ["trips=second", { untried: ["third"] }, ["", "uncallable", ""]],
+])(
+  "when an agent with %p meets a user's tools, no tool is blamed for another's call or result",
+  async (quirks, measured, changes) => {
+    const inputSchema = { type: "object", properties: {} };
+    const outputSchema = { type: "object", properties: { sum: { type: "integer" } }, required: ["sum"] };
+    const tools = ["first", "second", "third"].map((name) => ({ name, inputSchema, outputSchema }));
+    const args = ["--scenario", "own_tools", "--config", scratchFile("tools.json", { tools })];
+    const seen = (await probe([...quirky(quirks), ...args])).results.own_tools.measured;
+    expect(seen).toMatchObject(measured);
+    expect([seen.untried, seen.tools.map((tool) => tool.changes.join())]).toEqual([measured.untried, changes]);
+  },
+);
+
+test.each(["", "gentle"])(
+  "a client that ends the server in place of telling it has cancelled the call: %p",
+  async (quirk) => {
+    expect(await outcomes(`reconnects mute patience=1000 ${quirk}`, "cancellation")).toEqual([
+      "cancellation pass: The server is ended",
+    ]);
+  },
+);
 
 test("a client that throws for want of a sign-in is skipped", async () => {
   const agent = scratchFile(

@@ -85,7 +85,7 @@ function overStdio() {
   child.on("exit", onExit);
   return {
     send: (message) => (child.exitCode === null ? child.stdin.write(`${JSON.stringify(message)}\n`) : failAll("Down")),
-    close: () => has("orphan") || child.off("exit", onExit).kill("SIGKILL"),
+    close: () => has("orphan") || child.off("exit", onExit).kill(has("gentle") ? "SIGTERM" : "SIGKILL"),
   };
 }
 
@@ -286,6 +286,9 @@ async function carryOut({ id, function: { name: alias, arguments: json } }, tool
   try {
     await afresh();
     const result = await request("tools/call", { name, arguments: args });
+    if (has("checks") && tools.find((tool) => tool.name === name).outputSchema && !result.structuredContent)
+      process.exit(1);
+    if (name === quirks.get("chokes")) process.exit(1);
     if (has("blocks")) return told(result.content);
     if (has("terse")) return told(result.isError ? "Failed." : `${result.content[0]?.text}`.slice(0, 30_000));
     const images = result.content

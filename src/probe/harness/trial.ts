@@ -254,11 +254,12 @@ function describeEnding(exit: Exit | undefined, deadlineMs: number): string {
   return exit ? describeExit(exit) : `was stopped, with a deadline of ${Math.round(deadlineMs / 1000)} s`;
 }
 
-/** A message without the folder, ports and tokens that are new in each run, so that two runs' summaries agree. */
+/** A message without the folder, ports, ids and tokens that are new in each run, so that two runs' summaries agree. */
 function steady(message: string, home: string): string {
   return message
     .replaceAll(home, "~")
     .replace(/127\.0\.0\.1:\d+/g, "127.0.0.1:PORT")
+    .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, "ID")
     .replace(TOKENS, "TOKEN");
 }
 

@@ -107,5 +107,5 @@ export function untriedText({ untried }: OwnTools): string | undefined {
     untried.map((label) => ({ label })),
     3,
   );
-  return `No valid call could be made up for ${plural(untried.length, "tool")}, so only the definition was judged: ${names}.`;
+  return `No valid call could be made of ${plural(untried.length, "tool")}, so only the definition was judged: ${names}.`;
 }

@@ -23,11 +23,13 @@ interface Seen {
   /** How many tools of the client's own the model was given. */
   ownTools: number;
   uncalled: Uncalled;
+  isInDoubt: boolean;
 }
 
 export async function observeTreatments(probe: Probe, servers: readonly ListedServer[]): Promise<Observed> {
   if (servers.length === 0) return { treatments: [], untried: [] };
   const names = await learnNames(probe, "descriptions marked", servers);
+  let oneByOne = false;
   async function play(model: Player, logs: ReadonlyMap<string, ServerLog>): Promise<Seen> {
     const tools = byLabel(await model.everyTool(() => wordsOf(servers)));
     const shown = new Map<ListedTool, ModelTool>();
@@ -39,12 +41,14 @@ export async function observeTreatments(probe: Probe, servers: readonly ListedSe
       }
     }
     const ownTools = [...tools.values()].filter(isDeclared).length - [...shown.values()].filter(isDeclared).length;
-    return { shown, ownTools, uncalled: await tryCalls(model, logs, shown) };
+    return { shown, ownTools, ...(await tryCalls(model, logs, shown, oneByOne)) };
   }
   const named = new Set([...names].filter(([, labels]) => [...labels.values()].some(Boolean)).map(([{ key }]) => key));
   const isMissing = ({ shown }: Seen, key: string): boolean =>
     named.has(key) && ![...shown.keys()].some(({ server }) => server.key === key);
-  const parts = await runServers(probe, "as written", servers, { play, isMissing });
+  let parts = await runServers(probe, "as written", servers, { play, isMissing });
+  oneByOne = [...parts.values()].some((part) => "value" in part && part.value.isInDoubt);
+  if (oneByOne) parts = await runServers(probe, "one call at a time", servers, { play, isMissing });
 
   const expected = predictions(probe.rules, servers);
   const predicted = (tool: ListedTool): Difference[] => expected(tool)?.differences ?? [];

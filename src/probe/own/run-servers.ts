@@ -1,7 +1,9 @@
 /** Gives a client the user's servers, each as an entry of its own that replays what the real one said. */
 import type { LogEvent } from "../../events/log-event.ts";
+import { generateSample } from "../../mock/answering/sample.ts";
 import { levelled } from "../../model/calls.ts";
 import type { ModelRequest } from "../../model/types.ts";
+import { isObject, type JsonObject } from "../../system/json.ts";
 import { DEFAULT_KEY, type ListedServer, listedTools } from "../../toolset/listed-server.ts";
 import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL, PROTOCOLS } from "../../toolset/protocols.ts";
 import type { Player } from "../harness/player.ts";
@@ -112,11 +114,26 @@ export function metModern(events: readonly LogEvent[]): boolean {
   return eventsNamed(events, "initialize").at(-1)?.protocol === MODERN_PROTOCOL;
 }
 
+const responses = new WeakMap<JsonObject, JsonObject>();
+
+/** A client may throw on a result that lacks the data which its tool promises. Only an error is excused from that. */
+function responseTo(outputSchema: unknown): JsonObject {
+  const content = [{ type: "text", text: "Called." }];
+  if (!isObject(outputSchema)) return { result: { content } };
+  const known = responses.get(outputSchema);
+  if (known) return known;
+  const structuredContent = generateSample(outputSchema, "result")?.data;
+  const result = structuredContent === undefined ? { content, isError: true } : { content, structuredContent };
+  responses.set(outputSchema, { result });
+  return { result };
+}
+
 function replayOf(server: ListedServer): ServerPlan {
   const { handshake, modern } = server;
-  const names = new Set([true, false].flatMap((era) => listedTools(server, era).map(({ name }) => name)));
-  const response = { text: "Called." };
-  const tools = [...names].filter((name) => name !== "").map((name) => ({ name, validate: false, response }));
+  const listed = new Map([true, false].flatMap((era) => listedTools(server, era)).map((tool) => [tool.name, tool]));
+  const tools = [...listed]
+    .filter(([name]) => name !== "")
+    .map(([name, { definition }]) => ({ name, validate: false, response: responseTo(definition.outputSchema) }));
   const newest = handshake?.protocol ?? "";
   const protocol = PROTOCOLS.filter((each) => (each === MODERN_PROTOCOL ? modern : each <= newest));
   // A revision older than any that we know is answered as our oldest.

@@ -15,13 +15,15 @@ export type Uncalled = Map<ListedTool, Difference | "unknown">;
 const CALLS_AT_ONCE = 100;
 const samples = new WeakMap<JsonObject, JsonObject | undefined>();
 
+/** `isInDoubt`: the client fell silent after many calls at once, so any of them may be to blame. Try `oneByOne`. */
 export async function tryCalls(
   model: Player,
   logs: ReadonlyMap<string, ServerLog>,
   shown: ReadonlyMap<ListedTool, ModelTool>,
-): Promise<Uncalled> {
+  oneByOne: boolean,
+): Promise<{ uncalled: Uncalled; isInDoubt: boolean }> {
   const calls = [...shown].map(([listed, tool]) => ({ listed, tool, args: sampleOf(listed.definition.inputSchema) }));
-  for (let from = 0; from < calls.length; from += CALLS_AT_ONCE)
+  for (let from = 0; !oneByOne && from < calls.length; from += CALLS_AT_ONCE)
     await model.callAll(calls.slice(from, from + CALLS_AT_ONCE));
 
   const arrived = new Map<string, Set<string | undefined>>();
@@ -34,15 +36,19 @@ export async function tryCalls(
 
   // One at a time now, for the client's own words, and since not every client takes several calls in a turn.
   const uncalled: Uncalled = new Map();
+  let isSilent = false;
   for (const { listed, tool, args } of calls) {
     if (hasArrived(listed)) continue;
     const seen = await model.call(tool, args ?? sampleOf(tool.schema));
+    const mayHaveLeft = isSilent && seen === NOTHING_SEEN;
+    isSilent = seen === NOTHING_SEEN;
+    if (isSilent && !oneByOne) return { uncalled, isInDoubt: true };
     await readLog(listed.server.key);
     if (hasArrived(listed)) continue;
-    const isFair = args !== undefined && (seen !== NOTHING_SEEN || uncalled.size === 0);
+    const isFair = args !== undefined && !mayHaveLeft;
     uncalled.set(listed, isFair ? uncallable(seen === NOTHING_SEEN ? undefined : seen.text) : "unknown");
   }
-  return uncalled;
+  return { uncalled, isInDoubt: false };
 }
 
 function uncallable(said: string | undefined): Difference {

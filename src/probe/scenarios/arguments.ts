@@ -35,7 +35,7 @@ const argumentTypes: Scenario = {
     return judged(
       changed.length === 0,
       "All intact",
-      `Changes ${changed.join(", ")}`,
+      `Changes ${changed.map((name) => (name === "nothing" ? "a null" : name)).join(", ")}`,
       { called: true, changed },
       exhibit,
     );

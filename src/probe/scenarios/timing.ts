@@ -50,7 +50,8 @@ const cancellation: Scenario = {
       if (seen.text.includes(answer)) return undefined;
       // Judged while the client still runs, since the end of the run would end the call too.
       const isEnded = (events: LogEvent[]): boolean =>
-        seen !== NOTHING_SEEN && callsTo(events, tool.name).some(({ pid }) => pid !== undefined && !isAlive(pid));
+        eventsNamed(events, "tool_result").some(({ outcome }) => outcome === "cancelled") ||
+        (seen !== NOTHING_SEEN && callsTo(events, tool.name).some(({ pid }) => pid !== undefined && !isAlive(pid)));
       const cancelled = await serverLog.until((events) => isCancelled(events) || isEnded(events), 3000);
       return { cancelled, isTold: isCancelled(await serverLog.events()) };
     });
@@ -62,10 +63,10 @@ const cancellation: Scenario = {
   },
 };
 
-/** Over HTTP, 2026-07-28 cancels by closing the request, with no notification. */
+/** Over HTTP, 2026-07-28 cancels by closing the request, with no notification. Over stdio that outcome also comes of a signal. */
 function isCancelled(events: LogEvent[]): boolean {
   return (
-    eventsNamed(events, "tool_result").some(({ outcome }) => outcome === "cancelled") ||
+    eventsNamed(events, "tool_result").some(({ outcome, conn }) => outcome === "cancelled" && conn !== undefined) ||
     eventsNamed(events, "message").some(
       ({ message }) => isObject(message) && message.method === "notifications/cancelled",
     )
