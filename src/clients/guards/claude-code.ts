@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { listAt, objectAt, textsAt, valueAt } from "../../system/value-at.ts";
-import { homeFolder } from "../folders.ts";
+import { foldersUp, homeFolder } from "../folders.ts";
 import { claudeCodeName } from "../rules/claude-code/rules.ts";
 import {
   clientOnlyKey,
@@ -63,7 +63,11 @@ export function claudeCodeGuards(scene: Scene): Guards {
     ...(project ? sourcesOf(scene, [userConfig], "mcpServers") : []),
     ...folders.flatMap((at) => [
       ...(project && isUserList ? [] : sourcesOf(scene, [userConfig], "projects", at, "mcpServers")),
-      ...sourcesOf(scene, [join(at, ".mcp.json")], "mcpServers").filter(({ file }) => file !== config),
+      ...sourcesOf(
+        scene,
+        foldersUp(at).map((above) => join(above, ".mcp.json")),
+        "mcpServers",
+      ).filter(({ file }) => file !== config),
     ]),
   ];
 

@@ -1,7 +1,7 @@
 /** Codex keeps a server's approvals in its entry. https://github.com/openai/codex/blob/main/codex-rs/core/src/mcp_tool_call.rs */
 import { join } from "node:path";
 import { objectAt, valueAt } from "../../system/value-at.ts";
-import { homeFolder } from "../folders.ts";
+import { foldersInRepository, homeFolder } from "../folders.ts";
 import { clientOnlyKey, hookNotes, missedHook, nameClash, sourcesOf } from "./obstacles.ts";
 import type { Decision, GuardedTool, Guards, Rulebook, Scene } from "./types.ts";
 import { plainName } from "./wildcards.ts";
@@ -16,7 +16,9 @@ const CARRIED_KEYS = [
 export function codexGuards(scene: Scene): Guards {
   const { host, config, project, folder, servers, read } = scene;
   const own = host.env.CODEX_HOME || join(homeFolder(host), ".codex");
-  const folders = project ? [project] : [folder, ...Object.keys(objectAt(read(config), "projects"))];
+  const folders = project
+    ? foldersInRepository(project)
+    : [...foldersInRepository(folder), ...Object.keys(objectAt(read(config), "projects"))];
   const homes = [own, ...folders.map((at) => join(at, ".codex"))];
   const configs = [config, ...homes.map((at) => join(at, "config.toml"))];
   const hooks = sourcesOf(scene, [...configs, ...homes.map((at) => join(at, "hooks.json"))], "hooks");

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { isObject, type JsonObject, quotedJson } from "../../system/json.ts";
 import { objectAt, valueAt } from "../../system/value-at.ts";
-import { opencodeFolder } from "../folders.ts";
+import { homeFolder, opencodeFolder, opencodeProjectFolders } from "../folders.ts";
 import { clientOnlyKey, filesIn, nameClash, type Source, sourcesOf, systemFolder } from "./obstacles.ts";
 import { type Decision, type Guards, isGuard, type Rulebook, type Scene } from "./types.ts";
 import { fitsWildcard, plainName, wildcardsAfter } from "./wildcards.ts";
@@ -17,11 +17,14 @@ export function opencodeGuards(scene: Scene): Guards {
   const own = opencodeFolder(host);
   const inFolder = (at: string | undefined): string[] => (at ? NAMES.map((name) => join(at, name)) : []);
   const userFiles = [join(own, "config.json"), ...inFolder(own), ...(OPENCODE_CONFIG ? [OPENCODE_CONFIG] : [])];
-  const dotFolder = join(project ?? folder, ".opencode");
-  const projectFiles = [...inFolder(project ?? folder), ...inFolder(dotFolder)];
+  const inHome = join(homeFolder(host), ".opencode");
+  const upwards = opencodeProjectFolders(project ?? folder);
+  const dotFolders = upwards.map((at) => join(at, ".opencode")).filter((at) => at !== inHome);
+  // Measured on 1.19.5: of the folders themselves the nearest wins, but of their `.opencode` the farthest.
+  const projectFiles = [...upwards.toReversed(), ...dotFolders].flatMap(inFolder);
   const editable = [...userFiles, ...(project ? projectFiles : []), config];
   const last = [
-    ...sourcesOf(scene, inFolder(OPENCODE_CONFIG_DIR)),
+    ...sourcesOf(scene, [inHome, OPENCODE_CONFIG_DIR].flatMap(inFolder)),
     { file: "OPENCODE_CONFIG_CONTENT", value: quotedJson(OPENCODE_CONFIG_CONTENT) },
     ...sourcesOf(scene, inFolder(systemFolder(host, { linux: "opencode", mac: "opencode", windows: "opencode" }))),
     { file: "OPENCODE_PERMISSION", value: { permission: quotedJson(OPENCODE_PERMISSION) } },
@@ -54,12 +57,12 @@ export function opencodeGuards(scene: Scene): Guards {
       [...new Set(sources.flatMap(({ value }) => Object.keys(objectAt(value, kind))))].map((name) => [kind, name]),
     );
   const agentFiles = filesIn(
-    [own, dotFolder].flatMap((at) => ["agent", "agents", "mode", "modes"].map((kind) => join(at, kind))),
+    [own, inHome, ...dotFolders].flatMap((at) => ["agent", "agents", "mode", "modes"].map((kind) => join(at, kind))),
     ".md",
   );
   const projectFile = project
     ? undefined
-    : projectFiles.find((file) => file !== config && Object.keys(scene.read(file)).length > 0);
+    : projectFiles.findLast((file) => file !== config && Object.keys(scene.read(file)).length > 0);
   const inProject = (path: string[]): Rulebook[] =>
     projectFile ? [rulebook(projectFile, [...permissions(here, []), ...permissions(here, path)])] : [];
   const otherLists = here
