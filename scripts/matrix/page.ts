@@ -67,7 +67,7 @@ function filters({ rows, columns }: Table): Html {
 <label>Scenario <input type="search" name="scenario" list="scenarios" placeholder="Names or words" autocomplete="off"></label>
 <datalist id="scenarios">${rows.map(({ name }) => html`<option value="${name}">`)}</datalist>
 <a href="#">Clear</a>
-<details><summary>Clients: <output name="chosen">all</output></summary>${groups}</details>
+<details><summary>Clients: <span id="chosen">all</span></summary>${groups}</details>
 </form>`;
 }
 

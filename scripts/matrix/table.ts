@@ -3,7 +3,7 @@ import { VERSION } from "../../src/system/self.ts";
 import { count, plural } from "../../src/system/words.ts";
 import { type Column, KNOWN_PAIRS, rowsOf } from "./columns.ts";
 import type { Row } from "./measure.ts";
-import { type ColumnRecord, type Label, labelOf, type Outcome, readRecord, runsOf } from "./records.ts";
+import { type ColumnRecord, differences, type Label, labelOf, type Outcome, readRecord, runsOf } from "./records.ts";
 
 export type Measured = Column & ColumnRecord;
 
@@ -33,7 +33,12 @@ export function isUsual({ kind }: Column): boolean {
 
 /** A cell's result, or each of them with its share of the runs. */
 export function summaryOf(cell: readonly Outcome[]): string {
-  if (cell.length === 1) return cell[0]?.summary ?? "";
+  const [first, ...others] = cell;
+  if (!first || others.length === 0) return first?.summary ?? "";
+  if (others.every(({ verdict, summary }) => verdict === first.verdict && summary === first.summary)) {
+    const figures = others.flatMap((other) => differences(first, other)).map((text) => text.replace(/^~ /, ""));
+    return `${first.verdict} in all ${runsOf(cell)} runs: ${first.summary}; ${figures.join("; ") || "the figures differ"}`;
+  }
   const shares = cell.map(
     (outcome) => `${outcome.days.length} of ${runsOf(cell)} runs, ${labelOf([outcome])}: ${outcome.summary}`,
   );
@@ -69,7 +74,8 @@ export function pairsIn({ columns }: Table): PairResult[] {
       columns.find((each) => each.id === id && each.cells[scenario]),
     );
     if (!fails || !passes) return [];
-    const is = (column: Measured, label: Label): boolean => labelOf(column.cells[scenario]) === label;
+    const is = (column: Measured, label: Label): boolean =>
+      (column.cells[scenario] ?? []).every((outcome) => labelOf([outcome]) === label);
     return { scenario, fails, passes, holds: is(fails, "fail") && is(passes, "pass") };
   });
 }

@@ -129,6 +129,14 @@ test("the Markdown says All only when every client was run and agrees", () => {
     expect(clientsPage(table)).toContain(line);
 });
 
+test("runs that differ in figures alone keep their verdict in the words, and keep a known pair", () => {
+  const [{ scenario, fails, passes }] = KNOWN_PAIRS;
+  const runs = [result("pass", { seen: null }), result("pass", { seen: 108 })];
+  const table = tableOf(columnOf(fails, { [scenario]: [result("fail")] }), columnOf(passes, { [scenario]: runs }));
+  expect(pairsIn(table)[0].holds).toBeTrue();
+  expect(clientsPage(table)).toContain("**varies**: pass in all 2 runs: Seen; seen: null became 108");
+});
+
 test("a known pair holds only if its older side fails and its newer side passes", async () => {
   const [{ scenario, fails, passes }] = KNOWN_PAIRS;
   const holds = (older, newer) =>

@@ -49,7 +49,7 @@ test.skipIf(!HAS_BROWSER).each([1440, 375])(
     }
     await page.getByRole("link", { name: "Show everything" }).click();
     await page.locator("#nothing").waitFor({ state: "hidden" });
-    await page.getByText("Clients: all").click();
+    await page.locator("#chosen").click();
     await page.getByLabel("B", { exact: true }).check();
     expect(await cells()).toEqual(["b/paging"]);
 

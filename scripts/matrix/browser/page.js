@@ -58,7 +58,7 @@ function show() {
   for (const box of boxes) box.checked = clients.includes(box.value);
   if (form.scenario.value !== typed) form.scenario.value = typed;
   const titles = boxes.filter((box) => box.checked).map((box) => box.parentElement.textContent);
-  form.chosen.value = titles.join("; ") || (clients.length > 0 ? "none" : "all");
+  document.querySelector("#chosen").textContent = titles.join("; ") || (clients.length > 0 ? "none" : "all");
   filter(clients, typed.trim().toLowerCase());
   showEvidence();
 }
