@@ -1,5 +1,5 @@
 import { commonEntries, GIT, SAVED, scriptEntries } from "./common.ts";
-import { CMD, trial } from "./trial.ts";
+import { CMD, SLOW_CMD, trial } from "./trial.ts";
 
 const HTTP = { type: "http", url: "@URL" };
 const of = (...args) => trial("copilot", ...args);
@@ -28,7 +28,7 @@ export const copilotTrials = [
       enabled: { _warns: ["ignored_key"], ...CMD, enabled: false },
       environment: { _warns: ["ignored_key"], ...CMD, environment: { T_A: "1" } },
       "env-name": { ...CMD, env: { T_A: "T_PLAIN" } },
-      "timeout-seconds": { _needsStart: true, ...CMD, timeout: 1 },
+      "timeout-seconds": { _needsStart: true, ...SLOW_CMD, timeout: 1 },
       off: CMD,
     },
     { around: { ".copilot/settings.json": { disabledMcpServers: ["off"] } } },

@@ -1,5 +1,5 @@
 import { commonEntries, SAVED, scriptEntries } from "./common.ts";
-import { CMD, trial } from "./trial.ts";
+import { CMD, SLOW_CMD, trial } from "./trial.ts";
 
 const trusting = (around) => ({ ".gemini/trustedFolders.json": { "@HOME/work": "TRUST_FOLDER" }, ...around });
 const of = (title, entries, options = {}) =>
@@ -29,7 +29,7 @@ export const geminiTrials = [
       excluded: CMD,
       "Switched-Off": CMD,
       "env-file": { ...CMD, env: { T_A: "$T_FILED" } },
-      "timeout-seconds": { _needsStart: true, ...CMD, timeout: 1 },
+      "timeout-seconds": { _needsStart: true, ...SLOW_CMD, timeout: 1 },
     },
     {
       beside: { mcp: { excluded: ["excluded"] }, tools: { exclude: ["mcp_hidden_beta"] } },

@@ -1,5 +1,5 @@
 import { commonEntries, GIT, SAVED, scriptEntries } from "./common.ts";
-import { eachAlone, trial } from "./trial.ts";
+import { eachAlone, SLOW_CMD, trial } from "./trial.ts";
 
 const LOCAL = { type: "local", command: ["@CMD"] };
 const REMOTE = { type: "remote", url: "@URL" };
@@ -38,7 +38,7 @@ export const opencodeTrials = [
       "env-curly-unset": { _warns: ["unset_variable"], ...LOCAL, environment: { T_A: "{env:T_UNSET}" } },
       hidden: LOCAL,
       denied: LOCAL,
-      "timeout-seconds": { _needsStart: true, ...LOCAL, timeout: 1 },
+      "timeout-seconds": { _needsStart: true, ...local(SLOW_CMD), timeout: 1 },
     },
     {
       beside: { tools: { hidden_beta: false }, permission: { "denied_*": "deny" } },

@@ -13,6 +13,8 @@ const PLACES = {
 };
 
 export const CMD = { command: "@CMD" };
+/** On a busy machine a prompt server can answer before a client's 1 ms timer has fired. */
+export const SLOW_CMD = { command: "/bin/sh", args: ["-c", "/bin/sleep 2; exec @CMD"] };
 
 export function trial(client, title, entries, { file, beside = {}, around = {}, edit = (text) => text, ...rest } = {}) {
   const [userFile, container] = PLACES[client];
