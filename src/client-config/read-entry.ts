@@ -47,6 +47,11 @@ export function readEntry(written: unknown, reading: Reading): { data: ReadEntry
   }
 }
 
+/** The variables that a client gives a server whose entry does not name them, beyond the few that every one gets. */
+export function passedUnasked({ client }: Dialect, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return client?.passesVariables === "all" ? env : (client?.inherits?.(env) ?? {});
+}
+
 /**
  * What servers got from their client before a front stood in for them: all that the front gets, but our own settings
  * and what the client gives the front only because one of the entries names it. Proxies are passed on in any case.
@@ -56,7 +61,7 @@ export function inheritedBehindFront(
   dialect: Dialect,
   env: NodeJS.ProcessEnv,
 ): Environment {
-  const unasked = dialect.client?.passesVariables === "all" ? env : (dialect.client?.inherits?.(env) ?? {});
+  const unasked = passedUnasked(dialect, env);
   const named = entries.flatMap((entry) => variablesNamed(entry, dialect)).filter((name) => !(name in unasked));
   const withheld = new Set([...named, ...Object.keys(networkEnvironment(env))]);
   return Object.fromEntries(

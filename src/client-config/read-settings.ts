@@ -6,24 +6,32 @@ import { yaml } from "../data/yaml.ts";
 import { readText } from "../system/fs/read-file.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
 import { UserError } from "../system/user-error.ts";
-import { readConfigFile } from "./config-file.ts";
+import { type ConfigFile, readConfigFile } from "./config-file.ts";
 
-/** Reads each file once. One that cannot be read counts as empty, and `onUnreadable` is told why. */
-export function settingsReader(client: ClientConfig, onUnreadable: (reason: string) => void): Scene["read"] {
+/**
+ * Reads each file once. One that cannot be read counts as empty, and `onUnreadable` is told why. So does one for which
+ * `refusalOf` gives a reason.
+ */
+export function settingsReader(
+  client: ClientConfig,
+  onUnreadable: (reason: string, path: string) => void,
+  refusalOf?: (file: ConfigFile) => string | undefined,
+): Scene["read"] {
   const files = new Map<string, JsonObject>();
 
   function parsed(path: string): JsonObject {
     if (!existsSync(path)) return {};
     try {
-      const format = path.endsWith(".toml") ? "toml" : "json";
-      return path.endsWith(".md")
-        ? frontMatter(path)
-        : readConfigFile({ client: { ...client, format }, path }).config.root;
+      if (path.endsWith(".md")) return frontMatter(path);
+      const file = readConfigFile({ client: { ...client, format: path.endsWith(".toml") ? "toml" : "json" }, path });
+      const refusal = refusalOf?.(file);
+      if (refusal === undefined) return file.config.root;
+      onUnreadable(refusal, path);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      onUnreadable(error.message.split("\n")[0] ?? "");
-      return {};
+      onUnreadable(error.message.split("\n")[0] ?? "", path);
     }
+    return {};
   }
 
   return (path) => {

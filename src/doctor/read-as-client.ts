@@ -1,13 +1,12 @@
-import { existsSync } from "node:fs";
-import { readConfigFile } from "../client-config/config-file.ts";
+import type { ConfigFile } from "../client-config/config-file.ts";
 import type { ConfigText } from "../client-config/config-text.ts";
 import { entrySchema, isDisabled } from "../client-config/entry-schema.ts";
 import { projectServers } from "../client-config/project-servers.ts";
+import { settingsReader } from "../client-config/read-settings.ts";
 import { invalid } from "../clients/reading/shape.ts";
 import type { ConfigReading, EntryReading, Flaw, ListedEntry, ReadingScene } from "../clients/reading/types.ts";
 import { examine } from "../data/issues.ts";
 import type { JsonObject } from "../system/json.ts";
-import { UserError } from "../system/user-error.ts";
 import { placeOf } from "./config-files.ts";
 import { formFindings } from "./file-checks.ts";
 
@@ -25,24 +24,12 @@ export async function readAsClient(config: ConfigText): Promise<ClientReading> {
   const place = placeOf(target);
   const { folder } = place;
   const unreadable = new Map<string, string>();
-  const files = new Map([[path, root]]);
-
-  function read(file: string): JsonObject {
-    if (files.has(file) || !existsSync(file) || file.endsWith(".md")) return files.get(file) ?? {};
-    files.set(file, {});
-    try {
-      const format = file.endsWith(".toml") ? "toml" : "json";
-      const { config: other, savedAs } = readConfigFile({ client: { ...client, format }, path: file });
-      const findings = format === client.format && other.text.trim() !== "" ? formFindings(other, savedAs) : [];
-      const refusal = findings.find(({ severity }) => severity === "error");
-      if (refusal) unreadable.set(file, `${file}:${refusal.line}:${refusal.column}: ${refusal.message}`);
-      else files.set(file, other.root);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      unreadable.set(file, error.message.replace(/\n.*/s, ""));
-    }
-    return read(file);
-  }
+  const readOther = settingsReader(
+    client,
+    (reason, file) => unreadable.set(file, reason),
+    (file) => formRefusal(file, client.format),
+  );
+  const read = (file: string): JsonObject => (file === path ? root : file.endsWith(".md") ? {} : readOther(file));
 
   const reading = (await client.reader())({
     host: process,
@@ -66,6 +53,14 @@ export async function readAsClient(config: ConfigText): Promise<ClientReading> {
     // What is trusted may stand in that very file.
     distrust: reading.needs?.some((file) => unreadable.has(file)) ? undefined : reading.distrust,
   };
+}
+
+/** The place and the cause, if the client refuses a file of its own format for the way in which it was saved. */
+function formRefusal({ config, savedAs }: ConfigFile, format: string): string | undefined {
+  const { client, path } = config.target;
+  const findings = client.format === format && config.text.trim() !== "" ? formFindings(config, savedAs) : [];
+  const refusal = findings.find(({ severity }) => severity === "error");
+  return refusal && `${path}:${refusal.line}:${refusal.column}: ${refusal.message}`;
 }
 
 function plainEntry(written: unknown): EntryReading {

@@ -1,6 +1,6 @@
 /** Starts each server once before it moves: its tools decide which rules it needs, and one that fails must stay in sight. */
 import { basename, resolve, sep } from "node:path";
-import { inheritedBehindFront, readEntry } from "../../client-config/read-entry.ts";
+import { inheritedBehindFront, passedUnasked, readEntry } from "../../client-config/read-entry.ts";
 import { NEEDS_SIGN_IN } from "../../clients/guards/obstacles.ts";
 import type { ConfigTarget } from "../../clients/known.ts";
 import { connect } from "../../connect/connect.ts";
@@ -26,8 +26,7 @@ export function environmentIn(folder: string): NodeJS.ProcessEnv {
 
 export async function survey(written: unknown, { client, path }: ConfigTarget, folder: string): Promise<Surveyed> {
   const dialect = { client, config: path, exact: true };
-  const passed = client.passesVariables === "all" ? process.env : client.inherits?.(process.env);
-  const inherited = inheritedBehindFront([], dialect, passed ?? {});
+  const inherited = inheritedBehindFront([], dialect, passedUnasked(dialect, process.env));
   const read = readEntry(written, { ...dialect, env: environmentIn(folder), inherited });
   if ("issues" in read)
     return { reason: read.issues.map(({ path, message }) => `${pathText(path) || "It"} ${message}`).join(" ") };
