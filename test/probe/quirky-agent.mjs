@@ -301,11 +301,15 @@ async function carryOut({ id, function: { name: alias, arguments: json } }, tool
   }
 }
 
-/** With `eager` it runs a turn's calls at once, and gives the results as they come. `muddled` keeps the ids in order. */
+/**
+ * With `eager` it runs a turn's calls at once, and gives the results as they come. With `eager=MS` they leave last first,
+ * that far apart. `muddled` keeps the ids in order.
+ */
 async function carryOutAll(calls, tools) {
   const told = [];
   const run = async (call) => told.push(...(await carryOut(call, tools)));
-  if (has("eager")) await Promise.all(calls.map(run));
+  const later = (at) => new Promise((resolve) => setTimeout(resolve, (calls.length - at) * limit("eager", 0)));
+  if (has("eager")) await Promise.all(calls.map((call, at) => later(at).then(() => run(call))));
   else for (const call of calls.slice(0, limit("calls"))) await run(call);
   return has("muddled") ? told.map((message, at) => ({ ...message, tool_call_id: calls[at].id })) : told;
 }

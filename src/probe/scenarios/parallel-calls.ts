@@ -6,8 +6,11 @@ import { eventsNamed } from "../harness/test-server.ts";
 import { judged, type Scenario } from "../scenario.ts";
 
 const CALLS = 3;
-/** The first call takes this long, so that the others can overtake it. */
-const SLOW_MS = 3000;
+/**
+ * Each call takes this much longer than the next, so that later ones can overtake it. None is quick: calls that run side by
+ * side may arrive in any order, and a quick one could be over before the next came.
+ */
+const STEP_MS = 1500;
 
 export const parallelCalls: Scenario = {
   name: "parallel_calls",
@@ -19,7 +22,7 @@ export const parallelCalls: Scenario = {
       inputSchema: { type: "object", properties: { item: { type: "integer" } }, required: ["item"] },
       // Some clients overlap only the calls that change nothing.
       annotations: { readOnlyHint: true },
-      cases: answers.map((text, item) => ({ when: { item }, response: { text, delayMs: item === 0 ? SLOW_MS : 0 } })),
+      cases: answers.map((text, item) => ({ when: { item }, response: { text, delayMs: (CALLS - item) * STEP_MS } })),
     });
     const { value: results, events } = await probe.run({ config: { tools: [tool] } }, async (model) => {
       const shown = await model.find(tool.name);
