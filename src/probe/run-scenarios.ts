@@ -58,6 +58,7 @@ export async function probeClient(client: ClientUnderTest, options: ProbeOptions
       toolsUnderTest,
       modes,
       rules: client.rules,
+      hasNoModel: client.hasNoModel,
       run: (plan, play) =>
         runTrial({ ...conditions, record }, { ...plan, settings: { protocol, ...plan.settings } }, play),
     };

@@ -27,6 +27,8 @@ export interface Probe {
   /** What `lint` expects of the client, if it knows it. That may word a loss which a run has shown, and no more. */
   readonly rules?: ToolRules;
   readonly modes: readonly ModeName[];
+  /** The client has no model API of its own. */
+  readonly hasNoModel?: true;
 }
 
 export interface Scenario {

@@ -46,6 +46,7 @@ test.each([
   ["rounds terse", { int64_ids: /^fail: The argument is rounded; the result is exact$/ }],
   ["fitting", { parallel_calls: /^pass: Runs them one after another$/ }],
   ["eager", { parallel_calls: /^pass: Runs them side by side$/ }],
+  ["eager=200", { parallel_calls: /^pass: Runs them side by side$/ }],
   ["eager muddled", { parallel_calls: /^fail: Results go to the wrong calls$/ }],
   ["calls=1", { parallel_calls: /^fail: Only 1 of 3 results/ }],
 ])("over stdio, an agent with %p gets its verdicts", (quirks, outcomes) => expectOutcomes(quirks, outcomes), LONG);
@@ -85,6 +86,19 @@ test(
     ]);
     const told = { verdict: "pass", measured: { works: false, model_told: true, loops: false } };
     expect(clients.map(({ results }) => results[0])).toMatchObject([told, told]);
+  },
+  LONG,
+);
+
+test(
+  "an SDK has no model API, so no vendor's rule is held against it",
+  async () => {
+    const args = ["--scenario", "dotted_names,colliding_names,schema_any_of"];
+    const { clients } = await probe(["--client", "sdk-v2", ...quirky("plain"), ...args]);
+    expect(clients.map(({ results }) => results.map(({ verdict }) => verdict).join())).toEqual([
+      "pass,pass,pass",
+      "fail,fail,fail",
+    ]);
   },
   LONG,
 );

@@ -18,6 +18,8 @@ import { series } from "../../system/words.ts";
 export interface ClientUnderTest extends Pick<RunnableClient, "rules"> {
   name: string;
   command: string;
+  /** An SDK on its own. The API in which it reaches our model is the probe's choice, and says nothing about it. */
+  hasNoModel?: true;
   invoke(task: Omit<Task, "model">): Invocation;
   /** What its version command prints. Without that, the version that it gives the server is used. */
   version(): Promise<string | undefined>;
@@ -83,7 +85,7 @@ function named(name: string, bin: string | undefined): BareClient {
   if (knownVersion) {
     const { command, args } = selfCommand();
     const invoke = (task: Task): Invocation => invokeAgent([...args, "probe", "--be-agent", name], task);
-    return { name, command, invoke, knownVersion };
+    return { name, command, invoke, knownVersion, hasNoModel: true };
   }
   const client = RUNNABLE_CLIENTS.find((each) => each.name === name);
   if (!client) {

@@ -29,6 +29,7 @@ export function heldToVendorRules(scenario: Scenario): Scenario {
   return {
     ...scenario,
     async run(probe) {
+      if (probe.hasNoModel) return scenario.run(probe);
       const requests: ModelRequest[] = [];
       const judgement = await scenario.run(watched(probe, (more) => requests.push(...more)));
       if (judgement.verdict !== "pass" && judgement.verdict !== "fail") return judgement;
