@@ -40,12 +40,13 @@ async function search(query: string, flags: SearchFlags): Promise<void> {
   }
   const settings = resolveSettings(flags);
   const { tools } = await searchableTools(settings);
-  const results = (await searchTools(tools, query, settings.topK)).map(({ tool: { definition }, score }) => ({
+  const { hits, weak } = await searchTools(tools, query, settings.topK);
+  const results = hits.map(({ tool: { definition }, score }) => ({
     name: definition.name,
     score: Number(score.toFixed(4)),
     description: hideKnownSecrets(definition.description ?? ""),
   }));
-  if (flags.json) return printJson({ query, tool_count: tools.length, results });
+  if (flags.json) return printJson({ query, tool_count: tools.length, results, ...(weak && { weak }) });
   if (results.length === 0) return print(`No match among ${plural(tools.length, "tool")}.`);
   const rows = results.map(({ name, score, description }): Cell[] => [
     { text: score.toFixed(3), right: true },
@@ -53,6 +54,7 @@ async function search(query: string, flags: SearchFlags): Promise<void> {
     oneLine(description),
   ]);
   print(table(["Score", "Tool", "Description"], rows));
+  if (weak) print("\nWeak matches: even the best is only loosely related to the query, so perhaps no tool does this.");
 }
 
 async function evaluate(path: string, flags: SearchFlags): Promise<void> {
@@ -62,7 +64,7 @@ async function evaluate(path: string, flags: SearchFlags): Promise<void> {
   const outcomes = [];
   for (const { query, relevant } of withListedNames(queries, searchable, path)) {
     showProgress(`Searching ${outcomes.length + 1} of ${queries.length}…`);
-    const hits = await searchTools(searchable.tools, query, DEPTH);
+    const { hits } = await searchTools(searchable.tools, query, DEPTH);
     outcomes.push({ query, relevant, found: hits.map(({ tool }) => tool.definition.name) });
   }
   showProgress();

@@ -65,7 +65,8 @@ export function describeEvent(event: LogEvent): Description {
     }
     case "search": {
       const found = event.results.map(({ name }) => name).join(", ") || "nothing";
-      return say("search", "good", `${JSON.stringify(clip(event.query, 80))} found ${found}`);
+      const doubt = event.weak && event.results.length > 0 ? "only weak matches: " : "";
+      return say("search", "good", `${JSON.stringify(clip(event.query, 80))} found ${doubt}${found}`);
     }
     case "list_changed":
       return say(

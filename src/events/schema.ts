@@ -63,7 +63,12 @@ export const eventFields = {
     /** The result only asks the client for input, as 2026-07-28 does it; a `resumed` call follows. */
     input_required: z.literal(true).optional(),
   }),
-  search: z.object({ query: z.string(), results: z.array(z.object({ name: z.string(), score: amount })) }),
+  search: z.object({
+    query: z.string(),
+    results: z.array(z.object({ name: z.string(), score: amount })),
+    /** True when the client was told that even the best hit is poor. */
+    weak: z.boolean().optional(),
+  }),
   list_changed: z.object({
     list: z.enum(["tools", "resources", "prompts"]),
     reason: z.string(),

@@ -82,7 +82,9 @@ async function missed(toolset: Toolset, name: string, searchToolName: string): P
   const tools = forModel(toolset.list());
   const spelt = nearMisses(name, positionsOf(tools).keys(), SUGGESTIONS);
   const near =
-    spelt.length > 0 ? spelt : (await searchTools(tools, shown, SUGGESTIONS)).map((hit) => hit.tool.definition.name);
+    spelt.length > 0
+      ? spelt
+      : (await searchTools(tools, shown, SUGGESTIONS)).hits.map((hit) => hit.tool.definition.name);
   const hint = near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : "";
   return new MissedToolError(`Unknown tool: ${shown}.${hint} Find tools with ${searchToolName}.`);
 }

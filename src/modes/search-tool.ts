@@ -9,7 +9,7 @@ import { keywordsOf } from "./keywords.ts";
 import { forModel } from "./marks.ts";
 import type { ModeOptions } from "./mode.ts";
 import { describeReach } from "./reach.ts";
-import { searchTools } from "./tool-index.ts";
+import { searchTools, type ToolRanking } from "./tool-index.ts";
 
 export interface SearchTool {
   /** The search tool's listing entry, with a description of the tools that it searches. */
@@ -29,6 +29,10 @@ const READ_ONLY = { readOnlyHint: true };
 
 /** How many characters of the keywords go into the instructions, which most clients put in every request. */
 const INSTRUCTED = 175;
+
+const ADVICE = "search again in other words, or tell the user that no tool seems to do this.";
+const WEAK_NOTE = `These tools are only loosely related to the query. If none of them does the task, ${ADVICE}`;
+const EMPTY_NOTE = `No tool matches the query. Either ${ADVICE}`;
 
 export interface SearchUse {
   /** Whether the mode leaves tools out of its listing. */
@@ -55,17 +59,17 @@ export function searchTool(options: ModeOptions, use: SearchUse = {}): SearchToo
     };
   }
 
-  async function search(tools: readonly Tool[], args: JsonObject, { emit }: CallContext): Promise<Tool[]> {
+  async function search(tools: readonly Tool[], args: JsonObject, { emit }: CallContext): Promise<ToolRanking> {
     checkArguments({ name, inputSchema }, args);
     const query = String(args.query);
     if (Buffer.byteLength(query) > LIMITS.queryBytes) {
       const message = `is longer than the limit of ${limitText(LIMITS.queryBytes)}`;
       throw new InvalidArgumentsError(name, [{ kind: "other", path: ["query"], message }]);
     }
-    const hits = await searchTools(forModel(tools), query, options.topK);
+    const { hits, weak } = await searchTools(forModel(tools), query, options.topK);
     const results = hits.map(({ tool, score }) => ({ name: tool.definition.name, score: Number(score.toFixed(4)) }));
-    emit("search", { query, results });
-    return hits.map(({ tool }) => tool);
+    emit("search", { query, results, ...(weak && { weak }) });
+    return { hits, weak };
   }
 
   const summary = perListing((all) => {
@@ -108,10 +112,15 @@ export function searchTool(options: ModeOptions, use: SearchUse = {}): SearchToo
       async call(called, args, context) {
         if (called !== name) return toolset.call(called, args, context);
         if (toolset.front) await toolset.front.started();
-        const hits = await search(toolset.list(), args, context);
+        const ranking = await search(toolset.list(), args, context);
+        const hits = ranking.hits.map(({ tool }) => tool);
         await onHits?.(hits);
         const unavailable = (!bareSearch && toolset.front?.absent()) || [];
-        return jsonResult({ tools: hits.map(asHit), ...(unavailable.length > 0 && { unavailable }) });
+        return jsonResult({
+          tools: hits.map(asHit),
+          ...(ranking.weak && { weak: true, note: hits.length > 0 ? WEAK_NOTE : EMPTY_NOTE }),
+          ...(unavailable.length > 0 && { unavailable }),
+        });
       },
     }),
   };

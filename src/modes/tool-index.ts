@@ -9,6 +9,13 @@ export interface ToolHit {
   score: number;
 }
 
+export interface ToolRanking {
+  /** Best first. */
+  hits: ToolHit[];
+  /** Even the best hit is poor, or there is none. */
+  weak: boolean;
+}
+
 /** In order, `details` weighs titles and tags, parameter names, enum values and parameter descriptions. */
 const WEIGHTS: FieldWeights = { name: 3, description: 1, details: [1, 0.5, 0.5, 0.3] };
 
@@ -16,15 +23,16 @@ const WEIGHTS: FieldWeights = { name: 3, description: 1, details: [1, 0.5, 0.5, 
 const NESTING = new Set(["items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "then", "else"]);
 const NESTING_BY_NAME = new Set(["properties", "patternProperties", "$defs", "definitions"]);
 
-const loadRanker = perListing(async (tools) => {
+/** The ranker of a listing, whose hits are positions in it. */
+export const loadRanker = perListing(async (tools) => {
   const { buildRanker } = await import("../search/ranker.ts");
   return buildRanker(searchDocuments(tools), WEIGHTS);
 });
 
 /** The best tools for a query, best first. A listing's index is built by its first search. */
-export async function searchTools(tools: readonly Tool[], query: string, topK: number): Promise<ToolHit[]> {
-  const rank = await loadRanker(tools);
-  return rank(query, topK).flatMap(({ at, score }) => (tools[at] ? { tool: tools[at], score } : []));
+export async function searchTools(tools: readonly Tool[], query: string, topK: number): Promise<ToolRanking> {
+  const { hits, weak } = (await loadRanker(tools)).rank(query, topK);
+  return { hits: hits.flatMap(({ at, score }) => (tools[at] ? { tool: tools[at], score } : [])), weak };
 }
 
 function* searchDocuments(tools: readonly Tool[]): Generator<SearchDocument> {

@@ -1,4 +1,5 @@
 import type { FieldWeights, Hit, SearchDocument } from "./document.ts";
+import { buildBm25, topHits } from "./keywords/bm25.ts";
 import { buildIndex } from "./keywords/inverted-index.ts";
 import { parseQuery } from "./query.ts";
 import { relevanceRanker } from "./relevance.ts";
@@ -6,8 +7,21 @@ import { readWordVectors } from "./vectors/word-vectors.ts";
 import table from "./vectors/word-vectors.txt" with { type: "text" };
 import { nameFinder, substringFinder } from "./verbatim.ts";
 
-/** Gives at most `most` hits, best first. */
-export type Ranker = (query: string, most: number) => Hit[];
+export interface Ranking {
+  /** Best first. */
+  hits: Hit[];
+  /** Even the best hit is poor, or there is none. How many hits were asked for does not change it. */
+  weak: boolean;
+}
+
+export interface Ranker {
+  /** At most `most` hits. */
+  rank(query: string, most: number): Ranking;
+  /** The documents that the query names, which lead any ranking. */
+  named(query: string): Hit[];
+  /** The best documents by BM25F alone, with its own scores, to be fused with another measure of meaning. */
+  byWords(query: string, most: number): Hit[];
+}
 
 /** Relevance scores run from 0 to 1, so these are at least as high. */
 const NAMED_SCORE = 2;
@@ -31,17 +45,30 @@ export function buildRanker(documents: Iterable<SearchDocument>, weights = NAME_
     }
   }
   const index = buildIndex(keepingHeads(), weights);
-  const named = nameFinder(heads);
+  const findNamed = nameFinder(heads);
   const inNames = substringFinder(heads.map(({ name }) => name));
   const inDescriptions = substringFinder(heads.map(({ description }) => description));
   const relevant = relevanceRanker(index, vectors);
+  const scoreAll = buildBm25(index);
 
-  return (text, most) => {
-    if (text.trim() === "") return [];
+  function named(text: string): Hit[] {
+    return text.trim() === "" ? [] : findNamed(text).map((at) => ({ at, score: NAMED_SCORE }));
+  }
+
+  function byWords(text: string, most: number): Hit[] {
+    const readings = parseQuery(text).words.flatMap(({ term: typed, filler, share }) => {
+      const term = index.vocabulary.numbers.get(typed);
+      return filler || term === undefined ? [] : { matches: [{ term, weight: share * index.rarity(term) }] };
+    });
+    return topHits(scoreAll(readings, 0), most);
+  }
+
+  function rank(text: string, most: number): Ranking {
+    if (text.trim() === "") return { hits: [], weak: true };
     const query = parseQuery(text);
     const holdsWord = query.words.some(({ term, filler }) => !filler && index.vocabulary.numbers.has(term));
     const hits = [
-      ...named(text).map((at) => ({ at, score: NAMED_SCORE })),
+      ...named(text),
       ...(holdsWord ? [] : [...inNames(text, most), ...inDescriptions(text, most)]).map((at) => ({
         at,
         score: SUBSTRING_SCORE,
@@ -49,6 +76,8 @@ export function buildRanker(documents: Iterable<SearchDocument>, weights = NAME_
       ...relevant(query, most),
     ];
     const seen = new Set<number>();
-    return hits.filter(({ at }) => !seen.has(at) && seen.add(at)).slice(0, most);
-  };
+    return { hits: hits.filter(({ at }) => !seen.has(at) && seen.add(at)).slice(0, most), weak: hits.length === 0 };
+  }
+
+  return { rank, named, byWords };
 }

@@ -11,7 +11,7 @@ const tool = (name, description, inputSchema = { type: "object" }) => ({
   definition: { name, description, inputSchema },
 });
 const find = async (tools, query, most = 5) =>
-  (await searchTools(tools, query, most)).map((hit) => hit.tool.definition.name);
+  (await searchTools(tools, query, most)).hits.map((hit) => hit.tool.definition.name);
 
 describe("the built-in tools", () => {
   test.each([
@@ -82,7 +82,7 @@ describe("an exact name", () => {
 
   test("is found in its natural form behind a gateway prefix", async () => {
     const tools = [tool("orders___get_order_order", "Get orders."), tool("orders___get_order")];
-    expect((await searchTools(tools, "orders_get_order", 1))[0]).toEqual({ tool: tools[1], score: 2 });
+    expect((await searchTools(tools, "orders_get_order", 1)).hits[0]).toEqual({ tool: tools[1], score: 2 });
   });
 });
 
@@ -154,7 +154,7 @@ describe("properties", () => {
     "hits are distinct, in order, and the start of any longer answer",
     async () => {
       const property = fc.asyncProperty(phrase, fc.integer({ min: 1, max: 300 }), async (words, most) => {
-        const all = await searchTools(LARGE, words.join(" "), 400);
+        const { hits: all } = await searchTools(LARGE, words.join(" "), 400);
         const scores = all.map(({ score }) => score);
         expect(scores.every((score, at) => score > 0 && score <= (scores[at - 1] ?? 2))).toBe(true);
         expect(new Set(all.map((hit) => hit.tool)).size).toBe(all.length);

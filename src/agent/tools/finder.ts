@@ -50,7 +50,8 @@ export async function findServers(settings: AgentSettings, task: string, signal:
   const trusted = await loadTrusted(settings);
   const { servers } = trusted;
   const { buildRanker } = await import("../../search/ranker.ts");
-  const best = buildRanker(servers.map(searchDocument))(task, SHORTLIST).flatMap(({ at }) => servers[at] ?? []);
+  const { hits } = buildRanker(servers.map(searchDocument)).rank(task, SHORTLIST);
+  const best = hits.flatMap(({ at }) => servers[at] ?? []);
   const ranked = (fallbackReason?: string): Found => ({
     servers: best.slice(0, RANKED).map((server) => ({
       name: server.name,

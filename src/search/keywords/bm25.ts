@@ -6,7 +6,7 @@ import type { Entries, InvertedIndex } from "./inverted-index.ts";
  * Gives every document's BM25F score. A query word counts once in a document, by its best match there.
  * The next call with the same `slot` reuses the array, since allocating one each time causes garbage-collection pauses.
  */
-export type Bm25 = (readings: readonly Reading[], slot: number) => Float32Array;
+export type Bm25 = (readings: readonly Pick<Reading, "matches">[], slot: number) => Float32Array;
 
 export function buildBm25(index: InvertedIndex): Bm25 {
   const slots: Float32Array[] = [];
