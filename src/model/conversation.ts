@@ -22,8 +22,14 @@ export interface Played<T> {
 
 const DONE: Reply = { text: "Done." };
 
-/** Adapts `play`, which is written as a sequence of tool calls, to a handler that answers one API request at a time. */
-export function converse<T>(play: (conversation: Conversation) => Promise<T>): Played<T> {
+/**
+ * Adapts `play`, which is written as a sequence of tool calls, to a handler that answers one API request at a time.
+ * A client that asks again after the final reply gets the `finishing` call, if there is one for it.
+ */
+export function converse<T>(
+  play: (conversation: Conversation) => Promise<T>,
+  finishing?: (request: ModelRequest) => Call | undefined,
+): Played<T> {
   const over = pending();
   let outcome: Promise<{ value: T; first: ModelRequest }> | undefined;
   let latest: ModelRequest | undefined;
@@ -31,6 +37,7 @@ export function converse<T>(play: (conversation: Conversation) => Promise<T>): P
   let reply = pending<Reply>();
   let awaited: ((result: SeenResult | undefined) => void) | undefined;
   let ended = false;
+  let isOver = false;
 
   function sendAll(calls: readonly Call[]): Promise<SeenResult | undefined> {
     if (ended) return Promise.resolve(undefined);
@@ -46,10 +53,16 @@ export function converse<T>(play: (conversation: Conversation) => Promise<T>): P
       (value) => ({ value, first }),
     );
     const finish = (): void => {
+      isOver = true;
       reply.resolve(DONE);
       over.resolve();
     };
     outcome.then(finish, finish);
+  }
+
+  function afterEnd(request: ModelRequest): Reply {
+    const call = isOver && finishing?.(request);
+    return call ? { calls: [call] } : DONE;
   }
 
   return {
@@ -62,7 +75,7 @@ export function converse<T>(play: (conversation: Conversation) => Promise<T>): P
       }
       if (!latest) open(request);
       else if (request.turn > latest.turn || request.results.length > latest.results.length) {
-        if (!awaited) return DONE;
+        if (!awaited) return afterEnd(request);
         const isNew =
           request.results.length !== latest.results.length || request.results.at(-1)?.id !== latest.results.at(-1)?.id;
         latest = request;

@@ -72,6 +72,10 @@ test("a client that gives no result for an unknown tool is not sent that call fo
   expect(results.footprint.measured.search).toMatchObject({ last_tool_found: true, last_tool_called: false });
 });
 
+test("an agent that ends only on a call to its finishing tool is given that call", async () => {
+  expect(await outcomes("submits", "orphan")).toEqual(["orphan pass: The server is ended"]);
+});
+
 test("a client that reconnects finds an added tool over HTTP too", async () => {
   expect(await outcomes("reconnects", "list_changed", "--transport", "http")).toEqual([
     "list_changed pass: The new tool was called in the same turn",

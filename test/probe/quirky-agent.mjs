@@ -330,8 +330,13 @@ for (let tools = []; turn++ < limit("steps"); ) {
     if (has("defers") && !ownSearch) messages.push({ role: "user", content: announce(tools) });
   }
   const offered = has("defers") ? FINDERS : tools;
-  const message = await askModel(messages, [...offered, ...fetchers].map(declare));
-  if (!message.tool_calls) break;
+  const finishers = has("submits") ? [takes("submit_and_exit")] : [];
+  const message = await askModel(messages, [...offered, ...fetchers, ...finishers].map(declare));
+  if (has("submits") && !message.tool_calls) {
+    messages.push(message, { role: "user", content: "Submit your answer." });
+    continue;
+  }
+  if (!message.tool_calls || message.tool_calls[0].function.name === "submit_and_exit") break;
   if (has("loops") && message.tool_calls[0].function.name === quirks.get("loops")) continue;
   messages.push(message);
   messages.push(...(await carryOutAll(message.tool_calls, tools)));

@@ -15,6 +15,7 @@ import { messageOf } from "../../system/user-error.ts";
 import { TOKENS } from "./canary.ts";
 import type { ClientUnderTest } from "./client-under-test.ts";
 import { collectEvidence, type Evidence } from "./evidence.ts";
+import { finishingCall } from "./finishing-call.ts";
 import { clientLines, lastWords } from "./last-words.ts";
 import { makePlayer, type Player, SERVER_KEY } from "./player.ts";
 import { signIn } from "./sign-in.ts";
@@ -161,7 +162,7 @@ async function attempt<T>(
     first = conversation.first;
     const serveFromNowOn: TestServer["serveFromNowOn"] = async (config) => testServers[0]?.serveFromNowOn(config);
     return play(makePlayer(noted(conversation)), { ...serverLog, serveFromNowOn }, logs);
-  });
+  }, finishingCall);
 
   defer(() => removeHome(home));
   const requests: ModelRequest[] = [];

@@ -1,19 +1,16 @@
 /** Calls each tool that the model was shown, to find those whose calls never reach their server. */
-import { generateSample } from "../../mock/answering/sample.ts";
 import type { ModelTool } from "../../model/types.ts";
-import { isObject, type JsonObject } from "../../system/json.ts";
 import { clip } from "../../system/words.ts";
 import type { ListedTool } from "../../toolset/listed-server.ts";
 import type { Difference } from "../../toolset/treatment.ts";
-import { schemaIssues } from "../../toolset/validate.ts";
 import { NOTHING_SEEN, type Player } from "../harness/player.ts";
+import { sampleArguments } from "../harness/sample-arguments.ts";
 import { eventsNamed, type ServerLog } from "../harness/test-server.ts";
 
 /** `unknown`: no call arrived, but we found no arguments that fit the tool's schema, or the client had already left. */
 export type Uncalled = Map<ListedTool, Difference | "unknown">;
 
 const CALLS_AT_ONCE = 100;
-const samples = new WeakMap<JsonObject, JsonObject | undefined>();
 
 /** `isInDoubt`: the client fell silent after many calls at once, so any of them may be to blame. Try `oneByOne`. */
 export async function tryCalls(
@@ -22,7 +19,11 @@ export async function tryCalls(
   shown: ReadonlyMap<ListedTool, ModelTool>,
   oneByOne: boolean,
 ): Promise<{ uncalled: Uncalled; isInDoubt: boolean }> {
-  const calls = [...shown].map(([listed, tool]) => ({ listed, tool, args: sampleOf(listed.definition.inputSchema) }));
+  const calls = [...shown].map(([listed, tool]) => ({
+    listed,
+    tool,
+    args: sampleArguments(listed.definition.inputSchema),
+  }));
   for (let from = 0; !oneByOne && from < calls.length; from += CALLS_AT_ONCE)
     await model.callAll(calls.slice(from, from + CALLS_AT_ONCE));
 
@@ -39,7 +40,7 @@ export async function tryCalls(
   let isSilent = false;
   for (const { listed, tool, args } of calls) {
     if (hasArrived(listed)) continue;
-    const seen = await model.call(tool, args ?? sampleOf(tool.schema));
+    const seen = await model.call(tool, args ?? sampleArguments(tool.schema));
     const mayHaveLeft = isSilent && seen === NOTHING_SEEN;
     isSilent = seen === NOTHING_SEEN;
     if (isSilent && !oneByOne) return { uncalled, isInDoubt: true };
@@ -58,13 +59,4 @@ function uncallable(said: string | undefined): Difference {
       : `the client said: ${clip(said.replace(/\s+/g, " ").trim(), 300)}`;
   const message = `a call with valid arguments never reached the server; ${words}`;
   return { change: "uncallable", rule: "call-never-arrives", path: "", message };
-}
-
-function sampleOf(schema: unknown): JsonObject | undefined {
-  if (!isObject(schema)) return {};
-  if (!samples.has(schema)) {
-    const data = schemaIssues(schema, {}).length === 0 ? {} : generateSample(schema, "call")?.data;
-    samples.set(schema, isObject(data) ? data : undefined);
-  }
-  return samples.get(schema);
 }

@@ -65,7 +65,7 @@ const orphan: Scenario = {
       for (const pid of left) process.kill(pid, "SIGKILL");
     }
     await plainCall(probe, { wrapper: LINGERING_WRAPPER, afterExit });
-    if (!left) throw new Error("The client never started the server, or did not exit by itself.");
+    if (!left) return cannotJudge("the client does not exit by itself once the model has answered");
     return judged(left.length === 0, "The server is ended", "The server is left running", {
       left_running: left.length,
     });
