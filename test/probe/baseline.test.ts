@@ -162,3 +162,27 @@ describe("--fail-on", () => {
     });
   });
 });
+
+describe("the bytes of a footprint", () => {
+  const sizes = { full: [900, 900], gateway: [1000, 1000], dispatch: [80, 80] };
+  const footprint = (modes) => ({
+    scenario: "footprint",
+    verdict: "info",
+    measured: Object.fromEntries(
+      Object.entries(modes).map(([mode, [listing_bytes, prompt_bytes]]) => [mode, { listing_bytes, prompt_bytes }]),
+    ),
+  });
+
+  test.each([
+    ["are no change when our own tools grew", { gateway: [1030, 994], dispatch: [120, 100] }, []],
+    ["are one when the client adds more", { dispatch: [80, 95] }, ["dispatch.prompt_bytes"]],
+    [
+      "are one when the tools under test grew",
+      { full: [950, 900], gateway: [1050, 1000] },
+      ["full.listing_bytes", "gateway.listing_bytes"],
+    ],
+  ])("%s", (_, now, changed) => {
+    const seen = shifts(footprint(sizes), footprint({ ...sizes, ...now }));
+    expect(seen.map((text) => /\w+\.\w+/.exec(text)[0])).toEqual(changed);
+  });
+});

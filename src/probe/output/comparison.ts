@@ -57,13 +57,28 @@ function resultShifts(old: Result, result: Result, isToldByTool: boolean): Shift
   const [was, now] = scenario === OWN_TOOLS ? [fatesIn(old.measured), fatesIn(measured)] : [];
   if (was && now)
     return [...turned, ...serverShifts(serversIn(old.measured), serversIn(measured)), ...toolShifts(was, now)];
+  const changes = measuredChanges(old.measured, measured);
   return [
     ...turned,
-    ...measuredChanges(old.measured, measured).map((change) => ({
+    ...(scenario === "footprint" ? withoutOurWording(changes, old.measured, measured) : changes).map((change) => ({
       text: describeChange(change),
       isWorse: !isToldByTool && MORE_IS_BETTER.test(change.path) && Number(change.to) < Number(change.from),
     })),
   ];
+}
+
+/**
+ * A release may reword our own search tools, which moves the bytes of each mode that lists them and says nothing of the
+ * client. `gateway` lists the tools under test too, so only `full` can show that they are not what moved.
+ */
+function withoutOurWording(changes: JsonChange[], before: JsonObject, after: JsonObject): JsonChange[] {
+  const hasMoved = (mode: string): boolean => changes.some(({ path }) => path === `${mode}.listing_bytes`);
+  const areSameTools = "full" in before && "full" in after && !hasMoved("full");
+  return changes.filter(({ path }) => {
+    const [mode = "", field = ""] = path.split(".");
+    const isOurs = mode === "gateway" ? areSameTools : mode !== "full";
+    return !(isOurs && field.endsWith("_bytes") && hasMoved(mode));
+  });
 }
 
 /** Ignores fields that a later release added, modes that this run left out, and timings within 3 s of each other. */
