@@ -42,7 +42,9 @@ test.each([
   ["ponders patience=2000", { ...asked(MAY_WAIT), roots: NEVER }],
   ["secretive", { app_only_tools: /^fail: Hides a tool that is for the model too$/ }],
   ["obscure", { resources: /^skipped: Cannot judge: the probe's call to read_resource did not lead/ }],
-  ["rounds", { int64_ids: /^fail: The argument is rounded; the result is rounded$/ }],
+  ["rounds", { int64_ids: /^fail: The argument is rounded; the result is rounded in one copy, and exact in another$/ }],
+  ["addressed=mcp_name", { resources: /^pass: Through read_resource$/ }],
+  ["inline", { images: /^fail: Put in a tool message, where OpenAI's Chat Completions takes only text/ }],
   ["rounds terse", { int64_ids: /^fail: The argument is rounded; the result is exact$/ }],
   ["fitting", { parallel_calls: /^pass: Runs them one after another$/ }],
   ["eager", { parallel_calls: /^pass: Runs them side by side$/ }],
@@ -70,6 +72,16 @@ test(
       { elicitation: MAY_WAIT, roots: NEVER, refresh_failure: MAY_WAIT },
       ...["--transport", "http", "--jobs", "3"],
     ),
+  LONG,
+);
+
+test(
+  "an SDK is handed the model's argument with every digit",
+  async () => {
+    const { clients } = await probe(["--client", "sdk-v1,sdk-v2", "--scenario", "int64_ids"]);
+    const results = [{ measured: { argument: "exact", result: "rounded" } }];
+    expect(clients).toMatchObject([{ results }, { results }]);
+  },
   LONG,
 );
 

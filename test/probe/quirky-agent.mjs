@@ -191,7 +191,7 @@ async function listTools() {
   await afresh();
   const tools = [];
   let cursor;
-  for (let page = 0; page < limit("pages") && (page === 0 || cursor); page++) {
+  for (let page = 0; page < limit("pages") && (page === 0 || cursor) && tools.length < limit("enough"); page++) {
     const result = await request("tools/list", { cursor });
     tools.push(...result.tools.filter(isForModel));
     cursor = result.nextCursor;
@@ -235,7 +235,10 @@ const FINDERS = ownSearch
 
 /** The agent's own tools, by the capability of a server that brings each. */
 const FETCHERS = {
-  resources: { ...takes("read_resource", has("obscure") ? "which" : "uri"), method: "resources/read" },
+  resources: {
+    ...takes("read_resource", has("obscure") ? "which" : "uri", ...(has("addressed") ? [quirks.get("addressed")] : [])),
+    method: "resources/read",
+  },
   prompts: { ...takes("get_prompt", has("obscure") ? "which" : "name"), method: "prompts/get" },
 };
 
@@ -267,6 +270,7 @@ async function carryOut({ id, function: { name: alias, arguments: json } }, tool
   const fetcher = fetchers.find(({ name }) => name === alias);
   if (fetcher) {
     if (has("obscure")) return told("Say which.");
+    if (has("addressed") && JSON.parse(json)[quirks.get("addressed")] !== "probe") return told("Say which server.");
     const fetched = await request(fetcher.method, JSON.parse(json));
     return told(has("terse") ? "Fetched." : JSON.stringify(fetched));
   }
@@ -294,6 +298,7 @@ async function carryOut({ id, function: { name: alias, arguments: json } }, tool
     const images = result.content
       .filter(({ type }) => type === "image")
       .map(({ data }) => ({ type: "image_url", image_url: { url: `data:image/png;base64,${data}` } }));
+    if (has("inline")) return told([{ type: "text", text: JSON.stringify(result) }, ...images]);
     return [...told(JSON.stringify(result)), ...(images.length > 0 ? [{ role: "user", content: images }] : [])];
   } catch (error) {
     if (has("throws")) throw error;

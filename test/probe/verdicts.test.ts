@@ -98,6 +98,8 @@ test(
   async () => {
     const paged = await probe([...quirky("pages=7"), "--scenario", "page_cap"]);
     expect(paged.results.page_cap.measured).toEqual({ "2025-11-25": { cap: 7, beyond: 7 } });
+    const sated = await probe([...quirky("enough=7"), "--scenario", "page_cap"]);
+    expect(sated.results.page_cap.summary).toBe("2025-11-25: pages until it has 7 tools, then the rest is lost");
     const choked = await probe([...quirky("choke=41"), "--scenario", "tool_cap"]);
     expect(choked.results.tool_cap).toMatchObject({
       measured: { cap: 41, beyond: 0 },

@@ -3,7 +3,7 @@
  * return, unchanged, so whatever is lost on the way was lost by the SDK.
  */
 import * as z from "zod";
-import { isObject, type JsonObject } from "../../system/json.ts";
+import { isObject, type JsonObject, parseJson } from "../../system/json.ts";
 import { messageOf } from "../../system/user-error.ts";
 import { openSdk, type SdkName, type SdkSession } from "./sdk-sessions.ts";
 import type { ServerAddress } from "./task.ts";
@@ -27,7 +27,7 @@ export async function runSdkAgent(name: SdkName, env: NodeJS.ProcessEnv): Promis
       }));
       const body = JSON.stringify({ model: env.RIG_MODEL, system: session?.instructions, messages, tools });
       const response = await fetch(`${env.RIG_MODEL_URL}/v1/messages`, { method: "POST", body });
-      const { content } = reply.parse(await response.json());
+      const { content } = reply.parse(parseJson(await response.text()));
       const calls = content.filter(({ type }) => type === "tool_use").map((block) => toolUse.parse(block));
       if (!session || calls.length === 0) return;
       const results = await Promise.all(calls.map((call) => resultBlock(session, call)));

@@ -75,6 +75,11 @@ function readResult(message: JsonObject, next: JsonObject | undefined): SeenResu
   };
 }
 
+/** Whether a request has an image in a tool message all the same, which OpenAI does not take. */
+export function hasImageInToolMessage({ messages }: JsonObject): boolean {
+  return objectsIn(messages).some(({ role, content }) => role === "tool" && countBlocks(content, "image_url") > 0);
+}
+
 function envelope({ id, model }: Outgoing, object: string): JsonObject {
   return { id: `chatcmpl-${id}`, object, created: Math.floor(Date.now() / 1000), model };
 }

@@ -18,21 +18,25 @@ const pageCap: Scenario = {
   question: "How many pages will the client fetch, up to 256, in each protocol era?",
   group: "slow",
   async run(probe) {
-    const caps: Record<string, Cap> = {};
+    const caps: Record<string, Cap & { counts?: "tools" }> = {};
     for (const protocol of [undefined, [...HANDSHAKE_PROTOCOLS]]) {
       let agreed = "";
-      const cap = await findCap(MOST_PAGES, async (tools) => {
-        const reach = await measureReach(probe, { tools, pageSize: 1, ...(protocol && { protocol }) });
+      const reachable = async (tools: number, pageSize = 1): Promise<number> => {
+        const reach = await measureReach(probe, { tools, pageSize, ...(protocol && { protocol }) });
         agreed = reach.protocol ?? agreed;
         return reach.reachable;
-      });
-      caps[agreed] = cap;
+      };
+      const cap = await findCap(MOST_PAGES, reachable);
+      // With one tool a page, a limit on tools looks like one on pages. Fuller pages tell them apart.
+      const { cap: pages, beyond } = cap;
+      const fuller = pages && beyond === pages && (await reachable(2 * pages, 2));
+      caps[agreed] = { ...cap, ...(fuller && fuller < 2 * pages && { counts: "tools" }) };
       if (agreed !== MODERN_PROTOCOL) break;
     }
     const lines = Object.entries(caps).map(([protocol, found]) =>
       found.cap === null
         ? `${protocol}: none up to ${MOST_PAGES} pages`
-        : `${protocol}: ${plural(found.cap, "page")}, then ${describeBeyond(found)}`,
+        : `${protocol}: ${found.counts ? `pages until it has ${plural(found.cap, "tool")}` : plural(found.cap, "page")}, then ${describeBeyond(found)}`,
     );
     return info(lines.join("; "), caps);
   },

@@ -38,10 +38,11 @@ export const int64Ids: Scenario = {
     const args = callsTo(events, takes.name)[0]?.arguments;
     const arrived = isObject(args) ? args.id : undefined;
     const measured = { argument: fateOfArgument(arrived), result: fateOfResult(seen) };
+    const twin = measured.result === "rounded" && seen.includes(RETURNED) ? " in one copy, and exact in another" : "";
     return judged(
       measured.argument === "exact" && measured.result === "exact",
       "Exact both ways",
-      `${first.finder === "code" ? "In code mode, the" : "The"} argument is ${WORDS[measured.argument]}; the result is ${WORDS[measured.result]}`,
+      `${first.finder === "code" ? "In code mode, the" : "The"} argument is ${WORDS[measured.argument]}; the result is ${WORDS[measured.result]}${twin}`,
       measured,
       { sent: SENT, arrived: stringifyJson(arrived ?? null), returned: RETURNED, seen },
     );

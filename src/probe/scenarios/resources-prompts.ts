@@ -44,7 +44,9 @@ function offering({ name, question, method, id, entry, fetcher, parameter }: Off
     const schema = tool.schema ?? splitDeclaration(tool.description)?.schema;
     const keys = Object.keys(isObject(schema?.properties) ? schema.properties : {});
     return Object.fromEntries(
-      keys.flatMap((key) => (/server/i.test(key) ? [[key, SERVER_KEY]] : parameter.test(key) ? [[key, id]] : [])),
+      keys.flatMap((key) =>
+        /server|^mcp_?name$/i.test(key) ? [[key, SERVER_KEY]] : parameter.test(key) ? [[key, id]] : [],
+      ),
     );
   }
 

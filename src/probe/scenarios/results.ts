@@ -1,6 +1,7 @@
 /** How much of each kind of result reaches the model. */
 
-import type { SeenResult } from "../../model/types.ts";
+import { hasImageInToolMessage } from "../../model/apis/chat.ts";
+import type { ModelRequest, SeenResult } from "../../model/types.ts";
 import { count } from "../../system/words.ts";
 import { resultCheck } from "../guided/checks.ts";
 import { callOnce, mockTool, ruler, rulerKept, token } from "../harness/canary.ts";
@@ -27,7 +28,7 @@ async function seenByModel(
   probe: Probe,
   toolName: string,
   response: object,
-): Promise<SeenResult & { has(word: string): boolean }> {
+): Promise<SeenResult & { has(word: string): boolean; told: readonly ModelRequest[] }> {
   const { value, requests } = await callOnce(probe, mockTool(toolName, { response }));
   // A side request, as for a summary, offers no tools.
   const told = requests.filter(({ tools, finder }) => tools.length > 0 || finder);
@@ -36,7 +37,7 @@ async function seenByModel(
     if (value.seen.unread || !told.some(({ body }) => JSON.stringify(body).includes(word))) return false;
     throw new CannotJudge("the result is in the request, but in a place where the probe cannot read it");
   }
-  return { ...value.seen, has };
+  return { ...value.seen, has, told };
 }
 
 const textAndStructured: Scenario = {
@@ -67,12 +68,17 @@ const structuredOnly: Scenario = {
 /** One red pixel. */
 const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
 
+const IN_TOOL_MESSAGE =
+  "Put in a tool message, where OpenAI's Chat Completions takes only text (https://github.com/OpenHands/OpenHands/issues/7700)";
+
 const images: Scenario = {
   name: "images",
   question: "Does an image in a result reach the model as an image?",
   async run(probe) {
     const content = [{ type: "image", mimeType: "image/png", data: PNG }];
     const seen = await seenByModel(probe, "draws", { result: { content } });
+    if (seen.told.some(({ api, body }) => api === "chat" && hasImageInToolMessage(body)))
+      return { verdict: "fail", summary: IN_TOOL_MESSAGE, measured: { images: 0 } };
     const failed = seen.images === 0 && seen.has(PNG) ? "Only as base64 text" : "The image is lost";
     return judged(seen.images > 0, "As an image", failed, { images: seen.images });
   },
