@@ -26,8 +26,10 @@ try {
   const runner = new InMemoryRunner({ agent: new LlmAgent({ name: "assistant", model, tools: toolsets }) });
   const newMessage = { role: "user", parts: [{ text: prompt }] };
   for await (const event of runner.runEphemeral({ userId: "user", newMessage })) {
-    if (event.errorMessage) throw new Error(event.errorMessage);
-    if (isFinalResponse(event)) console.log(stringifyContent(event));
+    // ADK reports an error as an event, and may go on after it.
+    if (event.errorMessage) console.error(`Error: ${event.errorMessage}`);
+    else if (isFinalResponse(event)) console.log(stringifyContent(event));
+    process.exitCode = event.errorMessage ? 1 : 0;
   }
 } finally {
   await Promise.all(toolsets.map((toolset) => toolset.close()));

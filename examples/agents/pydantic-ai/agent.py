@@ -1,5 +1,6 @@
 """python agent.py MCP_CONFIG MODEL PROMPT"""
 
+import asyncio
 import json
 import sys
 from pathlib import Path
@@ -14,7 +15,12 @@ def toolset(name, server):
     return MCPToolset(transport, id=name, **server.get("options", {})).prefixed(name)
 
 
-config, model, prompt = sys.argv[1:]
-servers = json.loads(Path(config).read_bytes())["mcpServers"]
-agent = Agent(f"openai-responses:{model}", toolsets=[toolset(name, server) for name, server in servers.items()])
-print(agent.run_sync(prompt).output)
+async def main(config, model, prompt):
+    servers = json.loads(Path(config).read_bytes())["mcpServers"]
+    toolsets = [toolset(name, server) for name, server in servers.items()]
+    async with Agent(f"openai-responses:{model}", toolsets=toolsets) as agent:
+        print((await agent.run(prompt)).output)
+
+
+# Not run_sync(), which leaves the event loop open, and a stdio server with it.
+asyncio.run(main(*sys.argv[1:]))
