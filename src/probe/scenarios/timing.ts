@@ -31,6 +31,8 @@ const timeout: Scenario = {
 
 const CLIENT_LIMIT_MS = 10_000;
 const OVERDUE_REPLY_MS = 30_000;
+/** A launcher passes the limit on only where the client has a setting for it. */
+const NO_LIMIT = "The call ran its full 30 s: the client was given no time limit, or did not keep it";
 
 const cancellation: Scenario = {
   name: "cancellation",
@@ -56,7 +58,7 @@ const cancellation: Scenario = {
       return { cancelled, isTold: isCancelled(await serverLog.events()) };
     });
     if (callsTo(events, tool.name).length === 0) throw new Error("The call never reached the server.");
-    if (!value) return unjudged("skipped", "The client did not keep the time limit that it was given");
+    if (!value) return unjudged("skipped", NO_LIMIT);
     const { cancelled, isTold } = value;
     const passed = isTold ? "The server is told" : "The server is ended";
     return judged(cancelled, passed, "The server is not told, and works on", { cancelled });
