@@ -6,12 +6,12 @@ import { type ClientResults, probeClient } from "../probe/run-scenarios.ts";
 import { chooseScenarios, SCENARIOS } from "../probe/scenarios.ts";
 import { type Flags, readSettings, resolveSettings } from "../rig/settings.ts";
 import { pending } from "../system/pending.ts";
-import type { Environment } from "../system/process/environment.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { print, printJson, showProgress } from "../system/terminal/print.ts";
 import { table } from "../system/terminal/table.ts";
 import { UserError } from "../system/user-error.ts";
 import { handshakeProtocols } from "../toolset/protocols.ts";
+import { variablesIn } from "./options/parsers.ts";
 import { ownSource } from "./own-servers.ts";
 import { type OutputFlags, prepareOutput } from "./probe-output.ts";
 
@@ -152,14 +152,4 @@ async function probeGuided(flags: ProbeFlags, enough: Promise<void>): Promise<Cl
   const { guide } = await import("../probe/guided/guide.ts");
   const target = configTarget({ client: client[0], clientConfig });
   return guide({ target, scenarios: scenario, deadlineMs: timeout * 1000, enough });
-}
-
-function variablesIn(assignments: readonly string[]): Environment {
-  return Object.fromEntries(
-    assignments.map((text) => {
-      const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-      if (name === undefined) throw new UserError(`--env is ${JSON.stringify(text)}. Use NAME=VALUE.`);
-      return [name, value ?? ""];
-    }),
-  );
 }

@@ -1,19 +1,13 @@
-import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { type Command, Option } from "commander";
 import { runSdkAgent } from "../clients/launch/sdk-agent.ts";
 import type { SdkName } from "../clients/launch/sdk-sessions.ts";
 import { CLIENT_NAMES } from "../probe/harness/client-under-test.ts";
 import { addOwnServerOptions } from "./options/own-servers.ts";
-import { repeated, wholeNumber } from "./options/parsers.ts";
+import { listed, namesOrFile, repeated, wholeNumber } from "./options/parsers.ts";
 import { addProbeOutputOptions } from "./options/probe-output.ts";
 import { addServingOptions } from "./options/serving.ts";
 import type { ProbeFlags } from "./probe-run.ts";
-
-const listed = (value: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...value.split(",").map((name) => name.trim()),
-];
 
 export function defineProbe(command: Command): void {
   command
@@ -21,7 +15,7 @@ export function defineProbe(command: Command): void {
     .option(
       "--client <names>",
       `${CLIENT_NAMES.join(", ")}, or a JSON or YAML file that describes one (default: each one found)`,
-      (value, earlier: string[] = []) => (existsSync(value) ? [...earlier, value] : listed(value, earlier)),
+      namesOrFile,
     )
     .option("--bin <path>", "the executable of the one client named")
     .option("--model <name>", "the model name to give the client; it can change how tools are offered")

@@ -40,6 +40,7 @@ export const claudeCode: Client = {
   rules: claudeCodeRules,
   launch: {
     program: "claude",
+    searchNeeds: "with its default model and --env ENABLE_TOOL_SEARCH=true",
     invoke(task) {
       const { home, modelUrl, model, prompt, toolTimeoutMs } = task;
       const mcpServers = mapServers(task, (server) => ("url" in server ? { type: "http", ...server } : server));

@@ -39,6 +39,7 @@ export const codex: Client = {
   rules: codexRules,
   launch: {
     program: "codex",
+    searchNeeds: "with --model gpt-5.5",
     invoke({ home, modelUrl, model, prompt, servers, toolTimeoutMs }) {
       const config = [
         keys({ model, model_provider: "scripted", check_for_update_on_startup: false, approval_policy: "never" }),

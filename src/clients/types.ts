@@ -48,6 +48,8 @@ export interface LaunchFacts {
   invoke(task: Task): Invocation;
   /** Unrelated programs have that name too, so finding one on the PATH is no reason to run it. */
   onlyIfNamed?: true;
+  /** When it has a tool search of its own. Completes "It has one …". */
+  searchNeeds?: string;
 }
 
 /** The system that a client runs on. */

@@ -49,7 +49,7 @@ function announced(text: string): { held: Set<string>; gone: Set<string> } {
   return { held, gone };
 }
 
-function definitionsIn(text: string): ModelTool[] {
+export function definitionsIn(text: string): ModelTool[] {
   return [...text.matchAll(/^<function>([^\n]*)<\/function>$/gm)].flatMap(([, json = ""]) => {
     try {
       const tool: unknown = JSON.parse(json);

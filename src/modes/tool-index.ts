@@ -39,7 +39,7 @@ function* searchDocuments(tools: readonly Tool[]): Generator<SearchDocument> {
   for (const tool of tools) yield toSearchDocument(tool);
 }
 
-function toSearchDocument({ definition, shortName, target, origin, longName, tags = [] }: Tool): SearchDocument {
+export function toSearchDocument({ definition, shortName, target, origin, longName, tags = [] }: Tool): SearchDocument {
   const { description, title, annotations, inputSchema } = definition;
   // A shortened name has lost words.
   const name = origin && longName ? target + SEPARATOR + origin.name : definition.name;

@@ -56,17 +56,18 @@ describe("--eval", () => {
 
   test("scores all lines, the even ones and the odd ones", async () => {
     expect(await json("--eval", labelled(HIT, MISS, HIT), "--misses")).toEqual({
-      ...{ queries: 3, "hit@1": 66.7, "hit@5": 66.7, "ndcg@5": 66.7, tool_count: 108 },
+      ...{ search: "mcp-rig", queries: 3, "hit@1": 66.7, "hit@5": 66.7, "ndcg@5": 66.7, tool_count: 108 },
       even: { queries: 1, "hit@1": 0, "hit@5": 0, "ndcg@5": 0 },
       odd: { queries: 2, "hit@1": 100, "hit@5": 100, "ndcg@5": 100 },
-      misses: [{ ...MISS, found: [] }],
+      misses: [{ ...MISS, found: [], lacks: { users_get_user: ["zzzzqqqq"] } }],
+      ranks: [HIT, MISS, HIT].map(({ query }) => ({ query, rank: query === HIT.query ? 1 : null })),
     });
   });
 
   test("prints a table, and the misses when asked", async () => {
     const { stdout } = await rig(["search", "--eval", labelled(HIT, MISS), "--misses"]);
     expect(stdout).toMatch(/^all +2 +50\.0 +50\.0 +50\.0$/m);
-    expect(stdout).toMatch(/^zzzzqqqq +users_get_user +-$/m);
+    expect(stdout).toContain("Missed  zzzzqqqq\nFound   nothing\nWanted  users_get_user, which lacks: zzzzqqqq");
   });
 
   test("finds the built-in tools by everyday wording", async () => {

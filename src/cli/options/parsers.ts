@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import type { Environment } from "../../system/process/environment.ts";
 import { UserError } from "../../system/user-error.ts";
 import { count } from "../../system/words.ts";
 
@@ -11,4 +13,25 @@ export function wholeNumber(flag: string, least: number, most: number): (text: s
     if (value >= least && value <= most) return value;
     throw new UserError(`${flag} is ${JSON.stringify(text)}. Use a whole number from ${least} to ${count(most)}.`);
   };
+}
+
+/** Collects names parted by commas. */
+export const listed = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(",").map((name) => name.trim()),
+];
+
+/** The same, but the path of a file may hold a comma. */
+export const namesOrFile = (value: string, earlier: string[] = []): string[] =>
+  existsSync(value) ? [...earlier, value] : listed(value, earlier);
+
+/** Reads the values of `--env`. */
+export function variablesIn(assignments: readonly string[]): Environment {
+  return Object.fromEntries(
+    assignments.map((text) => {
+      const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+      if (name === undefined) throw new UserError(`--env is ${JSON.stringify(text)}. Use NAME=VALUE.`);
+      return [name, value ?? ""];
+    }),
+  );
 }

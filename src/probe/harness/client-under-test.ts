@@ -15,7 +15,7 @@ import { UserError } from "../../system/user-error.ts";
 import { series } from "../../system/words.ts";
 
 /** A client that is ready to be probed. */
-export interface ClientUnderTest extends Pick<RunnableClient, "rules"> {
+export interface ClientUnderTest extends Pick<RunnableClient, "rules" | "searchNeeds"> {
   name: string;
   command: string;
   /** An SDK on its own. The API in which it reaches our model is the probe's choice, and says nothing about it. */
@@ -94,7 +94,8 @@ function named(name: string, bin: string | undefined): BareClient {
       `There is no client ${JSON.stringify(name)} to run.${didYouMean(name, CLIENT_NAMES)} Use ${choices}, or --guided.`,
     );
   }
-  return { name, command: located(bin ?? client.program), invoke: client.invoke, rules: client.rules };
+  const { program, invoke, rules, searchNeeds } = client;
+  return { name, command: located(bin ?? program), invoke, rules, searchNeeds };
 }
 
 async function fromFile(path: string, bin: string | undefined): Promise<BareClient> {

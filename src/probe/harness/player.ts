@@ -13,7 +13,7 @@ import { callTogether } from "./call-together.ts";
 export const SERVER_KEY = DEFAULT_KEY;
 
 /** Lets a scenario act as the model. Each method works with any client, whichever way that client offers its tools. */
-export interface Player {
+export interface Player extends Pick<Conversation, "latest" | "sendAll"> {
   /** The request that opened the conversation. */
   readonly first: ModelRequest;
   /** The names of all the tools that the model can get at. The client's own may be among them. */
@@ -121,6 +121,8 @@ export function makePlayer({ first, latest, send, sendAll }: Conversation): Play
 
   return {
     first,
+    latest,
+    sendAll,
     tools,
     async everyTool(words) {
       const { finder } = latest();

@@ -8,7 +8,7 @@ import { DEFAULT_KEY, type ListedServer, listedTools } from "../../toolset/liste
 import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL, PROTOCOLS } from "../../toolset/protocols.ts";
 import type { Player } from "../harness/player.ts";
 import { eventsNamed, type ServerLog, type ServerPlan } from "../harness/test-server.ts";
-import { NeverReached } from "../harness/trial.ts";
+import { NeverReached, type Plan } from "../harness/trial.ts";
 import type { Probe } from "../scenario.ts";
 
 /** A server's part in a run. `exit` is what the client said if this server kept it from reaching the model at all. */
@@ -45,9 +45,7 @@ export async function runServers<T>(
         [...map].filter(([key]) => key === keyOf(server)).map(([, value]) => [server.key, value]),
       ),
     );
-  const size = servers.reduce((sum, server) => sum + listedTools(server, true).length, 0);
-  const plans = new Map(servers.map((server) => [keyOf(server), replayOf(server)]));
-  const plan = { label, servers: plans, mayStartNone: true, extraMs: servers.length * SERVER_MS + size * TOOL_MS };
+  const plan = planOfServers(label, servers, keyOf);
   const trial = await probe
     .run(plan, (model, _, logs) => script.play(model, byOwnKey(logs)))
     .catch((error: unknown) => {
@@ -71,7 +69,8 @@ export async function runServers<T>(
       parts.push(...(await again(some)));
     return new Map(parts);
   }
-  if (!probe.rules && !plans.has(DEFAULT_KEY)) return runServers(probe, label, servers, script, () => DEFAULT_KEY);
+  if (!probe.rules && !plan.servers?.has(DEFAULT_KEY))
+    return runServers(probe, label, servers, script, () => DEFAULT_KEY);
   if (!(trial instanceof NeverReached)) {
     if (!probe.rules) throw new Error("The client never started the server.");
     return new Map(servers.map(({ key }) => [key, { value: trial.value, first: trial.first, events: [] }]));
@@ -80,6 +79,17 @@ export async function runServers<T>(
   if (!runsAlone.has(probe)) await probe.run({ label: "no server", withoutServer: true }, async () => {});
   runsAlone.add(probe);
   return new Map(servers.map(({ key }) => [key, { exit: trial.said }]));
+}
+
+/** One run with a replay of each server. */
+export function planOfServers(
+  label: string,
+  servers: readonly ListedServer[],
+  keyOf = ({ key }: ListedServer): string => key,
+): Plan {
+  const size = servers.reduce((sum, server) => sum + listedTools(server, true).length, 0);
+  const plans = new Map(servers.map((server) => [keyOf(server), replayOf(server)]));
+  return { label, servers: plans, mayStartNone: true, extraMs: servers.length * SERVER_MS + size * TOOL_MS };
 }
 
 /** Each server that the client's last words name goes alone. If they name none, the servers are halved. */

@@ -1,6 +1,17 @@
 /** How many hits the measures look at. */
 export const DEPTH = 5;
 
+/** Our own search, among those of clients. */
+export const OUR_SEARCH = "mcp-rig";
+
+/** A query, and the tools that count as right. */
+export interface Question {
+  query: string;
+  relevant: readonly string[];
+  /** In a self-check: which of the tool's own words the query is. */
+  by?: "name" | "sentence";
+}
+
 /** A labelled query, and what a search for it found, best first. */
 export interface Outcome {
   relevant: readonly string[];
@@ -28,6 +39,11 @@ export function scoreOutcomes(outcomes: readonly Outcome[]): Scores {
 
 export function isHit({ relevant, found }: Outcome, depth: number): boolean {
   return found.slice(0, depth).some((name) => relevant.includes(name));
+}
+
+/** The place of the first relevant hit among the first five, from 1. */
+export function rankOf({ relevant, found }: Outcome): number | null {
+  return found.slice(0, DEPTH).findIndex((name) => relevant.includes(name)) + 1 || null;
 }
 
 /** The gain of the relevant hits, each worth less the lower it stands, as a share of the best possible. */

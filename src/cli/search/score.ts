@@ -1,0 +1,117 @@
+/** `--eval` and `--self-check`. */
+import { searchTools, toSearchDocument } from "../../modes/tool-index.ts";
+import { type Searchable, searchableTools } from "../../rig/searchable.ts";
+import { resolveSettings } from "../../rig/settings.ts";
+import { readBaseline } from "../../search/evaluation/baseline.ts";
+import { type LabelledQuery, readLabelledQueries } from "../../search/evaluation/labelled-queries.ts";
+import { lackingWords } from "../../search/evaluation/lacking-words.ts";
+import { type Findings, type Report, reportOn, type Scoring, type Unjudged } from "../../search/evaluation/report.ts";
+import { DEPTH, OUR_SEARCH, type Question } from "../../search/evaluation/scores.ts";
+import { ownQuestions } from "../../search/evaluation/self-check.ts";
+import { hideKnownSecrets } from "../../secrets/command.ts";
+import { printJson, showProgress, warn } from "../../system/terminal/print.ts";
+import { UserError } from "../../system/user-error.ts";
+import { clip, plural, series } from "../../system/words.ts";
+import { withoutTarget } from "../../toolset/names.ts";
+import type { SearchFlags } from "./flags.ts";
+import { printReports, sideBySide } from "./output.ts";
+
+export async function score(flags: SearchFlags): Promise<void> {
+  const settings = resolveSettings(flags);
+  const labelled = flags.eval === undefined ? undefined : { path: flags.eval, all: readLabelledQueries(flags.eval) };
+  const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
+  const theirs = flags.client && (await import("./clients.ts"));
+  const clients = (await theirs?.clientsNamed(flags, settings)) ?? [];
+  const unknown = [OUR_SEARCH, ...clients.map(({ name }) => name)].filter((name) => baseline && !baseline.has(name));
+  if (unknown.length > 0) {
+    throw new UserError(
+      `The baseline ${flags.baseline} has no scores of ${series(unknown, "or")}. Save one with the same --client.`,
+    );
+  }
+  const searchable = await searchableTools(settings);
+  const questions = labelled ? withListedNames(labelled.all, searchable, labelled.path) : selfCheck(searchable);
+  const queries = questions.map(({ query }) => query);
+
+  const byName = new Map(searchable.tools.map((tool) => [tool.definition.name, tool]));
+  const scoring: Scoring = {
+    questions,
+    toolCount: searchable.tools.length,
+    withMisses: flags.misses ?? false,
+    lacks(query, name) {
+      const tool = byName.get(name);
+      return tool && lackingWords(query, toSearchDocument(tool));
+    },
+  };
+  const ours = await reportOn(await askOurs(queries, searchable), scoring, baseline?.get(OUR_SEARCH));
+  if (ours.baseline?.compared === 0) {
+    throw new UserError(
+      `The baseline ${flags.baseline} has none of these queries. Save one with the same --eval FILE or --self-check.`,
+    );
+  }
+  const others: (Report | Unjudged)[] = [];
+  for (const each of (await theirs?.askClients(clients, { queries, most: DEPTH }, searchable, flags, settings)) ?? [])
+    others.push("reason" in each ? each : ifScored(await reportOn(each, scoring, baseline?.get(each.search))));
+  showProgress();
+
+  // With a client named, ours is only there to compare with.
+  if ((others.length > 0 ? others : [ours]).some(hasFailed)) process.exitCode = 1;
+  if (flags.json) printJson(sideBySide(ours, others));
+  else printReports([...others, ours]);
+}
+
+async function askOurs(queries: readonly string[], { tools }: Searchable): Promise<Findings> {
+  const found: string[][] = [];
+  for (const query of queries) {
+    showProgress(`Searching ${found.length + 1} of ${queries.length}…`);
+    found.push((await searchTools(tools, query, DEPTH)).hits.map(({ tool }) => tool.definition.name));
+  }
+  return { search: OUR_SEARCH, found };
+}
+
+/** The mean of no queries is no score of 0. */
+function ifScored(report: Report): Report | Unjudged {
+  const { search, version, model, queries, left_out = [], notes = [] } = report;
+  if (queries > 0) return report;
+  const reason = left_out.every(({ why }) => why === "in_prompt")
+    ? "The right tool for each query is in the prompt, where the model needs no search."
+    : `Its hits cannot be told. ${notes.at(-1)}`;
+  return { search, version, model, reason };
+}
+
+/** Against a baseline only a loss fails, so that a known miss does not hide a new one. */
+function hasFailed(report: Report | Unjudged): boolean {
+  if ("reason" in report) return true;
+  if (report.baseline) return report.baseline.lost.length > 0;
+  return report.by_name !== undefined && report.ranks.some(({ rank }) => rank === null);
+}
+
+function selfCheck({ tools, sourceName }: Searchable): Question[] {
+  if (tools.length === 0)
+    throw new UserError("There is no tool to check. Choose some with --config, --upstream or --tools.");
+  return tools.flatMap(({ definition: { name, description = "" }, origin }) => {
+    const bareName = origin?.name ?? withoutTarget(sourceName(name)) ?? sourceName(name);
+    return ownQuestions({ name, bareName, description: hideKnownSecrets(description) });
+  });
+}
+
+/** A label may be a tool's listed name or the one that its source gave it. No search can find any other label. */
+function withListedNames(queries: LabelledQuery[], { tools, sourceName }: Searchable, path: string): LabelledQuery[] {
+  const listed = new Map(
+    tools.flatMap(({ definition: { name } }) => [[sourceName(name), name] as const, [name, name] as const]),
+  );
+  const labels = new Set(queries.flatMap(({ relevant }) => relevant));
+  const unknown = [...labels].filter((label) => !listed.has(label));
+  const example = JSON.stringify(clip(unknown[0] ?? "", 100));
+  if (unknown.length === labels.size) {
+    throw new UserError(
+      `No label in ${path}, such as ${example}, names one of the ${plural(tools.length, "tool")}. ` +
+        "Choose the tools with --config, --upstream or --tools.",
+    );
+  }
+  if (unknown.length > 0)
+    warn(`${path} names ${plural(unknown.length, "tool")} that search cannot find, such as ${example}.`);
+  return queries.map(({ query, relevant }) => ({
+    query,
+    relevant: relevant.map((label) => listed.get(label) ?? label),
+  }));
+}
