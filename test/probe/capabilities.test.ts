@@ -86,6 +86,32 @@ test(
 );
 
 test(
+  "a client that needs one fixed port to sign in is judged in both scenarios that sign in",
+  () => {
+    const free = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
+    const quirk = `port=${free.port}`;
+    free.stop(true);
+    const outcomes = { token_refresh: /^pass: /, refresh_failure: /^pass: / };
+    return expectOutcomes(quirk, outcomes, "--transport", "http", "--jobs", "2");
+  },
+  LONG,
+);
+
+test(
+  "a sign-in that was approved but did not finish is not taken for none",
+  () => {
+    const unfinished = /^skipped: Cannot judge: the sign-in was approved, but the client got no token/;
+    return expectOutcomes(
+      "unanswered",
+      { token_refresh: unfinished, refresh_failure: unfinished },
+      "--transport",
+      "http",
+    );
+  },
+  LONG,
+);
+
+test(
   "both SDKs tell the model of a refused refresh",
   async () => {
     const { clients } = await probe([

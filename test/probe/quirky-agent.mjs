@@ -111,6 +111,7 @@ async function signIn() {
     code_challenge_method: "S256",
   });
   const { headers } = await fetch(new URL(`/authorize?${query}`, entry.url), { redirect: "manual" });
+  if (has("unanswered")) return new Promise(() => failAll("No answer came to the callback"));
   const code = new URL(headers.get("location")).searchParams.get("code");
   tokens = await grant({ grant_type: "authorization_code", code, code_verifier: "verifier" });
 }
@@ -319,6 +320,8 @@ async function carryOutAll(calls, tools) {
   return has("muddled") ? told.map((message, at) => ({ ...message, tool_call_id: calls[at].id })) : told;
 }
 
+// As for the callback of a sign-in. It throws if another run has that port.
+if (has("port")) Bun.listen({ hostname: "127.0.0.1", port: limit("port"), exclusive: true, socket: { data() {} } });
 const greeting = server && (await introduce().catch(() => undefined));
 const offers = Object.keys(FETCHERS).filter((kind) => greeting?.capabilities[kind] && !has("bare"));
 for (const kind of offers) await request(`${kind}/list`);

@@ -4,8 +4,9 @@ import { sleep } from "../../system/time.ts";
 import { HANDSHAKE_PROTOCOLS } from "../../toolset/protocols.ts";
 import { afterFault } from "../harness/after-fault.ts";
 import { answering } from "../harness/canary.ts";
-import { grantsIn, NO_SIGN_IN } from "../harness/sign-in.ts";
-import { judged, type Scenario, unjudged } from "../scenario.ts";
+import { grantsIn } from "../harness/sign-in.ts";
+import { judged, type Scenario } from "../scenario.ts";
+import { runSignedIn, withoutToken } from "./signed-in.ts";
 
 const sessionExpiry: Scenario = {
   name: "session_expiry",
@@ -45,16 +46,16 @@ const tokenRefresh: Scenario = {
   transport: "http",
   async run(probe) {
     const { tool, answer } = answering("guarded");
-    const plan = { config: { tools: [tool] }, settings: { auth: "oauth" as const, tokenTtl: LIFE_S }, signIn: true };
-    const { value: works, events } = await probe.run(plan, async (model) => {
+    const plan = { config: { tools: [tool] }, settings: { tokenTtl: LIFE_S } };
+    const { value: works, events } = await runSignedIn(probe, plan, async (model) => {
       const shown = await model.find(tool.name);
       if (!shown) return false;
       await sleep((LIFE_S + 1) * 1000);
       return (await model.call(shown)).text.includes(answer);
     });
-    const grants = grantsIn(events);
-    if (grants.length === 0) return unjudged("skipped", NO_SIGN_IN);
-    const refreshed = grants.includes("refresh_token");
+    const obstacle = withoutToken(events);
+    if (obstacle) return obstacle;
+    const refreshed = grantsIn(events).includes("refresh_token");
     const passed = refreshed ? "Uses its refresh token" : "Signs in again";
     return judged(works, passed, "No call gets through after the token expires", { works, refreshed });
   },

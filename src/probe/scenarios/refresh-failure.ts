@@ -2,9 +2,9 @@
 
 import { within } from "../../system/time.ts";
 import { answering } from "../harness/canary.ts";
-import { grantsIn, NO_SIGN_IN } from "../harness/sign-in.ts";
 import { eventsNamed } from "../harness/test-server.ts";
 import { cannotJudge, judged, type Scenario, unjudged } from "../scenario.ts";
+import { runSignedIn, withoutToken } from "./signed-in.ts";
 
 /** How long the call may take. A client that is silent for longer is likely to have sent its user to a browser. */
 const RECOVERY_MS = 20_000;
@@ -19,11 +19,12 @@ export const refreshFailure: Scenario = {
   async run(probe) {
     const { tool, answer } = answering("guarded");
     const faults = [{ do: "expire_token", tool: tool.name, nth: 1 }, { do: "invalid_grant" }];
-    const plan = { config: { tools: [tool], faults }, settings: { auth: "oauth" as const }, signIn: true };
-    const { value: seen, events } = await probe.run(plan, async (model) =>
+    const plan = { config: { tools: [tool], faults } };
+    const { value: seen, events } = await runSignedIn(probe, plan, async (model) =>
       within(RECOVERY_MS, model.call(await model.find(tool.name))),
     );
-    if (grantsIn(events).length === 0) return unjudged("skipped", NO_SIGN_IN);
+    const obstacle = withoutToken(events);
+    if (obstacle) return obstacle;
     const struck = (kind: string): number => eventsNamed(events, "fault").filter((fault) => fault.do === kind).length;
     const refreshes = struck("invalid_grant");
     if (refreshes === 0 && struck("expire_token") === 0) return cannotJudge("the call never reached the server");
