@@ -9,6 +9,7 @@ import type { Serving } from "../server/service.ts";
 import { type MockTransport, memoryPipe } from "../server/stdio/memory-pipe.ts";
 import { servePipe } from "../server/stdio/serve-pipe.ts";
 import { withBigInts } from "../system/json.ts";
+import type { DeepReadonly } from "../system/readonly.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
 import { callMatcher } from "../toolset/glob.ts";
@@ -62,11 +63,14 @@ export interface HttpMock extends Mock {
  * await mock.close();
  */
 export function startMock(
-  config: MockConfigInput | string | undefined,
+  config: DeepReadonly<MockConfigInput> | string | undefined,
   options: MockOptions & { http: true | number },
 ): Promise<HttpMock>;
-export function startMock(config?: MockConfigInput | string, options?: MockOptions): Promise<Mock>;
-export async function startMock(config?: MockConfigInput | string, options: MockOptions = {}): Promise<Mock> {
+export function startMock(config?: DeepReadonly<MockConfigInput> | string, options?: MockOptions): Promise<Mock>;
+export async function startMock(
+  config?: DeepReadonly<MockConfigInput> | string,
+  options: MockOptions = {},
+): Promise<Mock> {
   const known = SETTING_NAMES.filter((name) => name !== "passthrough");
   const unknown = Object.keys(options).find((key) => !known.some((name) => name === key));
   if (unknown) throw new UserError(`startMock has no option "${unknown}".${didYouMean(unknown, known)}`);

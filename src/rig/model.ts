@@ -7,6 +7,7 @@ import { playScript, scriptSchema } from "../model/script.ts";
 import { startModel as serveModel } from "../model/server.ts";
 import type { ModelRequest } from "../model/types.ts";
 import { withBigInts } from "../system/json.ts";
+import type { DeepReadonly } from "../system/readonly.ts";
 
 /** The replies to give, one for each turn of a conversation. */
 export type ModelScript = z.input<typeof scriptSchema>;
@@ -47,7 +48,7 @@ const optionsSchema = z.strictObject({ port: z.int().min(0).max(65_535).optional
  * expect(model.requests().at(-1)?.results[0]?.text).toBe("Hello, Ada");
  */
 export async function startModel(
-  script: ModelScript | string = { steps: [] },
+  script: DeepReadonly<ModelScript> | string = { steps: [] },
   options: ModelOptions = {},
 ): Promise<Model> {
   const { port, strict } = checkData(options, "startModel's second argument", optionsSchema);
