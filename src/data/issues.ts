@@ -128,8 +128,11 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
   const { input } = issue;
   const mustBe = (wanted: string, fix = ""): string =>
     input === undefined ? `is missing. It must be ${wanted}.` : `must be ${wanted}, not ${valueText(input)}.${fix}`;
-  const oneOf = (values: readonly unknown[]): string =>
-    mustBe(series(values.map(valueText), "or"), typeof input === "string" ? didYouMean(input, values.map(String)) : "");
+  const oneOf = (values: readonly unknown[]): string => {
+    const isQuoted = values.some((value) => typeof value !== "string" && String(value) === input);
+    const near = typeof input === "string" ? didYouMean(input, values.map(String)) : "";
+    return mustBe(series(values.map(valueText), "or"), isQuoted ? " Take the quotes off." : near);
+  };
   switch (issue.code) {
     case "invalid_type":
       return mustBe(kindText(issue.expected), fixFor(issue.expected, input));

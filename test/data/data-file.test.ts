@@ -68,6 +68,11 @@ describe("issues", () => {
     ]);
   });
 
+  test("tell a quoted number from a misspelt word", async () => {
+    const read = readDataFile(scratchFile("a.json", { version: "1" }), "the file", z.object({ version: z.literal(1) }));
+    expect(await refusal(read)).toEndWith('version must be 1, not "1". Take the quotes off.');
+  });
+
   test("in YAML are placed too, even behind an alias", async () => {
     expect(await issuesIn("a.yaml", "mode: fast\nitems:\n  - &one\n    text: {city}\n  - *one\n")).toEqual([
       "a.yaml:4:5: items[0].text must be a string, not an object. Put it in quotes.",
