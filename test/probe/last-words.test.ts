@@ -22,6 +22,17 @@ test.each([
   expect(said).not.toMatch(/deep|Node\.js/);
 });
 
+test.each(["zod", "zod/mini"])("a crash in %s names each issue's place, not its JSON", (module) => {
+  const source = `const z = require(${JSON.stringify(require.resolve(module).replace(/\.js$/, ".cjs"))});
+    z.object({ tools: z.array(z.object({ name: z.string() })), next: z.string() }).parse({ tools: [{}] });`;
+  const { message } = lastWords(spawnSync("node", [scratchFile("agent.cjs", source)], { encoding: "utf8" }).stderr);
+  expect(message).toMatch(/ZodError: tools\[0\]\.name: Invalid input[^;{]*; next: Invalid input[^{]*$/);
+});
+
+test("a long message is cut with a sign of it", () => {
+  expect(lastWords(`Error: Many\n${"lines\n".repeat(100)}`).message).toEndWith("…");
+});
+
 test("of Bun's crash, the message is kept and no frame", () => {
   expect(crashOf(process.execPath, 'throw new TypeError("No such tool");')).toEqual({
     said: "Starting\nTypeError: No such tool",
@@ -59,6 +70,31 @@ agents.exceptions.UserError: No such tool`,
     | mcp.shared.exceptions.McpError: Connection closed
     +------------------------------------`,
     "mcp.shared.exceptions.McpError: Connection closed",
+  ],
+  [
+    "asyncio's",
+    `Traceback (most recent call last):
+  File "/app/agent.py", line 9, in <module>
+    main()
+ValueError: No such tool
+Exception ignored in: <function BaseSubprocessTransport.__del__ at 0x7f00>
+Traceback (most recent call last):
+  File "/lib/asyncio/base_subprocess.py", line 126, in __del__
+    self.close()
+RuntimeError: Event loop is closed`,
+    "ValueError: No such tool",
+  ],
+  [
+    "pydantic's",
+    `NameError: name 'Zone' is not defined
+
+The above exception was the direct cause of the following exception:
+
+Traceback (most recent call last):
+  File "/app/agent.py", line 9, in <module>
+    main()
+pydantic.errors.PydanticUndefinedAnnotation: Zone`,
+    "pydantic.errors.PydanticUndefinedAnnotation: Zone",
   ],
   [
     "Go's",
