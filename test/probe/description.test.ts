@@ -44,12 +44,13 @@ test("set-up commands run in turn in the run's home, and one that fails is an er
       [BUN, "-e", show],
     ],
   });
-  const { results, clients } = await probe(["--client", file, "--scenario", "protocol"]);
+  const { results, clients, stderr } = await probe(["--client", file, "--scenario", "protocol"]);
   expect(results.protocol).toMatchObject({
     verdict: "error",
     summary: expect.stringContaining("set-up command 2 exited with code 4:\nfor probe"),
   });
   expect(clients[0].version).toBeNull();
+  expect(stderr).toContain("The version command of x failed");
 });
 
 test("a placeholder that stands alone keeps its type or drops its key, and values are not filled in again", () => {
@@ -95,10 +96,40 @@ test.each([
   ["command: c\nfiles:\n  work: x", "is a folder"],
   ["command: c\nfiles:\n  a.toml: { a: 1 }", "Give TOML as text"],
   ["command: c\nserver:\n  http: { all: '{servers}' }", "has no placeholder {servers}"],
+  ["command: c {mcp-config}", /:2:\d+: .* Did you mean \{mcp_config\}\?/],
+  ["command: [c, $RIG_MCP_CONFIG]", "has $RIG_MCP_CONFIG, but no shell reads it. Write {mcp_config}."],
+  ["command: c\nenv:\n  URL: $" + "{model_url}/v1", /:4:\d+: .* Write \{model_url\}/],
+  ["command: c ~/agent.mjs", "Write the whole path"],
+  ["command: c\nargs: [a]", /:3:1: .* Put them in command/],
   ["mcpServers: {}", "give it to --upstream"],
 ])("%j is refused with its place and a fix", async (text, message) => {
   const folder = scratch({ "client.yaml": `name: x\n${text}\n`, "agent.mjs": "" });
   await expect(readDescription(join(folder, "client.yaml"))).rejects.toThrow(message);
+});
+
+const RUNS = `command: [${JSON.stringify(BUN)}]`;
+const readToRun = (text, overrides) =>
+  readDescription(join(scratch({ "c.yaml": `name: x\n${text}\n`, "a.mjs": "" }), "c.yaml"), { env: {}, ...overrides });
+
+test.each([
+  ["command: absent-program a.mjs", /:2:1: command starts with "absent-program", which is not on the PATH.* --bin/],
+  ["command: .venv/bin/python a.mjs", /:2:1: .* which is not in /],
+  ['command: ["node a.mjs"]', "make each word an item"],
+  ["command: a.mjs", "Put its interpreter first"],
+  [`${RUNS}\nversion: 1.2.3`, /:3:1: .* Give a command that prints the version/],
+  [`${RUNS}\nsetup: [${JSON.stringify(BUN)}, a.mjs]`, /:3:\d+: setup\[1\] .* is a whole command/],
+])("%j cannot start, and is refused before any run", async (text, message) => {
+  await expect(readToRun(text)).rejects.toThrow(message);
+});
+
+test.each([
+  ["command: absent-program\nversion: absent-program -v", { bin: BUN }],
+  ["command: absent-program", { env: { PATH: "/opt" } }],
+  ["command: absent-program\nenv: { PATH: /opt }", {}],
+  [`command: .venv/bin/python\nsetup: [[${JSON.stringify(BUN)}, a.mjs]]`, {}],
+  [`command: [${JSON.stringify(BUN)}, -c, 'run "$RIG_PROMPT"', $OTHER, "{a-b}"]`, {}],
+])("%j may start with %j, and is taken", async (text, overrides) => {
+  expect((await readToRun(text, overrides)).name).toBe("x");
 });
 
 test("--evidence adds the runs behind a result to the JSON, and needs --json", async () => {
@@ -112,7 +143,7 @@ test("--evidence adds the runs behind a result to the JSON, and needs --json", a
 });
 
 test("a wrong description, a missing one and two of one name exit 2", async () => {
-  const cwd = scratch({ "bad.yaml": "name: x\ncommand: 5\n", "twin.json": { name: "sdk-v1", command: "c" } });
+  const cwd = scratch({ "bad.yaml": "name: x\ncommand: 5\n", "twin.json": { name: "sdk-v1", command: [BUN] } });
   for (const [clients, cause] of [
     ["bad.yaml", "bad.yaml:2:"],
     ["absent.yaml", "absent.yaml: it does not exist"],

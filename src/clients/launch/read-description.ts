@@ -8,6 +8,7 @@ import { nearMisses } from "../../system/suggest.ts";
 import { series } from "../../system/words.ts";
 import { type Description, inHome, type Words } from "./description.ts";
 import { descriptionSchema } from "./description-schema.ts";
+import { missingPrograms, type Overrides } from "./missing-programs.ts";
 import { anchored, wordsOf } from "./own-agent.ts";
 import { fillText, placeholdersIn, valuesOf } from "./placeholders.ts";
 
@@ -24,12 +25,19 @@ const IN_ENTRY = [...Object.keys(valuesOf({ home: "", modelUrl: "", prompt: "", 
 const ANYWHERE = [...IN_ENTRY, "servers", "server_list"];
 const WHAT = "the client's description";
 
-/** Reads and checks a description. Throws a `UserError` that gives each fault's line and likely fix. */
-export async function readDescription(path: string): Promise<DescriptionFile> {
+/**
+ * Reads and checks a description. Throws a `UserError` that gives each fault's line and likely fix.
+ * With `toRun`, its programs must be installed too.
+ */
+export async function readDescription(path: string, toRun?: Overrides): Promise<DescriptionFile> {
   const file = await openDataFile(path, WHAT);
   if (isObject(file.value) && "mcpServers" in file.value) {
     const message = "is a client's config, not a description of one. To probe its servers, give it to --upstream.";
     throw await file.errorFor([{ path: [], key: "mcpServers", message }]);
+  }
+  if (isObject(file.value) && "args" in file.value) {
+    const message = 'has no key "args". Put them in command, after the program.';
+    throw await file.errorFor([{ path: [], key: "args", message }]);
   }
   const result = examine(file.value, descriptionSchema);
   if ("issues" in result) throw await file.errorFor(result.issues);
@@ -45,6 +53,7 @@ export async function readDescription(path: string): Promise<DescriptionFile> {
     setup: setup?.map((step, at) => words(step, ["setup", at])),
     signIn: signIn === undefined ? undefined : words(signIn, ["signIn"]),
   };
+  if (toRun && issues.length === 0) issues.push(...missingPrograms(description, dir, toRun));
   if (issues.length > 0) throw await file.errorFor(issues);
   return description;
 }
@@ -63,11 +72,32 @@ function commandOf(written: string | string[], path: DataPath, dir: string, issu
   for (const [at, word] of (words ?? []).entries()) {
     if (typeof written === "string" && /^(&&|\|\|?|[<>]|2>&1)$/.test(word) && written.split(/\s+/).includes(word))
       fault(at, `has ${word}, but no shell reads it. Put earlier commands in setup, or start a script.`);
+    if (/^~[/\\]/.test(word))
+      fault(at, "has ~, but no shell reads it. Write the whole path, or {home} for the run's home folder.");
+    const forShell = shellForm(word);
+    if (forShell) fault(at, forShell);
     if (/^\.\.?[/\\]/.test(word) && placeholdersIn(word).length === 0 && !existsSync(resolve(dir, word)))
       fault(at, `names ${valueText(word)}, which is not in ${dir}.${nearFile(resolve(dir, word))}`);
   }
   const own = placeholdersIn(program).every((name) => name === "dir") ? fillText(program, { dir }) : program;
   return [/[/\\]/.test(own) ? anchored(own, dir) : own, ...args.map((word) => anchored(word, dir))];
+}
+
+/** The fault of a word that gives a placeholder as a shell's variable. One with spaces may be a script for a shell. */
+function shellForm(word: string): string | undefined {
+  if (/\s/.test(word)) return undefined;
+  for (const [written, name = ""] of word.matchAll(/\$\{?(RIG_[A-Z_]+|[a-z_]+)\b\}?/g)) {
+    const meant = name.replace(/^RIG_/, "").toLowerCase();
+    if (ANYWHERE.includes(meant)) return `has ${written}, but no shell reads it. Write {${meant}}.`;
+  }
+  return undefined;
+}
+
+/** Such as `{mcp-config}`, which would reach the client as it is. */
+function misspeltIn(text: string): string[] {
+  return [...text.matchAll(/(?<![${])\{([a-z]+(?:[-. ][a-z]+)+)\}/gi)]
+    .map(([, name = ""]) => name)
+    .filter((name) => ANYWHERE.includes(name.toLowerCase().replace(/[-. ]/g, "_")));
 }
 
 function nearFile(path: string): string {
@@ -84,7 +114,7 @@ function placeholderIssues(data: unknown, path: DataPath): DataIssue[] {
   const known = path[0] === "server" ? IN_ENTRY : ANYWHERE;
   const inText = (text: string, key?: string): DataIssue[] => [
     ...(text.includes("\0") ? [{ path, key, message: "has a NUL character. Take it out." }] : []),
-    ...placeholdersIn(text)
+    ...[...placeholdersIn(text), ...misspeltIn(text)]
       .filter((name) => !known.includes(name))
       .map((name) => ({
         path,
@@ -130,7 +160,10 @@ function fileIssues({ files = {} }: Pick<Written, "files">): DataIssue[] {
 }
 
 function variableIssues({ env = {} }: Pick<Written, "env">): DataIssue[] {
-  return Object.keys(env)
-    .filter((name) => !/^[^=]+$/.test(name))
-    .map((key) => ({ path: ["env"], key, message: `has the name ${valueText(key)}. Write NAME: VALUE.` }));
+  return Object.entries(env).flatMap(([key, value]): DataIssue[] => {
+    if (!/^[^=]+$/.test(key))
+      return [{ path: ["env"], key, message: `has the name ${valueText(key)}. Write NAME: VALUE.` }];
+    const message = shellForm(value);
+    return message ? [{ path: ["env", key], message }] : [];
+  });
 }

@@ -11,8 +11,10 @@ import { runChild } from "../../system/process/child-process.ts";
 import { type Environment, findProgram } from "../../system/process/environment.ts";
 import { selfCommand } from "../../system/self.ts";
 import { didYouMean } from "../../system/suggest.ts";
+import { warn } from "../../system/terminal/print.ts";
 import { UserError } from "../../system/user-error.ts";
 import { series } from "../../system/words.ts";
+import { lastWords } from "./last-words.ts";
 
 /** A client that is ready to be probed. */
 export interface ClientUnderTest extends Pick<RunnableClient, "rules" | "searchNeeds"> {
@@ -49,7 +51,7 @@ export async function chooseClients(choice: ClientChoice): Promise<ClientUnderTe
   }
   const chosen: BareClient[] = [];
   for (const typed of asked.size + commands.length > 0 ? asked.values() : found())
-    chosen.push(isFile(typed) ? await fromFile(typed, bin) : named(typed.toLowerCase(), bin));
+    chosen.push(isFile(typed) ? await fromFile(typed, bin, env) : named(typed.toLowerCase(), bin));
   chosen.push(...ownAgents(commands));
   const twice = chosen.find(({ name }, at) => chosen.findIndex((other) => other.name === name) < at);
   if (twice)
@@ -74,7 +76,7 @@ function found(): string[] {
   return [...present.map(({ name }) => name), ...Object.keys(SDK_VERSIONS)];
 }
 
-/** A missing program is not refused here: it fails to start, and each of its results says so. */
+/** A missing built-in client is not refused here: it fails to start, and each of its results says so. */
 const located = (program: string): string => findProgram(program) ?? anchored(program);
 
 /** An agent's interpreter and helpers may lie anywhere on the user's PATH. */
@@ -98,8 +100,8 @@ function named(name: string, bin: string | undefined): BareClient {
   return { name, command: located(bin ?? program), invoke, rules, searchNeeds };
 }
 
-async function fromFile(path: string, bin: string | undefined): Promise<BareClient> {
-  const { name, dir, ...description } = await readDescription(path);
+async function fromFile(path: string, bin: string | undefined, env: Environment): Promise<BareClient> {
+  const { name, dir, ...description } = await readDescription(path, { bin, env });
   const { program, invoke } = described(description, dir);
   return {
     name,
@@ -148,8 +150,15 @@ async function askVersion(client: BareClient, env: Environment): Promise<string 
     const launch = isolated(client.command, home, { ...invocation, env: { ...invocation.env, ...env } });
     const { stdout, stderr, code } = await runChild({ ...launch, ...invocation.version }, { timeoutMs: 60_000 });
     // A crash names the version of its runtime.
-    if (code !== 0) return undefined;
-    return /\d+(\.\d+)+([\w.+-]*\w)?/.exec(stdout.trim() || stderr)?.[0];
+    const version = code === 0 ? /\d+(\.\d+)+([\w.+-]*\w)?/.exec(stdout.trim() || stderr)?.[0] : undefined;
+    if (version === undefined) {
+      const cause = code === 0 ? "printed no version" : "failed";
+      const { message } = lastWords(stderr.trim() || stdout);
+      warn(
+        `The version command of ${client.name} ${cause}, so the version that it gives the server is used. ${message}`.trim(),
+      );
+    }
+    return version;
   } catch {
     return undefined;
   } finally {
