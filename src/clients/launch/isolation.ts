@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { makeTemporaryFolder } from "../../system/fs/leftovers.ts";
 import type { Launch } from "../../system/process/child-process.ts";
@@ -23,7 +23,7 @@ export function makeHome(): string {
 
 export function removeHome(home: string): void {
   try {
-    killDaemonsIn(realpathSync(home));
+    killDaemonsIn(home);
     rmSync(home, { recursive: true, force: true, maxRetries: 3 });
   } catch {
     // A folder left in the system's temporary folder is no reason to lose a result.

@@ -33,9 +33,9 @@ export function posixTree(pid: number): Tree {
   };
 }
 
-/** Kills what has escaped its tree, but still works in a private folder that was made for that tree. */
-export function killDaemonsIn(folder: string): void {
-  const daemons = daemonsIn(folder);
+/** Kills what has escaped its tree, but still has the private home folder that was made for that tree. */
+export function killDaemonsIn(home: string): void {
+  const daemons = daemonsIn(home);
   if (daemons.length > 0) signalAll(livingTree(daemons), "SIGKILL");
 }
 

@@ -1,11 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 
 interface ProcessRow {
   pid: number;
   parent: number;
   group: number;
   hasTerminal?: boolean;
+  /** In clock ticks since the system started. */
+  startedAt?: number;
 }
 
 /**
@@ -23,20 +25,28 @@ export function livingTree(roots: Iterable<number>): number[] {
 }
 
 /**
- * The processes that work in a folder and have no terminal, as a person's shell would. That finds a daemon, which has
- * left both its parent and its group. `folder` is a real path. Linux only.
+ * The processes that belong to a private home folder and have no terminal, as a person's shell would. That finds a daemon,
+ * which has left both its parent and its group. Linux only.
  */
-export function daemonsIn(folder: string): number[] {
+export function daemonsIn(home: string): number[] {
   if (process.platform !== "linux") return [];
-  const worksThere = (name: string): boolean => {
+  const folder = realpathSync(home);
+  const rows = new Map(processTable().map((row) => [row.pid, row]));
+  const self = rows.get(process.pid);
+  // An orphan is adopted by one of our ancestors.
+  const ancestors = new Set<number>();
+  for (let row = self; row && !ancestors.has(row.parent); row = rows.get(row.parent)) ancestors.add(row.parent);
+  const belongs = ({ pid, parent, startedAt = 0 }: ProcessRow): boolean => {
     try {
-      return /^\d+$/.test(name) && `${readlinkSync(`/proc/${name}/cwd`)}/`.startsWith(`${folder}/`);
+      if (`${readlinkSync(`/proc/${pid}/cwd`)}/`.startsWith(`${folder}/`)) return true;
+      // A daemon may move to `/`, but it keeps its variables.
+      const mayBeOurs = ancestors.has(parent) && startedAt >= (self?.startedAt ?? 0);
+      return mayBeOurs && `\0${readFileSync(`/proc/${pid}/environ`, "utf8")}`.includes(`\0HOME=${home}\0`);
     } catch {
       return false; // It has ended, or is another user's.
     }
   };
-  const rows = readdirSync("/proc").filter(worksThere).flatMap(linuxRow);
-  return rows.filter(({ pid, hasTerminal }) => !hasTerminal && pid !== process.pid).map(({ pid }) => pid);
+  return [...rows.values()].filter((row) => !row.hasTerminal && row !== self && belongs(row)).map(({ pid }) => pid);
 }
 
 /** Whether a process runs. One that has ended but was not yet collected does not. */
@@ -62,10 +72,11 @@ function linuxRow(name: string): ProcessRow[] {
   if (!/^\d+$/.test(name)) return [];
   try {
     const stat = readFileSync(`/proc/${name}/stat`, "utf8");
-    const [state, parent, group, , terminal] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return state === "Z"
-      ? []
-      : [{ pid: Number(name), parent: Number(parent), group: Number(group), hasTerminal: terminal !== "0" }];
+    // https://man7.org/linux/man-pages/man5/proc_pid_stat.5.html, from the third field on.
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const [state, parent, group, , terminal] = fields;
+    const ids = { pid: Number(name), parent: Number(parent), group: Number(group) };
+    return state === "Z" ? [] : [{ ...ids, hasTerminal: terminal !== "0", startedAt: Number(fields[19]) }];
   } catch {
     return []; // It ended while we looked.
   }
