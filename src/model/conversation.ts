@@ -1,4 +1,5 @@
 import { pending } from "../system/pending.ts";
+import { newResults, resultInText } from "./new-results.ts";
 import type { Call, ModelRequest, Reply, Respond, SeenResult } from "./types.ts";
 
 /** The model's side of one conversation, for code that decides each move from what it has just seen. */
@@ -8,7 +9,9 @@ export interface Conversation {
   latest(): ModelRequest;
   /** Makes a tool call and waits for its result. Gives `undefined` when the client exits without sending one. */
   send(call: Call): Promise<SeenResult | undefined>;
-  /** Makes several calls in one turn, and waits until the client is back. */
+  /** Makes several calls in one turn, and gives the results that the client sends for them. */
+  sendTogether(calls: readonly Call[]): Promise<SeenResult[]>;
+  /** The same, where only the calls matter: the client need not come back. */
   sendAll(calls: readonly Call[]): Promise<unknown>;
 }
 
@@ -35,21 +38,22 @@ export function converse<T>(
   let latest: ModelRequest | undefined;
   let toolless: ModelRequest | undefined;
   let reply = pending<Reply>();
-  let awaited: ((result: SeenResult | undefined) => void) | undefined;
+  let awaited: { calls: readonly Call[]; settle(results: SeenResult[]): void } | undefined;
   let ended = false;
   let isOver = false;
 
-  function sendAll(calls: readonly Call[]): Promise<SeenResult | undefined> {
-    if (ended) return Promise.resolve(undefined);
+  function sendTogether(calls: readonly Call[]): Promise<SeenResult[]> {
+    if (ended) return Promise.resolve([]);
     reply.resolve({ calls });
-    return new Promise((resolve) => {
-      awaited = resolve;
+    return new Promise((settle) => {
+      awaited = { calls, settle };
     });
   }
 
   function open(first: ModelRequest): void {
     latest = first;
-    outcome = play({ first, latest: () => latest ?? first, send: (call) => sendAll([call]), sendAll }).then(
+    const send: Conversation["send"] = async (call) => (await sendTogether([call])).at(-1);
+    outcome = play({ first, latest: () => latest ?? first, send, sendTogether, sendAll: sendTogether }).then(
       (value) => ({ value, first }),
     );
     const finish = (): void => {
@@ -73,14 +77,13 @@ export function converse<T>(
         if (request.bytes > (toolless?.bytes ?? 0)) toolless = request;
         return DONE;
       }
+      const inText = latest && awaited && resultInText(latest, request, awaited.calls);
       if (!latest) open(request);
-      else if (request.turn > latest.turn || request.results.length > latest.results.length) {
+      else if (inText || request.turn > latest.turn || request.results.length > latest.results.length) {
         if (!awaited) return afterEnd(request);
-        const isNew =
-          request.results.length !== latest.results.length || request.results.at(-1)?.id !== latest.results.at(-1)?.id;
+        awaited.settle(inText ? [inText] : newResults(latest, request));
         latest = request;
         reply = pending();
-        awaited(isNew ? request.results.at(-1) : undefined);
         awaited = undefined;
       } else if (request.turn < latest.turn) return DONE;
       // A request that is sent again gets the same reply again.
@@ -88,7 +91,7 @@ export function converse<T>(
     },
     async end() {
       ended = true;
-      awaited?.(undefined);
+      awaited?.settle([]);
       if (!outcome && toolless) open(toolless);
       return outcome;
     },

@@ -8,6 +8,7 @@ import { anthropic } from "./apis/anthropic.ts";
 import { chat } from "./apis/chat.ts";
 import { gemini } from "./apis/gemini.ts";
 import { responses } from "./apis/responses.ts";
+import { callId, replyId, turnsUpTo } from "./call-ids.ts";
 import { withSearchTools } from "./search-tools.ts";
 import type { ModelApi, ModelOutput, ModelRequest, Outgoing, Respond } from "./types.ts";
 
@@ -56,6 +57,9 @@ export async function answerRequest(http: Request, respond: Respond): Promise<Re
   // Gemini's results are JSON, not text, so a long number in one must be read exactly.
   if (api === gemini && /\d{16}/.test(text)) reduced.results = api.read(Object(parseJson(text)), path)?.results ?? [];
 
+  // An agent may keep only the end of its history.
+  reduced.turn = Math.max(reduced.turn, turnsUpTo(reduced.results.at(-1)?.id ?? ""));
+
   const request: ModelRequest = { api: api.name, bytes: bytes.length, ...withSearchTools(reduced), body };
   try {
     const reply = await respond(request, http.signal);
@@ -82,22 +86,16 @@ function parseObject(text: string): JsonObject | undefined {
 }
 
 function complete({ text, calls = [], usage }: ModelOutput, { model, turn }: ModelRequest): Outgoing {
-  const id = crypto.randomUUID().replaceAll("-", "").slice(0, 20);
+  const id = replyId(turn);
   return {
     id,
     model,
     turn,
     text: text ?? (calls.length === 0 ? "" : undefined),
-    calls: calls.map((call, at) => ({ ...call, id: `call_${id}${at}` })),
+    calls: calls.map((call, at) => ({ ...call, id: callId(id, at) })),
     // Small counts keep a client from compacting the conversation that is being measured.
     usage: usage ?? { input: 100, output: 10 },
   };
-}
-
-/** Which call of its reply an id was made for, if it is one of those that `complete` makes. */
-export function placeOfCall(id: string): number | undefined {
-  const place = /^call_[\da-f]{20}(\d+)$/.exec(id)?.[1];
-  return place === undefined ? undefined : Number(place);
 }
 
 function eventText(event: JsonObject | string): string {

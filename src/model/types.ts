@@ -18,7 +18,7 @@ export interface SeenResult {
 export interface Reduced {
   model: string;
   stream: boolean;
-  /** How many replies of the model the conversation already holds. */
+  /** How many replies of the model lie behind it, with any that the agent has trimmed away. */
   turn: number;
   /** The tools whose definitions the model can read. */
   tools: ModelTool[];

@@ -2,7 +2,7 @@
 import { messageOf } from "../system/user-error.ts";
 import { plural, series } from "../system/words.ts";
 import type { ControlRun } from "./harness/control.ts";
-import { toolsInstead, unknownSearch } from "./harness/out-of-sight.ts";
+import { toolsInstead, toolsInText, unknownSearch } from "./harness/out-of-sight.ts";
 import { grantsIn, NO_SIGN_IN } from "./harness/sign-in.ts";
 import type { Course } from "./harness/trial.ts";
 import { cannotJudge, type Judgement, type Scenario, unjudged } from "./scenario.ts";
@@ -26,7 +26,7 @@ export async function weigh(
   const left = courses.find(({ hasLeft }) => hasLeft);
   const blamesCalls = left !== undefined || (verdict === "fail" && !needsNoCall);
   const steps = blamesCalls ? Math.max(...courses.map((course) => course.steps)) : 0;
-  if (blamesCalls || courses.some((course) => toolsInstead(course).length > 0)) {
+  if (blamesCalls || courses.some((course) => toolsInText(course) || toolsInstead(course).length > 0)) {
     const control = await controlOf(steps);
     const doubt = otherTools(control) ?? (blamesCalls ? shortfall(control, steps) : undefined);
     if (doubt) return doubt;
@@ -59,7 +59,10 @@ async function weighStart(
 }
 
 function otherTools({ course, hasTools, answered }: ControlRun): Judgement | undefined {
-  const others = course && !hasTools && answered === 0 ? toolsInstead(course) : [];
+  if (!course || hasTools || answered > 0) return undefined;
+  if (toolsInText(course))
+    return cannotJudge("the tools are in the prompt's text, and the probe calls only those offered to the model's API");
+  const others = toolsInstead(course);
   if (others.length === 0) return undefined;
   const names = others.length > 4 ? [...others.slice(0, 3), `${others.length - 3} more`] : others;
   return cannotJudge(

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { callId, replyId } from "../../src/model/call-ids.ts";
 import { converse } from "../../src/model/conversation.ts";
 import { makePlayer } from "../../src/probe/harness/player.ts";
 
@@ -8,6 +9,7 @@ const request = (turn, rest = {}) => ({
   bytes: 10,
   tools: [{ name: "echo", description: "", via: "prompt" }],
   deferred: [],
+  text: "Go.",
   results: Array.from({ length: turn }, (_, at) => ({ id: `call${at}`, text: `result ${at}` })),
   ...rest,
 });
@@ -24,6 +26,15 @@ test("an earlier result is not taken for the answer to a call that the client pa
   const { respond, end } = converse(async ({ send }) => [await send(call), await send(call)]);
   for (const each of [request(0), request(1), { ...request(1), turn: 2 }]) await respond(each);
   expect((await end()).value).toEqual([{ id: "call0", text: "result 0" }, undefined]);
+});
+
+test("added text is a result only if it tells of the call, and the model's own arguments are no part of it", async () => {
+  const { respond, end } = converse(({ send }) => send(call));
+  const retold = `[{'id': '${callId(replyId(0), 0)}', 'name': 'echo', 'arguments': {'word': 'mine'}}]`;
+  await respond(request(0));
+  expect(await respond(request(0, { text: "Go.\nSuggest a title." }))).toEqual({ calls: [call] });
+  await respond(request(1, { results: [], text: `Go.\n${retold}\nObservation: theirs` }));
+  expect((await end()).value.text).toBe("Observation: theirs");
 });
 
 test("tools are not taken for lost when the client ends during its own search", async () => {

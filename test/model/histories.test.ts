@@ -45,7 +45,20 @@ test.each([
   },
 );
 
-test("so are Gemini's calls whose ids the client has removed", async () => {
+test("an agent that keeps only its latest turn goes on through a script", async () => {
+  const respond = playScript([{ call: "a" }, { call: "b" }, { call: "c" }, { say: "Got {result}" }]);
+  const tools = [{ function: { name: "a" } }];
+  const replies = [];
+  for (let messages = []; replies.length < 4; ) {
+    const { message } = (await post(CHAT, { messages, tools }, respond)).choices[0];
+    const [call] = message.tool_calls ?? [];
+    replies.push(call?.function.name ?? message.content);
+    messages = [message, { role: "tool", tool_call_id: call?.id, content: call?.function.name }];
+  }
+  expect(replies).toEqual(["a", "b", "c", "Got c"]);
+});
+
+test("Gemini's calls whose ids the client has removed are a turn each", async () => {
   const entry = { role: "model", parts: [{ functionCall: { name: "a" } }, { functionCall: { name: "b" } }] };
   expect((await reduce(GEMINI, { contents: [entry, entry] })).turn).toBe(2);
 });

@@ -26,6 +26,8 @@ test.each([
   ["budget=2", "long_names", "even plain calls stop working after 2 calls"],
   ["defers=find_tools", "footprint,own_tools,client_search,images", "behind the client's find_tools"],
   ["defers=lookup", "footprint,own_tools,client_search,images", "one that the probe cannot drive: lookup"],
+  ["prompted", "footprint,own_tools,long_description,large_results", "the tools are in the prompt's text"],
+  ["retells", "parallel_calls", "the results come as one text"],
   ["blocks", "images,resource_blocks", "blocks that the probe cannot read, of type "],
 ])(
   "an agent with %p cannot be judged in %s",
@@ -61,10 +63,54 @@ test.each([
     "The model sees with.dot, but cannot call it; the client exited with code 1: TypeError: Tripped",
   ],
   ["trips=many", "invalid_arguments", "The model is never told; the client exited with code 1: TypeError: Tripped"],
+  [
+    "trips=item",
+    "parallel_calls",
+    "Only 0 of 3 results reach the model; the client exited with code 1: TypeError: Tripped",
+  ],
   ["trips=50000", "large_results", "The client exited with code 1: TypeError: Tripped"],
 ])("an agent with %p fails %s, for that reason", async (quirks, scenario, summary) => {
   expect(await outcomes(quirks, scenario)).toEqual([`${scenario} fail: ${summary}`]);
 });
+
+test.each([
+  ["window=4", "large_results,long_names,parallel_calls"],
+  ["retells", "large_results,long_names,rpc_error,crash,list_changed"],
+])(
+  "an agent that keeps its history as %p gets the sound agent's results in %s",
+  async (quirks, scenarios) => {
+    const [seen, sound] = await Promise.all([outcomes(quirks, scenarios), outcomes("", scenarios)]);
+    expect(seen).toEqual(sound);
+    expect(seen.filter((line) => !/^\w+ (pass|info):/.test(line))).toEqual([]);
+  },
+  LONG,
+);
+
+test("names are not taken for lost in a client that sends no descriptions", async () => {
+  const { results } = await probe([
+    ...quirky("nondescript basename refuses=-"),
+    "--scenario",
+    "dotted_names,colliding_names",
+  ]);
+  expect(results.dotted_names.measured).toEqual({
+    "with.dot": { shown_as: "with.dot", callable: true },
+    "with/slash": { shown_as: "slash", callable: true },
+    "with-dash": { shown_as: "with-dash", callable: false },
+  });
+  expect(results.colliding_names.measured).toMatchObject({
+    "clash.a": { callable: true },
+    clash_a: { callable: true },
+  });
+});
+
+test(
+  "the evidence of a client that stays on after the final reply says so, and blames no deadline",
+  async () => {
+    const { results } = await probe([...quirky("lingers"), "--scenario", "rpc_error", "--timeout", "8", "--evidence"]);
+    expect(results.rpc_error.evidence[0].ending).toMatch(/had not exited \d s after the model's final reply$/);
+  },
+  LONG,
+);
 
 test("a client that gives no result for an unknown tool is not sent that call for ever", async () => {
   const { results } = await probe([...quirky("silent"), "--scenario", "footprint,hidden_tool", "--mode", "search"]);
@@ -160,9 +206,9 @@ test.concurrent(
   LONG,
 );
 
-test.if(process.platform === "linux")("a daemon that the client left behind is ended", async () => {
+test.if(process.platform === "linux").each([".", "/"])("a daemon left to work in %p is ended", async (folder) => {
   const pid = join(scratch(), "pid");
-  const daemon = `/usr/bin/setsid /bin/sh -c 'echo $$ > ${pid}; exec /bin/sleep 600' > /dev/null 2>&1`;
+  const daemon = `/usr/bin/setsid /bin/sh -c 'cd ${folder}; echo $$ > ${pid}; exec /bin/sleep 600' > /dev/null 2>&1`;
   const client = scratchFile("client", `#!/bin/sh\n(${daemon} &)\nuntil [ -s ${pid} ]; do :; done\n`);
   chmodSync(client, 0o755);
   await probe(["--command", client, "--scenario", "pagination"]);

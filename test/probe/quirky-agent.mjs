@@ -206,7 +206,10 @@ async function listTools() {
 }
 
 /** With `fitting` it bends names and schemas to OpenAI's rules. Without, it sends them as they come. */
-const aliasOf = (name, at) => (has("fitting") && !/^[\w-]{1,64}$/.test(name) ? `tool_${at}` : name);
+function aliasOf(name, at) {
+  if (has("basename")) return name.split("/").at(-1);
+  return has("fitting") && !/^[\w-]{1,64}$/.test(name) ? `tool_${at}` : name;
+}
 
 function flattened({ anyOf, ...root }) {
   return { ...root, properties: Object.assign({}, root.properties, ...anyOf.map(({ properties }) => properties)) };
@@ -217,6 +220,7 @@ function declare({ name: given, description = "", inputSchema: schema }, at) {
   const inputSchema = has("fitting") && schema.anyOf ? flattened(schema) : schema;
   const keep = (key, value) => (has("lossy") && ["$defs", "anyOf", "pattern"].includes(key) ? undefined : value);
   const parameters = JSON.parse(JSON.stringify(inputSchema, keep));
+  if (has("nondescript")) return { type: "function", function: { name, parameters } };
   return {
     type: "function",
     function: { name, description: has("lossy") ? description.slice(0, 1024) : description, parameters },
@@ -322,6 +326,18 @@ async function carryOutAll(calls, tools) {
 
 // As for the callback of a sign-in. It throws if another run has that port.
 if (has("port")) Bun.listen({ hostname: "127.0.0.1", port: limit("port"), exclusive: true, socket: { data() {} } });
+
+/** A turn with no tool message, as smolagents tells it. Of a call that failed it keeps only the error. */
+function retold({ tool_calls }, told) {
+  const results = told.filter(({ role }) => role === "tool").map(({ content }) => content);
+  if (!results[0].startsWith("{")) return [{ role: "user", content: `Error:\n${results[0]}` }];
+  return [
+    { role: "assistant", content: `Calling tools:\n${JSON.stringify(tool_calls)}` },
+    { role: "user", content: `Observation:\n${results.join("\n")}` },
+    ...told.filter(({ role }) => role === "user"),
+  ];
+}
+
 const greeting = server && (await introduce().catch(() => undefined));
 const offers = Object.keys(FETCHERS).filter((kind) => greeting?.capabilities[kind] && !has("bare"));
 for (const kind of offers) await request(`${kind}/list`);
@@ -339,16 +355,21 @@ for (let tools = []; turn++ < limit("steps"); ) {
   }
   const offered = has("defers") ? FINDERS : tools;
   const finishers = has("submits") ? [takes("submit_and_exit")] : [];
-  const message = await askModel(messages, [...offered, ...fetchers, ...finishers].map(declare));
+  const declared = [...offered, ...fetchers, ...finishers].map(declare);
+  const history = [...messages.slice(0, 2), ...messages.slice(2).slice(-limit("window"))];
+  const message = has("prompted")
+    ? await askModel([{ role: "system", content: JSON.stringify(declared) }, ...history])
+    : await askModel(history, declared);
   if (has("submits") && !message.tool_calls) {
     messages.push(message, { role: "user", content: "Submit your answer." });
     continue;
   }
   if (!message.tool_calls || message.tool_calls[0].function.name === "submit_and_exit") break;
   if (has("loops") && message.tool_calls[0].function.name === quirks.get("loops")) continue;
-  messages.push(message);
-  messages.push(...(await carryOutAll(message.tool_calls, tools)));
+  const told = await carryOutAll(message.tool_calls, tools);
+  messages.push(...(has("retells") ? retold(message, told) : [message, ...told]));
 }
+if (has("lingers")) await new Promise(() => setInterval(() => {}, 1000));
 server?.close();
 if (turn > limit("steps") && has("loud")) throw new Error("Too many steps");
 process.exit(0);

@@ -1,7 +1,7 @@
-/** Signs that a server's tools are not lost, but behind a search that the scripted model cannot drive. */
+/** Signs that a server's tools are not lost, but behind a search, or in a form, that the scripted model cannot drive. */
 import type { LogEvent } from "../../events/log-event.ts";
 import { objectsIn } from "../../model/apis/reading.ts";
-import { fullName } from "../../model/calls.ts";
+import { fullName, levelled } from "../../model/calls.ts";
 import type { ModelRequest } from "../../model/types.ts";
 import { deliveryIn, serverTools } from "./delivery.ts";
 
@@ -30,6 +30,16 @@ export function unknownSearch(run: Run): string | undefined {
   if (first.finder || unseen <= 0) return undefined;
   const search = others.find((name) => /tool/i.test(name) && /search|find|discover|look_?up|load|list/i.test(name));
   return search && `the client's ${search}`;
+}
+
+/** Whether the prompt's text names the tools that the client fetched, while the API is offered none of them. */
+export function toolsInText(run: Run): boolean {
+  const { first, events } = run;
+  const { names } = deliveryIn(events);
+  if (!first || first.finder || names.length === 0 || sight(run).seen > 0) return false;
+  // A client may rewrite names, and describe only the first of many tools.
+  const text = levelled(first.text);
+  return names.slice(0, 2).every((name) => text.includes(levelled(name)));
 }
 
 /** The tools that the model got, when none of those that the client fetched is among them. */

@@ -53,7 +53,7 @@ export function sibling(known: ModelTool, knownName: string, name: string): Mode
   return { ...known, name: known.name.slice(0, Math.max(0, known.name.length - knownName.length)) + name };
 }
 
-export function makePlayer({ first, latest, send, sendAll }: Conversation): Player {
+export function makePlayer({ first, latest, send, sendTogether, sendAll }: Conversation): Player {
   async function load(query: string, limit: number): Promise<void> {
     const call = searchCall(latest(), query, limit);
     if (call && !(await send(call))) throw new Error("The client ended without answering its own tool search.");
@@ -132,7 +132,7 @@ export function makePlayer({ first, latest, send, sendAll }: Conversation): Play
       return latest().tools;
     },
     callAll: (calls) => sendAll(callsTo(calls)),
-    callTogether: (tool, args) => callTogether({ latest, send, sendAll }, tool, args),
+    callTogether: (tool, args) => callTogether({ send, sendTogether }, tool, args),
     async findBuiltIn(name) {
       const shown = (): ModelTool | undefined => latest().tools.find((tool) => name.test(tool.name));
       if (shown()) return shown();

@@ -12,6 +12,7 @@ import { describeExit, type Exit, startChild } from "../../system/process/child-
 import type { Environment } from "../../system/process/environment.ts";
 import { within } from "../../system/time.ts";
 import { messageOf } from "../../system/user-error.ts";
+import { inCallOrder } from "./call-together.ts";
 import { TOKENS } from "./canary.ts";
 import type { ClientUnderTest } from "./client-under-test.ts";
 import { collectEvidence, type Evidence } from "./evidence.ts";
@@ -138,18 +139,32 @@ async function attempt<T>(
   const serverLog = openServerLog(folderOf(0));
   const steps: { call: Call; seen?: SeenResult }[] = [];
   let [turns, isGone, hasLeft, isOver] = [0, false, false, false];
+  /** Notes a turn whose results the scenario waits for. */
+  async function noteTurn(calls: readonly Call[], told: Promise<(SeenResult | undefined)[]>): Promise<void> {
+    const turn = calls.map((call): (typeof steps)[number] => ({ call }));
+    if (!hasLeft) {
+      steps.push(...turn);
+      turns++;
+    }
+    const results = await told;
+    for (const [at, step] of turn.entries()) step.seen = results[at];
+    // A scenario that has stopped waiting for a result was not left by the client.
+    hasLeft = isGone && !isOver;
+  }
   const noted = (conversation: Conversation): Conversation => ({
     ...conversation,
     async send(call) {
-      const step: (typeof steps)[number] = { call };
-      if (!hasLeft) {
-        steps.push(step);
-        turns++;
-      }
-      step.seen = await conversation.send(call);
-      // A scenario that has stopped waiting for a result was not left by the client.
-      hasLeft = isGone && !isOver;
-      return step.seen;
+      const seen = conversation.send(call);
+      await noteTurn([call], Promise.all([seen]));
+      return seen;
+    },
+    async sendTogether(calls) {
+      const seen = conversation.sendTogether(calls);
+      await noteTurn(
+        calls,
+        seen.then((results) => inCallOrder(results, calls.length)),
+      );
+      return seen;
     },
     sendAll(calls) {
       if (!hasLeft) turns++;
@@ -218,12 +233,15 @@ async function attempt<T>(
   const [stdout, stderr] = [keepTail(child.stdout), keepTail(child.stderr)];
   child.stdin.end();
 
+  let overAt = 0;
   const lingering = played.over.then(() => {
     isOver = true;
+    overAt = performance.now();
     return within(EXIT_MS, child.exited);
   });
   const exit = await within(deadlineMs, Promise.race([child.exited, lingering]));
   const isLate = !exit && !isOver;
+  const ending = exit ? describeExit(exit) : describeStop(deadlineMs, isOver ? performance.now() - overAt : undefined);
   if (exit) await plan.afterExit?.(serverLog);
   await child.stop();
 
@@ -233,7 +251,6 @@ async function attempt<T>(
   for (const [key, log] of logs) eventsOf.set(key, await log.events());
   const events = [...eventsOf.values()].flat();
   const errors = clientLines(`${signingIn}\n${stderr()}`);
-  const ending = describeEnding(exit, deadlineMs);
   const { said, message } = lastWords(errors || stdout());
   const account = `it ${ending}${said ? `:\n${said}` : ", with nothing on stderr."}`;
   const isOwnExit = exit && exit.signal !== "SIGKILL" && exit.signal !== "SIGTERM";
@@ -251,8 +268,12 @@ async function attempt<T>(
   return { ...outcome.value, requests, events, eventsOf, hasLeft, env: launch.env, keys };
 }
 
-function describeEnding(exit: Exit | undefined, deadlineMs: number): string {
-  return exit ? describeExit(exit) : `was stopped, with a deadline of ${Math.round(deadlineMs / 1000)} s`;
+/** `lingeredMs` is how long the client ran on after the model's final reply, if there was one. */
+function describeStop(deadlineMs: number, lingeredMs: number | undefined): string {
+  const seconds = (ms: number): string => `${Math.round(ms / 1000)} s`;
+  return lingeredMs === undefined
+    ? `was stopped, with a deadline of ${seconds(deadlineMs)}`
+    : `was stopped, as it had not exited ${seconds(Math.min(lingeredMs, EXIT_MS))} after the model's final reply`;
 }
 
 /** A message without the folder, ports, ids and tokens that are new in each run, so that two runs' summaries agree. */

@@ -8,7 +8,7 @@ import { sleep } from "../../system/time.ts";
 import { LAST_PAGE_TOOL, notTried } from "../guided/checks.ts";
 import { answering, callsTo, mockTool, token } from "../harness/canary.ts";
 import { measureReach } from "../harness/delivery.ts";
-import { toolsInstead, unknownSearch } from "../harness/out-of-sight.ts";
+import { toolsInstead, toolsInText, unknownSearch } from "../harness/out-of-sight.ts";
 import { sibling } from "../harness/player.ts";
 import { RELIST_MS, reachTool } from "../harness/reach-tool.ts";
 import { eventsNamed } from "../harness/test-server.ts";
@@ -24,7 +24,8 @@ const pagination: Scenario = {
   async run(probe) {
     const reach = await measureReach(probe, { tools: TOOLS, pageSize: 50 });
     const { delivered, pages } = reach;
-    const mayBeHidden = unknownSearch(reach) || (reach.reachable === 0 && toolsInstead(reach).length > 0);
+    const mayBeHidden =
+      unknownSearch(reach) || toolsInText(reach) || (reach.reachable === 0 && toolsInstead(reach).length > 0);
     const reachable = mayBeHidden ? null : reach.reachable;
     if (pages === 0) throw new Error("The client never listed the server's tools.");
     return judged(

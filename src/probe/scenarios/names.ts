@@ -1,6 +1,7 @@
 /** What the client does with tool names that a model API would refuse. */
 
-import { fullName } from "../../model/calls.ts";
+import { fullName, levelled } from "../../model/calls.ts";
+import type { ModelTool } from "../../model/types.ts";
 import { callableCheck } from "../guided/checks.ts";
 import { mockTool, token } from "../harness/canary.ts";
 import { NOTHING_SEEN } from "../harness/player.ts";
@@ -97,9 +98,10 @@ async function tryNames(probe: Probe, names: readonly string[], from = 0): Promi
   );
   const { value } = await probe.run({ config: { tools } }, async (model) => {
     const visible = await model.tools();
+    const hasMarks = marked.some(({ mark }) => visible.some(({ description }) => description.includes(mark)));
     const fates: NameFate[] = [];
-    for (const { mark, answer } of marked.slice(from)) {
-      const shown = visible.find(({ description }) => description.includes(mark));
+    for (const { mark, name, answer } of marked.slice(from)) {
+      const shown = hasMarks ? visible.find(({ description }) => description.includes(mark)) : lookalike(visible, name);
       const seen = await model.call(shown);
       fates.push({ shown_as: shown ? fullName(shown) : null, callable: seen.text.includes(answer) });
       if (shown && seen === NOTHING_SEEN) break;
@@ -108,6 +110,16 @@ async function tryNames(probe: Probe, names: readonly string[], from = 0): Promi
   });
   const next = from + value.length;
   return next < names.length ? [...value, ...(await tryNames(probe, names, next))] : value;
+}
+
+/** For a client that sends no descriptions. A name may gain a prefix, lose either end or have characters replaced. */
+function lookalike(visible: readonly ModelTool[], name: string): ModelTool | undefined {
+  const start = levelled(name).slice(0, "long128".length);
+  return (
+    visible.find((tool) => tool.name.endsWith(name)) ??
+    visible.find((tool) => levelled(tool.name).includes(start)) ??
+    visible.find((tool) => name.endsWith(tool.name))
+  );
 }
 
 export const NAMES_SCENARIOS = [longNames, dottedNames, collidingNames];

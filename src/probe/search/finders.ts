@@ -1,8 +1,8 @@
 /** How to put a query to each kind of search that a client has, and how to read its hits. */
 import { objectsIn, stringIn } from "../../model/apis/reading.ts";
+import { placeOfCall } from "../../model/call-ids.ts";
 import { fullName, searchCall } from "../../model/calls.ts";
 import { BRIDGE, definitionsIn } from "../../model/search-tools.ts";
-import { placeOfCall } from "../../model/server.ts";
 import type { Call, ModelRequest, SeenResult } from "../../model/types.ts";
 import { isFiller } from "../../search/query.ts";
 
