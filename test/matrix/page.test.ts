@@ -42,6 +42,8 @@ test.skipIf(!HAS_BROWSER).each([1440, 375])(
       ["paging", ["a/paging", "b/paging"]],
       ["KEPT pag", ["a/paging", "b/paging", "a/paging_cap"]],
       ["paging_cap, images", ["a/paging_cap", "a/images", "c/images"]],
+      ["paging_cap images", ["a/paging_cap", "a/images", "c/images"]],
+      ["paging_cap, imag,", ["a/paging_cap", "a/images", "c/images"]],
       ["absent", []],
     ]) {
       await page.getByLabel("Scenario", { exact: true }).fill(typed);

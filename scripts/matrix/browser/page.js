@@ -17,16 +17,22 @@ function change(values) {
   show();
 }
 
+/** The rows that one item of the typed list asks for: by their names, or else by words that each must hold. */
+function rowsFor(item) {
+  const words = item.split(/\s+/);
+  const named = rows.filter(({ dataset }) => words.includes(dataset.scenario));
+  if (words.every((word) => named.some(({ dataset }) => dataset.scenario === word))) return named;
+  return rows.filter(({ dataset }) =>
+    words.every((word) => `${dataset.scenario} ${dataset.question}`.toLowerCase().includes(word)),
+  );
+}
+
 function filter(clients, typed) {
-  const names = typed.split(",").map((name) => name.trim());
-  const named = rows.filter(({ dataset }) => names.includes(dataset.scenario));
-  const words = typed.split(/\s+/);
-  const matches = (row) =>
-    words.every((word) => `${row.dataset.scenario} ${row.dataset.question}`.toLowerCase().includes(word));
+  const items = typed.split(/\s*,\s*/).filter(Boolean);
+  const wanted = new Set(items.length > 0 ? items.flatMap(rowsFor) : rows);
   for (const cell of all("[data-client]")) cell.hidden = clients.length > 0 && !clients.includes(cell.dataset.client);
   for (const row of rows) {
-    const isWanted = named.length > 0 ? named.includes(row) : matches(row);
-    row.hidden = !isWanted || all("[data-client]", row).every((cell) => cell.hidden);
+    row.hidden = !wanted.has(row) || all("[data-client]", row).every((cell) => cell.hidden);
   }
   for (const section of all("section")) section.hidden = all("tr[data-scenario]", section).every((row) => row.hidden);
   document.querySelector("#nothing").hidden = rows.some((row) => !row.hidden);
