@@ -85,6 +85,7 @@ describe("--eval", () => {
   test.each([
     ["UTF-16 with blank lines", Buffer.from(`\ufeff${lines.join("\r\n\r\n")}\r\n`, "utf16le")],
     ["two files joined", `\ufeff${lines[0]}\n\ufeff${lines[1]}\n\x1a`],
+    ["comments and a trailing comma", `// Mine\n[${lines.join(", // Both\n")},]`],
     ["a JSON array", JSON.stringify([HIT, MISS], null, 2)],
   ])("reads %s", async (_, content) => {
     expect(await json("--eval", scratchFile("q.jsonl", content))).toMatchObject({ queries: 2, even: { "hit@1": 0 } });

@@ -21,8 +21,9 @@ async function toolsOf([key, { command, args }]) {
   await ask("initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo });
   const { tools } = await ask("tools/list");
   server.stdin.end();
+  // As real clients do with a name that an API would refuse, it makes up one that cannot be recognised.
   return tools.map(({ name, description = "", inputSchema }) => ({
-    name: `mcp__${key}__${name.replaceAll(".", "_")}`,
+    name: `mcp__${key}__${name.includes(".") ? Buffer.from(name).toString("hex") : name}`,
     description,
     input_schema: inputSchema,
   }));

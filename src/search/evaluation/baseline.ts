@@ -67,7 +67,8 @@ function byIdentity<T extends Ranked>(ranks: readonly T[]): Map<string, T> {
   const seen = new Map<string, number>();
   return new Map(
     ranks.map((each) => {
-      const key = each.by ? `${each.by} ${each.tool}` : `query ${each.query}`;
+      const text = each.query.normalize("NFKC").replace(/\s+/g, " ").trim();
+      const key = each.by ? `${each.by} ${each.tool}` : `query ${text}`;
       seen.set(key, (seen.get(key) ?? 0) + 1);
       return [`${seen.get(key)} ${key}`, each];
     }),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { examine, MOST_ISSUES_SHOWN, pathText } from "../../data/issues.ts";
+import { jsonc } from "../../data/jsonc.ts";
 import { readText } from "../../system/fs/read-file.ts";
 import { isObject, nestsTooDeep } from "../../system/json.ts";
 import { LIMITS, limitText } from "../../system/limits.ts";
@@ -49,7 +50,10 @@ export function readLabelledQueries(path: string): LabelledQuery[] {
 
 function* readEntries(saved: string, path: string): Generator<Entry> {
   // Files joined with `cat` or `copy` hold byte-order marks and Ctrl-Z between their lines.
-  const lines = saved.split(/\r\n?|\n/).map((line) => line.replaceAll("\x1a", "").replaceAll("\0", "").trim());
+  const lines = saved
+    .split(/\r\n?|\n/)
+    .map((line) => line.replaceAll("\x1a", "").replaceAll("\0", "").trim())
+    .map((line) => (line.startsWith("//") ? "" : line));
   if (lines.find(Boolean)?.startsWith("[")) {
     const whole = parse(lines.join("\n"), path);
     if ("issue" in whole || !Array.isArray(whole.value)) yield whole;
@@ -64,6 +68,8 @@ function parse(text: string, place: string): Entry {
   try {
     return { place, value: JSON.parse(text) };
   } catch (error) {
+    const lenient = jsonc.parse(text);
+    if (!("errors" in lenient)) return { place, value: lenient.value };
     return { place, issue: `it is not JSON (${messageOf(error)}). Write one {"query", "relevant"} object a line.` };
   }
 }
