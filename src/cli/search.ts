@@ -5,7 +5,8 @@ import { addServingOptions } from "./options/serving.ts";
 import type { SearchFlags } from "./search/flags.ts";
 
 export function defineSearch(command: Command): void {
-  addServingOptions(command, ["tools", "config", "upstream", "mode", "topK", "allow", "deny"])
+  addServingOptions(command, ["tools", "config", "upstream", "mode", "topK", "allow", "deny"]);
+  addServingOptions(command, ["embeddingsUrl", "embeddingsModel", "embeddingsWait"])
     .argument("[query...]", "a task in plain words, or a tool's name")
     .option("--json", "print the result as JSON")
     .optionsGroup("Scoring:")

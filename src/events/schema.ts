@@ -68,6 +68,8 @@ export const eventFields = {
     results: z.array(z.object({ name: z.string(), score: amount })),
     /** True when the client was told that even the best hit is poor. */
     weak: z.boolean().optional(),
+    /** With an embeddings endpoint: whether it gave this ranking. */
+    ranked_by: z.enum(["endpoint", "built-in"]).optional(),
   }),
   list_changed: z.object({
     list: z.enum(["tools", "resources", "prompts"]),

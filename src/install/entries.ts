@@ -6,7 +6,7 @@ import { MODE_NAMES, type ModeName } from "../modes/modes.ts";
 import { checkMode } from "../rig/check.ts";
 import { limitToInstall } from "../rig/log-file.ts";
 import { type Chosen, SERVING_SETTINGS } from "../rig/setting-table.ts";
-import { type Flags, readSettings, resolveSettings, servingArguments } from "../rig/settings.ts";
+import { type Flags, readSettings, resolveSettings, servingArguments, variablesNeeded } from "../rig/settings.ts";
 import { checkSourceFiles } from "../rig/source.ts";
 import { selfCommand, stateFolder } from "../system/self.ts";
 import { UserError } from "../system/user-error.ts";
@@ -20,6 +20,8 @@ export interface Candidate {
   logFile: string;
   /** The file of real servers that it fronts. */
   upstream?: string;
+  /** The variables that it reads itself, and that no flag carries. */
+  variables?: readonly string[];
   /** Whether its calls go to real servers or to the agent. */
   hasRealTraffic: boolean;
   /** Throws if a file that the server reads is unusable, and returns warnings for lesser issues. It starts nothing. */
@@ -73,6 +75,7 @@ export function modeCandidates(flags: ModeFlags, logFileFor: (mode: ModeName) =>
       entry: rigEntry(["serve", ...servingArguments(chosen)], chosen.upstream ? { PATH: process.env.PATH } : {}),
       logFile: chosen.logFile,
       upstream: chosen.upstream,
+      variables: variablesNeeded(chosen),
       hasRealTraffic: chosen.upstream !== undefined,
       chosen,
       checkFiles: () => checkSourceFiles(resolveSettings(chosen, {})).then(() => []),

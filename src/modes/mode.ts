@@ -1,4 +1,5 @@
 import type { Connection, Tool, Toolset } from "../toolset/types.ts";
+import type { ToolSearch } from "./tool-index.ts";
 
 /** Picks tools out of a listing. It gives the same array for the same listing. */
 export type Selection = (tools: readonly Tool[]) => readonly Tool[];
@@ -14,6 +15,8 @@ export interface ModeOptions {
   /** The source's, for a toolset that has none of its own. */
   instructions?: string;
   topK: number;
+  /** In place of the built-in ranking. */
+  search?: ToolSearch;
   /** The target of a tool that has none. */
   defaultTarget: string;
   /** The tools that stay listed in the modes that hide the rest. */

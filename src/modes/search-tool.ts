@@ -66,9 +66,9 @@ export function searchTool(options: ModeOptions, use: SearchUse = {}): SearchToo
       const message = `is longer than the limit of ${limitText(LIMITS.queryBytes)}`;
       throw new InvalidArgumentsError(name, [{ kind: "other", path: ["query"], message }]);
     }
-    const { hits, weak } = await searchTools(forModel(tools), query, options.topK);
+    const { hits, weak, rankedBy } = await (options.search ?? searchTools)(forModel(tools), query, options.topK);
     const results = hits.map(({ tool, score }) => ({ name: tool.definition.name, score: Number(score.toFixed(4)) }));
-    emit("search", { query, results, ...(weak && { weak }) });
+    emit("search", { query, results, ...(weak && { weak }), ...(rankedBy && { ranked_by: rankedBy }) });
     return { hits, weak };
   }
 

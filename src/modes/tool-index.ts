@@ -1,4 +1,5 @@
 import type { FieldWeights, SearchDocument } from "../search/document.ts";
+import type { Ranking } from "../search/ranker.ts";
 import { isObject } from "../system/json.ts";
 import { perListing } from "../toolset/listing.ts";
 import { SEPARATOR, withoutTarget } from "../toolset/names.ts";
@@ -14,7 +15,11 @@ export interface ToolRanking {
   hits: ToolHit[];
   /** Even the best hit is poor, or there is none. */
   weak: boolean;
+  /** Present when there is an embeddings endpoint. */
+  rankedBy?: "endpoint" | "built-in";
 }
+
+export type ToolSearch = typeof searchTools;
 
 /** In order, `details` weighs titles and tags, parameter names, enum values and parameter descriptions. */
 const WEIGHTS: FieldWeights = { name: 3, description: 1, details: [1, 0.5, 0.5, 0.3] };
@@ -31,7 +36,10 @@ export const loadRanker = perListing(async (tools) => {
 
 /** The best tools for a query, best first. A listing's index is built by its first search. */
 export async function searchTools(tools: readonly Tool[], query: string, topK: number): Promise<ToolRanking> {
-  const { hits, weak } = (await loadRanker(tools)).rank(query, topK);
+  return asTools(tools, (await loadRanker(tools)).rank(query, topK));
+}
+
+export function asTools(tools: readonly Tool[], { hits, weak }: Ranking): ToolRanking {
   return { hits: hits.flatMap(({ at, score }) => (tools[at] ? { tool: tools[at], score } : [])), weak };
 }
 

@@ -3,6 +3,7 @@ import { forModel, isReadOnly, requiresUser } from "../modes/marks.ts";
 import type { ModeOptions } from "../modes/mode.ts";
 import { MODES } from "../modes/modes.ts";
 import { admissionMatcher, permitOnly, toolMatcher } from "../modes/select.ts";
+import type { ToolSearch } from "../modes/tool-index.ts";
 import { perListing } from "../toolset/listing.ts";
 import { CALL_READ_TOOL, CALL_TOOL } from "../toolset/names.ts";
 import type { Source, Tool, Toolset } from "../toolset/types.ts";
@@ -12,7 +13,13 @@ import type { Settings } from "./settings.ts";
 const DEFAULT_MAX_FOUND = 30;
 
 /** The source as a client meets it: behind `--allow` and `--deny`, then its mode. */
-export async function applyMode(source: Source, settings: Settings, serverName: string, emit: Emit): Promise<Source> {
+export async function applyMode(
+  source: Source,
+  settings: Settings,
+  serverName: string,
+  emit: Emit,
+  search?: ToolSearch,
+): Promise<Source> {
   const defaultTarget = source.name ?? serverName;
   const matcher = (globs?: readonly string[]) => globs && toolMatcher(globs, defaultTarget);
   const allowed = settings.allow && admissionMatcher(settings.allow, defaultTarget);
@@ -41,6 +48,7 @@ export async function applyMode(source: Source, settings: Settings, serverName: 
     searchToolDescription: settings.searchToolDescription,
     instructions: source.instructions,
     topK: settings.topK,
+    search,
     defaultTarget,
     pinned: perListing((tools) => forModel(tools).filter((tool) => isDirect(tool) || pinned?.(tool))),
     isDirect,

@@ -7,14 +7,14 @@ import type { EventName, RigEvent } from "../events/schema.ts";
 import type { ModeName } from "../modes/modes.ts";
 import { makeTemporaryFolder } from "../system/fs/leftovers.ts";
 import type { JsonObject } from "../system/json.ts";
-import { comparableName } from "../system/process/environment.ts";
+import { comparableName, networkEnvironment } from "../system/process/environment.ts";
 import { selfCommand } from "../system/self.ts";
 import { messageOf } from "../system/user-error.ts";
 import { clip } from "../system/words.ts";
 import { estimatedTokens, footprintOf } from "../toolset/footprint.ts";
 import { CALL_READ_TOOL, CALL_TOOL } from "../toolset/names.ts";
 import { handshakeProtocols } from "../toolset/protocols.ts";
-import type { Chosen } from "./setting-table.ts";
+import { type Chosen, EMBEDDINGS_KEY } from "./setting-table.ts";
 import { resolveSettings, type Settings, servingArguments } from "./settings.ts";
 
 /** What one official client saw of the server in one mode. */
@@ -66,6 +66,9 @@ async function checkWith(sdk: "v1" | "v2", given: Chosen, settings: Settings): P
     const inherited = Object.entries(settings.upstream ? process.env : {}).filter(
       ([name]) => !/^MCP_(?!UPSTREAM_)/.test(comparableName(name)),
     );
+    // Without the key, and the proxies, the check would blame the endpoint for what a client's server would not meet.
+    if (settings.embeddingsUrl !== undefined)
+      inherited.push([EMBEDDINGS_KEY, process.env[EMBEDDINGS_KEY]], ...Object.entries(networkEnvironment()));
     const env = {
       MCP_UPSTREAM_WAIT_MS: "30000",
       ...Object.fromEntries(inherited.map(([name, value]) => [name, value ?? ""])),

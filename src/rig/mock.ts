@@ -14,12 +14,16 @@ import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
 import { callMatcher } from "../toolset/glob.ts";
 import { openRig } from "./rig.ts";
-import { type Chosen, SETTING_NAMES } from "./setting-table.ts";
+import { type Chosen, EMBEDDINGS_KEY, SETTING_NAMES } from "./setting-table.ts";
 import { resolveSettings } from "./settings.ts";
 import { namesSource, sourceOfConfig } from "./source.ts";
 
 /** The command line's flags, by their camelCase names. `http: true` picks a free port. */
-export type MockOptions = Omit<Chosen, "http" | "passthrough"> & { http?: number | boolean };
+export type MockOptions = Omit<Chosen, "http" | "passthrough"> & {
+  http?: number | boolean;
+  /** In place of `MCP_EMBEDDINGS_KEY`. */
+  embeddingsKey?: string;
+};
 
 /** A call that a client made. */
 export interface Call {
@@ -71,7 +75,7 @@ export async function startMock(
   config?: DeepReadonly<MockConfigInput> | string,
   options: MockOptions = {},
 ): Promise<Mock> {
-  const known = SETTING_NAMES.filter((name) => name !== "passthrough");
+  const known = [...SETTING_NAMES.filter((name) => name !== "passthrough"), "embeddingsKey"];
   const unknown = Object.keys(options).find((key) => !known.some((name) => name === key));
   if (unknown) throw new UserError(`startMock has no option "${unknown}".${didYouMean(unknown, known)}`);
   const http = options.http === true ? 0 : options.http === false ? undefined : options.http;
@@ -87,7 +91,7 @@ export async function startMock(
   const rig = await openRig(settings, {
     sinks: [events],
     makeSource,
-    variables: {},
+    variables: { [EMBEDDINGS_KEY]: options.embeddingsKey },
     isInProcess: true,
     secrets: newRedactor(),
   });

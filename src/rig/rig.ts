@@ -5,6 +5,8 @@ import { VERSION } from "../system/self.ts";
 import { handshakeProtocols } from "../toolset/protocols.ts";
 import type { Source } from "../toolset/types.ts";
 import { applyMode } from "./apply-mode.ts";
+import { endpointFor } from "./endpoint-for.ts";
+import type { EndpointSearch } from "./endpoint-search.ts";
 import { eventLogFor, type LogOptions } from "./event-log.ts";
 import { type Settings, serverNameOf } from "./settings.ts";
 import { type MakeSource, openSource } from "./source.ts";
@@ -33,6 +35,7 @@ export interface RigOptions extends LogOptions {
 }
 
 const CATALOG_PAGE_SIZE = 50;
+const ENDPOINT_WAIT_MS = 5000;
 
 export async function openRig(
   settings: Settings,
@@ -44,7 +47,10 @@ export async function openRig(
   const emit: Emit = (event, fields) =>
     early ? void early.push(() => log.emit(event, fields)) : log.emit(event, fields);
   let source: Source;
+  let endpoint: EndpointSearch | undefined;
   try {
+    const warn = (reason: string): void => emit("warning", { reason });
+    endpoint = await endpointFor(settings, { warn, waitMs: ENDPOINT_WAIT_MS, variables, secrets: logOptions.secrets });
     source = await makeSource(settings, emit, variables, logOptions.secrets);
   } catch (error) {
     log.close();
@@ -56,7 +62,7 @@ export async function openRig(
   const pageSize = settings.pageSize ?? (isCatalog ? CATALOG_PAGE_SIZE : "all");
   const service: Service = {
     name,
-    source: await applyMode(source, settings, name, emit),
+    source: await applyMode(source, settings, name, emit, endpoint?.search),
     pageSize: pageSize === "all" ? Number.POSITIVE_INFINITY : pageSize,
     protocols: settings.protocols,
     handshakeProtocols: handshakeProtocols(settings.protocols),
@@ -109,12 +115,13 @@ export async function openRig(
     },
     async replace(next) {
       const before = service.source;
-      service.source = await applyMode(next, settings, name, emit);
+      service.source = await applyMode(next, settings, name, emit, endpoint?.search);
       warnOfIdleFaults(next, true);
       reset();
       await before.close?.();
     },
     async close(reason, abandoned) {
+      endpoint?.close();
       await service.source.close?.();
       log.emit("shutdown", { reason, abandoned: abandoned || undefined });
       log.close();

@@ -23,6 +23,19 @@ const token: Kind<string> = {
   parse: (text) => /^[!-~]+$/.exec(text.trim())?.[0],
 };
 
+/** No flag takes the key, since a command line is seen by every process and written into a client's config. */
+export const EMBEDDINGS_KEY = "MCP_EMBEDDINGS_KEY";
+
+const address: Kind<string> = {
+  allowed: `an http:// or https:// address, as in http://127.0.0.1:8080/v1, with any key in ${EMBEDDINGS_KEY} instead`,
+  parse(text) {
+    if (!/^https?:\/\//i.test(text.trim()) || !URL.canParse(text)) return undefined;
+    const { username, password, searchParams } = new URL(text);
+    const hasKey = username || password || [...searchParams.keys()].some((name) => /key|token|secret/i.test(name));
+    return hasKey ? undefined : text.trim();
+  },
+};
+
 /** Settings of any server. */
 export const SERVING_SETTINGS = {
   mode: {
@@ -85,6 +98,25 @@ export const SERVING_SETTINGS = {
     variable: "MCP_SEARCH_TOOL_DESCRIPTION",
     kind: words("some text"),
     help: "default: derived from the tools",
+  },
+  embeddingsUrl: {
+    flag: "--embeddings-url <url>",
+    variable: "MCP_EMBEDDINGS_URL",
+    kind: address,
+    secret: true,
+    help: `rank with this OpenAI-compatible endpoint; its key goes in ${EMBEDDINGS_KEY}`,
+  },
+  embeddingsModel: {
+    flag: "--embeddings-model <name>",
+    variable: "MCP_EMBEDDINGS_MODEL",
+    kind: words("a name"),
+    help: "the model to ask that endpoint for",
+  },
+  embeddingsWait: {
+    flag: "--embeddings-wait <ms>",
+    variable: "MCP_EMBEDDINGS_WAIT_MS",
+    kind: whole(1, 1000 * DAY_S),
+    help: "how long a search waits for it (default: 5000; for the search command, 30000)",
   },
   allow: { flag: "--allow <globs>", variable: "MCP_ALLOW", ...globs, help: "serve only these tools" },
   deny: { flag: "--deny <globs>", variable: "MCP_DENY", ...globs, help: "never list, find or call these tools" },

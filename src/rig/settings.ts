@@ -4,7 +4,15 @@ import { clip } from "../system/words.ts";
 import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
 import { handshakeProtocols, PROTOCOLS } from "../toolset/protocols.ts";
 import { checkTogether } from "./setting-conflicts.ts";
-import { type Chosen, flagOf, SETTING_NAMES, SETTINGS, type Setting, type SettingName } from "./setting-table.ts";
+import {
+  type Chosen,
+  EMBEDDINGS_KEY,
+  flagOf,
+  SETTING_NAMES,
+  SETTINGS,
+  type Setting,
+  type SettingName,
+} from "./setting-table.ts";
 
 /** Flags by their camelCase names, as the command line or a program gives them. Other keys are ignored. */
 export type Flags = Partial<Record<SettingName, unknown>>;
@@ -70,6 +78,11 @@ export function servingArguments(chosen: Chosen): string[] {
 export function servingVariables(chosen: Chosen): Record<string, string> {
   const given = SETTING_NAMES.filter((name) => chosen[name] !== undefined);
   return Object.fromEntries(given.map((name) => [SETTINGS[name].variable, String(chosen[name])]));
+}
+
+/** The variables that a server with these settings needs from its client, since no flag carries them. */
+export function variablesNeeded({ embeddingsUrl }: Chosen): string[] {
+  return embeddingsUrl === undefined ? [] : [EMBEDDINGS_KEY];
 }
 
 /** The name that a client is told. */

@@ -1,4 +1,4 @@
-import { searchTools } from "../../modes/tool-index.ts";
+import type { ToolRanking } from "../../modes/tool-index.ts";
 import { type Searchable, searchableTools } from "../../rig/searchable.ts";
 import { resolveSettings } from "../../rig/settings.ts";
 import type { About, Findings, Unjudged } from "../../search/evaluation/report.ts";
@@ -10,12 +10,14 @@ import { type Cell, table } from "../../system/terminal/table.ts";
 import { UserError } from "../../system/user-error.ts";
 import { plural } from "../../system/words.ts";
 import type { SearchFlags } from "./flags.ts";
+import { searchOurs } from "./ours.ts";
 import { heading, oneLine, printNotes, sideBySide } from "./output.ts";
 
 interface Hits extends About {
   /** A client does not tell its scores. */
   results: { name: string; score: number | null; description: string; built_in?: true }[];
   weak?: true;
+  ranked_by?: ToolRanking["rankedBy"];
   dropped_tools?: readonly string[];
   tools_in_prompt?: readonly string[];
   notes?: string[];
@@ -33,13 +35,13 @@ export async function searchOnce(query: string, flags: SearchFlags): Promise<voi
   const searchable = await searchableTools(settings);
   const { tools } = searchable;
 
-  const { hits, weak } = await searchTools(tools, query, settings.topK);
+  const { hits, weak, rankedBy, ...about } = await searchOurs(tools, query, settings);
   const results = hits.map(({ tool: { definition }, score }) => ({
     name: definition.name,
     score: Number(score.toFixed(4)),
     description: hideKnownSecrets(definition.description ?? ""),
   }));
-  const ours: Hits = { search: OUR_SEARCH, results, ...(weak && { weak }) };
+  const ours: Hits = { ...about, results, ...(weak && { weak }), ranked_by: rankedBy };
   const request = { queries: [query], most: settings.topK };
   const findings = (await theirs?.askClients(clients, request, searchable, flags, settings)) ?? [];
   const others = findings.map((each) => hitsOf(each, searchable));

@@ -1,19 +1,20 @@
 /** `--eval` and `--self-check`. */
-import { searchTools, toSearchDocument } from "../../modes/tool-index.ts";
+import { toSearchDocument } from "../../modes/tool-index.ts";
 import { type Searchable, searchableTools } from "../../rig/searchable.ts";
 import { resolveSettings } from "../../rig/settings.ts";
 import { readBaseline } from "../../search/evaluation/baseline.ts";
 import { type LabelledQuery, readLabelledQueries } from "../../search/evaluation/labelled-queries.ts";
 import { lackingWords } from "../../search/evaluation/lacking-words.ts";
-import { type Findings, type Report, reportOn, type Scoring, type Unjudged } from "../../search/evaluation/report.ts";
+import { type Report, reportOn, type Scoring, type Unjudged } from "../../search/evaluation/report.ts";
 import { DEPTH, OUR_SEARCH, type Question } from "../../search/evaluation/scores.ts";
 import { ownQuestions } from "../../search/evaluation/self-check.ts";
 import { hideKnownSecrets } from "../../secrets/command.ts";
-import { printJson, showProgress, warn } from "../../system/terminal/print.ts";
+import { printJson, warn } from "../../system/terminal/print.ts";
 import { UserError } from "../../system/user-error.ts";
 import { clip, plural, series } from "../../system/words.ts";
 import { withoutTarget } from "../../toolset/names.ts";
 import type { SearchFlags } from "./flags.ts";
+import { askOurs } from "./ours.ts";
 import { printReports, sideBySide } from "./output.ts";
 
 export async function score(flags: SearchFlags): Promise<void> {
@@ -42,7 +43,7 @@ export async function score(flags: SearchFlags): Promise<void> {
       return tool && lackingWords(query, toSearchDocument(tool));
     },
   };
-  const ours = await reportOn(await askOurs(queries, searchable), scoring, baseline?.get(OUR_SEARCH));
+  const ours = await reportOn(await askOurs(searchable.tools, queries, settings), scoring, baseline?.get(OUR_SEARCH));
   if (ours.baseline?.compared === 0) {
     throw new UserError(
       `The baseline ${flags.baseline} has none of these queries. Save one with the same --eval FILE or --self-check.`,
@@ -51,21 +52,11 @@ export async function score(flags: SearchFlags): Promise<void> {
   const others: (Report | Unjudged)[] = [];
   for (const each of (await theirs?.askClients(clients, { queries, most: DEPTH }, searchable, flags, settings)) ?? [])
     others.push("reason" in each ? each : ifScored(await reportOn(each, scoring, baseline?.get(each.search))));
-  showProgress();
 
   // With a client named, ours is only there to compare with.
   if ((others.length > 0 ? others : [ours]).some(hasFailed)) process.exitCode = 1;
   if (flags.json) printJson(sideBySide(ours, others));
   else printReports([...others, ours]);
-}
-
-async function askOurs(queries: readonly string[], { tools }: Searchable): Promise<Findings> {
-  const found: string[][] = [];
-  for (const query of queries) {
-    showProgress(`Searching ${found.length + 1} of ${queries.length}…`);
-    found.push((await searchTools(tools, query, DEPTH)).hits.map(({ tool }) => tool.definition.name));
-  }
-  return { search: OUR_SEARCH, found };
 }
 
 /** The mean of no queries is no score of 0. */
@@ -88,6 +79,10 @@ function hasFailed(report: Report | Unjudged): boolean {
 function selfCheck({ tools, sourceName }: Searchable): Question[] {
   if (tools.length === 0)
     throw new UserError("There is no tool to check. Choose some with --config, --upstream or --tools.");
+  const bare = tools
+    .filter(({ definition }) => !definition.description?.trim())
+    .map(({ definition }) => definition.name);
+  if (bare.length > 0) warn(`With no description, only the name can be checked: ${clip(bare.join(", "), 300)}`);
   return tools.flatMap(({ definition: { name, description = "" }, origin }) => {
     const bareName = origin?.name ?? withoutTarget(sourceName(name)) ?? sourceName(name);
     return ownQuestions({ name, bareName, description: hideKnownSecrets(description) });

@@ -32,7 +32,7 @@ export function candidateFor(
 
 /** The entry that takes the place of these, as the client writes it. */
 export function standIn(
-  { name, entry }: ModeCandidate,
+  { name, entry, variables = [] }: ModeCandidate,
   entries: readonly unknown[],
   ruleFields: JsonObject,
   { client, path }: ConfigTarget,
@@ -51,7 +51,10 @@ export function standIn(
     ...ruleFields,
     ...(prompts.length > 0 && { tools: { ...objectAt(ruleFields, "tools"), ...Object.fromEntries(prompts) } }),
   };
-  const named = entries.flatMap((each) => variablesNamed(each, { client, config: path, exact: true }));
+  const named = [
+    ...variables,
+    ...entries.flatMap((each) => variablesNamed(each, { client, config: path, exact: true })),
+  ];
   // A client that is started from a shell gives the front the PATH that it gave the servers.
   const passing = passingVariables({ ...entry, env: client.windowed ? entry.env : {}, fields }, named, client);
   const written = writtenEntry(client, passing.entry, kept);

@@ -43,7 +43,7 @@ export const FINDERS: Record<Exclude<ModelRequest["finder"], "code" | undefined>
           );
     },
   },
-  // Copilot CLI takes longer over each call, the more calls a turn has.
+  // Copilot CLI can take a third of a second over a long pattern, so short turns keep the progress moving.
   tool_search_tool: {
     perRun: 250,
     perTurn: 25,
