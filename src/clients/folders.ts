@@ -17,29 +17,6 @@ export function appDataFolder(host: Host): string {
   return host.env.XDG_CONFIG_HOME || join(home, ".config");
 }
 
-/** It is the same on every system. */
-export function opencodeFolder(host: Host): string {
-  return join(host.env.XDG_CONFIG_HOME || join(homeFolder(host), ".config"), "opencode");
-}
-
-/** The user-level files that opencode merges. The last has the last word. */
-export function opencodeFiles(host: Host): string[] {
-  const { OPENCODE_CONFIG: named, OPENCODE_CONFIG_DIR: folder } = host.env;
-  const inFolder = (at: string): string[] => [join(at, "opencode.json"), join(at, "opencode.jsonc")];
-  return [
-    join(opencodeFolder(host), "config.json"),
-    ...inFolder(opencodeFolder(host)),
-    ...(named ? [named] : []),
-    ...inFolder(join(homeFolder(host), ".opencode")),
-    ...(folder ? inFolder(folder) : []),
-  ];
-}
-
-/** Outside a Git repository, opencode looks for a project's files all the way up. */
-export function opencodeProjectFolders(folder: string): string[] {
-  return foldersUp(folder, repositoryOf(folder));
-}
-
 export function copilotFolder(host: Host): string {
   return host.env.COPILOT_HOME || join(homeFolder(host), ".copilot");
 }

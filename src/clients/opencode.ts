@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { opencodeFiles, opencodeFolder, opencodeProjectFolders } from "./folders.ts";
 import { opencodeGuards } from "./guards/opencode.ts";
 import { type Description, described } from "./launch/description.ts";
+import { opencodeFiles, opencodeFolder, opencodeProjectFolders } from "./opencode-files.ts";
 import { opencodeRules } from "./rules/opencode.ts";
 import type { Client } from "./types.ts";
 
@@ -13,14 +13,17 @@ export const opencode: Client = {
     format: "json",
     container: "mcp",
     locate(host) {
-      const files = opencodeFiles(host).filter((file) => dirname(file) === opencodeFolder(host));
+      const files = opencodeFiles(host).below.filter((file) => dirname(file) === opencodeFolder(host));
       return {
         path: files.findLast(namesServers) ?? files.findLast(existsSync) ?? join(opencodeFolder(host), "opencode.json"),
       };
     },
     ownFiles: /\/(opencode\.jsonc?|opencode\/config\.json)$/,
     projectFile: "opencode.json",
-    userFiles: opencodeFiles,
+    userFiles(host) {
+      const { below, above } = opencodeFiles(host);
+      return [...below, ...above];
+    },
     moreProjectFiles: ["opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"],
     projectFolders: opencodeProjectFolders,
     ownFolders: (host, folder) => [opencodeFolder(host), join(folder, ".opencode")],

@@ -218,6 +218,21 @@ test("--all checks each config that there is, and starts nothing that a project 
   expect((await run("doctor", "--all", "--client", "codex")).code).toBe(2);
 });
 
+test("of opencode's files, the one that has the last word on a server is named", async () => {
+  const having = { mcp: { s: { type: "local", command: [BUN] } } };
+  const { file, home } = user({
+    "opencode.json": having,
+    "work/opencode.json": having,
+    ".opencode/opencode.json": having,
+  });
+  for (const name of ["opencode.json", "work/opencode.json"]) {
+    expect((await file(name)).findings).toMatchObject([
+      { code: "shadowed", message: expect.stringContaining(join(home, ".opencode", "opencode.json")) },
+    ]);
+  }
+  expect((await file(".opencode/opencode.json")).found).toEqual([]);
+});
+
 test("each of opencode's user-level files is pointed to, and checked by --all", async () => {
   const having = (program) => ({ mcp: { [program]: { type: "local", command: [program] } } });
   const { doctor } = user({

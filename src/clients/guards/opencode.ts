@@ -2,42 +2,33 @@
 import { join } from "node:path";
 import { isObject, type JsonObject, quotedJson } from "../../system/json.ts";
 import { objectAt, valueAt } from "../../system/value-at.ts";
-import { homeFolder, opencodeFolder, opencodeProjectFolders } from "../folders.ts";
+import { configsIn, opencodeFiles } from "../opencode-files.ts";
 import { clientOnlyKey, filesIn, nameClash, type Source, sourcesOf, systemFolder } from "./obstacles.ts";
 import { type Decision, type Guards, isGuard, type Rulebook, type Scene } from "./types.ts";
 import { fitsWildcard, plainName, wildcardsAfter } from "./wildcards.ts";
 
 type Permission = [pattern: string, decision: Decision];
 
-const NAMES = ["opencode.json", "opencode.jsonc"];
-
 export function opencodeGuards(scene: Scene): Guards {
   const { host, config, project, folder, servers } = scene;
-  const { OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_CONFIG_CONTENT, OPENCODE_PERMISSION } = host.env;
-  const own = opencodeFolder(host);
-  const inFolder = (at: string | undefined): string[] => (at ? NAMES.map((name) => join(at, name)) : []);
-  const userFiles = [join(own, "config.json"), ...inFolder(own), ...(OPENCODE_CONFIG ? [OPENCODE_CONFIG] : [])];
-  const inHome = join(homeFolder(host), ".opencode");
-  const upwards = opencodeProjectFolders(project ?? folder);
-  const dotFolders = upwards.map((at) => join(at, ".opencode")).filter((at) => at !== inHome);
-  // Measured on 1.19.5: of the folders themselves the nearest wins, but of their `.opencode` the farthest.
-  const projectFiles = [...upwards.toReversed(), ...dotFolders].flatMap(inFolder);
-  const editable = [...userFiles, ...(project ? projectFiles : []), config];
+  const { OPENCODE_CONFIG_CONTENT, OPENCODE_PERMISSION } = host.env;
+  const { below, project: projectFiles, above, folders } = opencodeFiles(host, project ?? folder);
+  const editable = [...below, ...(project ? projectFiles : []), config];
   const last = [
-    ...sourcesOf(scene, [inHome, OPENCODE_CONFIG_DIR].flatMap(inFolder)),
+    ...sourcesOf(scene, above),
     { file: "OPENCODE_CONFIG_CONTENT", value: quotedJson(OPENCODE_CONFIG_CONTENT) },
-    ...sourcesOf(scene, inFolder(systemFolder(host, { linux: "opencode", mac: "opencode", windows: "opencode" }))),
+    ...sourcesOf(scene, configsIn(systemFolder(host, { linux: "opencode", mac: "opencode", windows: "opencode" }))),
     { file: "OPENCODE_PERMISSION", value: { permission: quotedJson(OPENCODE_PERMISSION) } },
   ];
   const layers = [...sourcesOf(scene, editable), ...last];
   const here = [...sourcesOf(scene, [...editable, ...projectFiles]), ...last];
 
   /** A rule goes after all others, so into the last file that has any. A project's entry gets none in the user's files. */
-  function bookAt(path: string[], above: readonly Permission[]): Rulebook {
+  function bookAt(path: string[], inherited: readonly Permission[]): Rulebook {
     const hasRules = ({ file, value }: Source): boolean =>
       file === config || valueAt(value, [...path, "permission"]) !== undefined;
     const { file = config, value } = layers.findLast(hasRules) ?? {};
-    const book = rulebook(file, [...above, ...permissions(layers, path)]);
+    const book = rulebook(file, [...inherited, ...permissions(layers, path)]);
     if (!editable.includes(file) || typeof valueAt(value, [...path, "permission"]) === "string") return book;
     return {
       ...book,
@@ -57,7 +48,7 @@ export function opencodeGuards(scene: Scene): Guards {
       [...new Set(sources.flatMap(({ value }) => Object.keys(objectAt(value, kind))))].map((name) => [kind, name]),
     );
   const agentFiles = filesIn(
-    [own, inHome, ...dotFolders].flatMap((at) => ["agent", "agents", "mode", "modes"].map((kind) => join(at, kind))),
+    folders.flatMap((at) => ["agent", "agents", "mode", "modes"].map((kind) => join(at, kind))),
     ".md",
   );
   const projectFile = project

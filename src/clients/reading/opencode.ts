@@ -1,14 +1,16 @@
 /** https://opencode.ai/docs/mcp-servers. It also takes a newer form, with `mcp.servers` and `disabled`. */
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import * as z from "zod";
 import { examine } from "../../data/issues.ts";
 import { readText } from "../../system/fs/read-file.ts";
+import { realPath } from "../../system/fs/real-path.ts";
 import { isObject } from "../../system/json.ts";
 import { UserError } from "../../system/user-error.ts";
 import { objectAt } from "../../system/value-at.ts";
-import { fromHome, opencodeFiles, opencodeProjectFolders } from "../folders.ts";
-import { sourcesOf } from "../guards/obstacles.ts";
+import { fromHome } from "../folders.ts";
+import { type Source, sourcesOf } from "../guards/obstacles.ts";
 import { opencodeGuards } from "../guards/opencode.ts";
+import { opencodeFiles } from "../opencode-files.ts";
 import { opencodeSettingIssues } from "./opencode-settings.ts";
 import { fillReferences, type Spot, type Syntax } from "./references.ts";
 import { ignoredKeys, invalid, RAISE_TIMEOUT, shortTimeout, textByName, texts, wrongType } from "./shape.ts";
@@ -16,7 +18,6 @@ import { deniedByRules, layered, shadowed } from "./surroundings.ts";
 import type { ConfigReading, EntryReading, ListedEntry, ReadingScene } from "./types.ts";
 
 const title = "opencode";
-const NAMES = ["opencode.json", "opencode.jsonc"];
 const REFUSES = "opencode refuses the whole file, and does not start.";
 
 const common = {
@@ -35,19 +36,8 @@ const remote = z.object({
 const advice = { args: 'Put the arguments in "command", after the program.' };
 
 export function readOpencode(scene: ReadingScene): ConfigReading {
-  const { host, config, scope, folder, root } = scene;
-  const userFiles = opencodeFiles(host);
-  const projectFiles = opencodeProjectFolders(folder)
-    .flatMap((at) => [at, join(at, ".opencode")])
-    .flatMap((at) => NAMES.map((name) => join(at, name)))
-    .filter((file) => !userFiles.includes(file));
-  const lists = (files: readonly string[]) =>
-    sourcesOf(
-      scene,
-      files.filter((file) => file !== config),
-      "mcp",
-    );
-  const [below, above] = [scope === "project" ? lists(userFiles) : [], scope === "user" ? lists(projectFiles) : []];
+  const { host, folder, root } = scene;
+  const { below, above } = listsAround(scene);
   const [book] = opencodeGuards({ ...scene, project: folder }).books;
   const syntax: Syntax = {
     title,
@@ -78,6 +68,17 @@ export function readOpencode(scene: ReadingScene): ConfigReading {
       };
     },
   };
+}
+
+/** The other files' servers: those that this file overrides, weakest first, and those that override it, strongest first. */
+function listsAround(scene: ReadingScene): { below: Source[]; above: Source[] } {
+  const { host, config, scope, folder } = scene;
+  const { below, project, above } = opencodeFiles(host, folder);
+  const files = scope === "other" ? [] : [...below, ...project, ...above];
+  const isThis = (file: string): boolean => realPath(file) === realPath(config);
+  const at = files.some(isThis) ? files.findLastIndex(isThis) : below.length;
+  const lists = (some: string[]): Source[] => sourcesOf(scene, some, "mcp").filter(({ file }) => !isThis(file));
+  return { below: lists(files.slice(0, at)), above: lists(files.slice(at).toReversed()) };
 }
 
 function entriesOf(root: unknown): ListedEntry[] {

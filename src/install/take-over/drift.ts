@@ -4,7 +4,7 @@ import { isEqual } from "../../match/match.ts";
 import { series } from "../../system/words.ts";
 import { commandLine } from "../describe.ts";
 import { frontFileOf } from "../ours.ts";
-import { generationsOf } from "./generations.ts";
+import { generationsOf, toolsSeen } from "./generations.ts";
 import { listIn } from "./give-back.ts";
 import { planTakeOver } from "./plan-take-over.ts";
 
@@ -15,13 +15,17 @@ export interface Drift {
 }
 
 export function driftOf(target: ConfigTarget): Drift[] {
-  const [newest] = generationsOf(target.path);
+  const generations = generationsOf(target.path);
+  const [newest] = generations;
   if (!newest?.undo) return [];
   const { undo } = newest;
-  const { config, earlier, fronts, left } = planTakeOver({ target, options: {}, servers: [], force: true }, (asked) => {
-    const seen = undo.tools.find(({ project, server }) => project === (asked.project ?? null) && server === asked.key);
-    return { listing: { protocol: "", opening: {}, pages: [{ tools: seen?.tools ?? [] }] } };
-  });
+  const { config, earlier, fronts, left } = planTakeOver(
+    { target, options: {}, servers: [], force: true },
+    ({ project, key }) => ({
+      listing: { protocol: "", opening: {}, pages: [{ tools: toolsSeen(undo, project, key) }] },
+    }),
+    generations,
+  );
   const where = ["--client", target.client.name, "--client-config", target.path];
   const again = commandLine("install", "--take-over", ...where);
 

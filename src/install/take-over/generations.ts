@@ -79,6 +79,11 @@ export function generationsOf(config: string): Generation[] {
     });
 }
 
+/** The tools that a server had when it was taken over. */
+export function toolsSeen(undo: Undo | undefined, project: string | undefined, key: string): unknown[] {
+  return undo?.tools.find((seen) => seen.project === (project ?? null) && seen.server === key)?.tools ?? [];
+}
+
 export function frontFilesIn(folder: string): string[] {
   return namesIn(folder)
     .map((name) => join(folder, name))

@@ -42,9 +42,12 @@ export interface TakeOverPlan {
 }
 
 /** It writes nothing, and starts nothing. */
-export function planTakeOver(request: TakeOverRequest, surveyed: FrontRequest["surveyed"]): TakeOverPlan {
-  const { target, force } = request;
-  const generations = generationsOf(target.path);
+export function planTakeOver(
+  request: TakeOverRequest,
+  surveyed: FrontRequest["surveyed"],
+  generations: readonly Generation[] = generationsOf(request.target.path),
+): TakeOverPlan {
+  const { force } = request;
   const [newest] = generations;
   if (newest && generations.length === 1) {
     const again = planInto(newest.number, request, surveyed, generations);

@@ -107,4 +107,16 @@ export const opencodeTrials = [
       },
     },
   ),
+  of(
+    "project file between the files that it outranks and those that outrank it",
+    { outranks: { ...LOCAL, enabled: true }, shadowed: LOCAL, "by-dot-folder": LOCAL },
+    {
+      file: "work/opencode.json",
+      around: {
+        "opencode.jsonc": { mcp: { outranks: { enabled: false } } },
+        ".opencode/opencode.json": { mcp: { shadowed: { enabled: false } } },
+        "work/.opencode/opencode.json": { mcp: { "by-dot-folder": { enabled: false } } },
+      },
+    },
+  ),
 ];
