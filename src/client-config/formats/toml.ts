@@ -157,8 +157,23 @@ function lineRange(text: string, node: Part["node"]): Splice {
   return { from: node.type === "TOMLTable" ? beforeLineEnd(text, from) : from, to };
 }
 
+/** A table of tables, such as Codex's `tools`, gets a header for each: were it inline, the user could not add one below. */
 function tableLines(path: readonly string[], entry: JsonObject): string[] {
-  return [`[${path.map(keyText).join(".")}]`, ...Object.entries(entry).map(([key, value]) => pairText(key, value))];
+  const tablesIn = (value: unknown): [string, JsonObject][] => {
+    const members = isObject(value) ? Object.entries(value) : [];
+    const tables = members.filter(
+      (member): member is [string, JsonObject] => isObject(member[1]) && !(member[1] instanceof Date),
+    );
+    return tables.length === members.length ? tables : [];
+  };
+  const members = Object.entries(entry);
+  return [
+    `[${path.map(keyText).join(".")}]`,
+    ...members.filter(([, value]) => tablesIn(value).length === 0).map(([key, value]) => pairText(key, value)),
+    ...members.flatMap(([key, value]) =>
+      tablesIn(value).flatMap(([name, table]) => ["", ...tableLines([...path, key, name], table)]),
+    ),
+  ];
 }
 
 function pairText(key: string, value: unknown): string {
