@@ -64,7 +64,7 @@ export async function runTakeOver(target: ConfigTarget, flags: TakeOverFlags): P
   );
   const config = {
     ...done.config,
-    notes: [...new Set([...notes, ...done.fronts.flatMap(notesOf), ...done.config.notes])],
+    notes: [...new Set([...notes, ...done.fronts.flatMap(notesOf), ...done.config.notes, ...done.carriedBack.notes])],
   };
   const logs = [...new Set(done.fronts.map(({ candidate }) => candidate.logFile))];
   if (done.fronts.length === 0) process.exitCode = 1;

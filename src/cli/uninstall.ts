@@ -68,14 +68,14 @@ function after(first: Change, second: Change): Change {
     : { ...first, notes };
 }
 
-function withSettingsNote({ config, settings, earlier }: Returned, fate: string): Change {
+function withSettingsNote({ config, settings, earlier, carriedBack }: Returned, fate: string): Change {
   const inProjects = earlier.fronts.flatMap(({ front: { takenOver, mcpServers } }) =>
     takenOver.project === undefined
       ? []
       : `In ${takenOver.project}, ${takenOver.name} gives way to ${series(Object.keys(mcpServers), "and")}.`,
   );
   const notes = settings.map(({ next }) => `The rules that the take-over added to ${next.target.path} ${fate} too.`);
-  return { ...config, notes: [...config.notes, ...inProjects, ...notes] };
+  return { ...config, notes: [...config.notes, ...inProjects, ...notes, ...carriedBack.notes] };
 }
 
 /** Says why an entry with one of our names is still there. */

@@ -17,7 +17,8 @@ export interface OpencodeFiles {
 export function opencodeFiles(host: Host, folder?: string): OpencodeFiles {
   const { OPENCODE_CONFIG: named, OPENCODE_CONFIG_DIR: namedFolder } = host.env;
   const [own, inHome] = [opencodeFolder(host), join(homeFolder(host), ".opencode")];
-  const upwards = folder === undefined ? [] : opencodeProjectFolders(folder);
+  const isIgnored = /^(1|true)$/i.test(host.env.OPENCODE_DISABLE_PROJECT_CONFIG ?? "");
+  const upwards = folder === undefined || isIgnored ? [] : opencodeProjectFolders(folder);
   const dotFolders = upwards.map((at) => join(at, ".opencode")).filter((at) => at !== inHome);
   return {
     below: [join(own, "config.json"), ...configsIn(own), ...(named ? [named] : [])],

@@ -1,82 +1,13 @@
 import { expect, test } from "bun:test";
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
-import { parseConfig } from "../../src/client-config/config-text.ts";
-import { launchIn, withLaunch } from "../../src/client-config/entry-form.ts";
-import { CLIENT_CONFIGS, configTarget } from "../../src/clients/known.ts";
-import { connect } from "../../src/connect/connect.ts";
+import { join } from "node:path";
+import { CLIENT_CONFIGS } from "../../src/clients/known.ts";
 import { filesUnder } from "../install/fake-home.ts";
-import { cleanEnv, rig } from "../support/binary.ts";
-import { modeHere, stateFolderIn, withSlashes } from "../support/platform.ts";
+import { modeHere, withSlashes } from "../support/platform.ts";
 import { httpServer, rawServer } from "../support/real-servers.ts";
-import { scratch } from "../support/scratch.ts";
+import { permit, rewrite, SETTINGS, user } from "./take-over-user.ts";
 
 const KEY = "sk-made-up-5e1f09c2ab7d4463";
-
-const SETTINGS = ".claude/settings.json";
-
-function rewrite(file, change) {
-  fs.mkdirSync(dirname(file), { recursive: true });
-  fs.writeFileSync(file, JSON.stringify(change(fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")) : {})));
-}
-
-/** Adds to Claude Code's permissions. */
-function permit(home, added, file = SETTINGS) {
-  rewrite(join(home, file), ({ permissions = {}, ...rest }) => {
-    for (const [kind, rules] of Object.entries(added)) permissions[kind] = [...(permissions[kind] ?? []), ...rules];
-    return { ...rest, permissions };
-  });
-}
-
-/** A home in which one client has these servers. `files` go by their paths in it, and `work` is the working folder. */
-function user(name, servers, files = {}) {
-  const home = scratch({ "work/.keep": "", ...files });
-  const target = configTarget({ client: name }, { platform: process.platform, env: cleanEnv({ HOME: home }) });
-  const config = () => parseConfig(target, fs.existsSync(target.path) ? fs.readFileSync(target.path, "utf8") : "");
-  const add = (key, { command, args, env = {}, ...rest }) => {
-    fs.mkdirSync(dirname(target.path), { recursive: true });
-    fs.writeFileSync(
-      target.path,
-      config().with(key, command ? withLaunch(target.client, rest, { command, args, env }) : rest).text,
-    );
-  };
-  for (const [key, entry] of Object.entries(servers)) add(key, entry);
-  const run = (args, env) => rig([...args, "--client", name], { env: { HOME: home, ...env }, cwd: join(home, "work") });
-  return {
-    home,
-    path: target.path,
-    config,
-    add,
-    run,
-    async takeOver(args = [], env = {}) {
-      const { stdout, stderr } = await run(["install", "--take-over", "--json", ...args], env);
-      expect(stdout, stderr).toStartWith("{");
-      return JSON.parse(stdout);
-    },
-    /** Every file and folder but the state folder. */
-    snapshot: () =>
-      filesUnder(home)
-        .filter((path) => !path.startsWith(stateFolderIn(home)) && !stateFolderIn(home).startsWith(path))
-        .map((path) => [path, fs.statSync(path).isFile() && fs.readFileSync(path, "latin1")]),
-    /** Calls a real tool through the entry, started with these variables beside its own. */
-    async call(tool, env = {}, folder = "work") {
-      const entry = launchIn(config().servers.get("toolbox"));
-      const front = await connect(
-        {
-          ...entry,
-          cwd: join(home, folder),
-          env: { ...cleanEnv({ HOME: home }), ...entry.env, ...env, MCP_UPSTREAM_WAIT_MS: "50000" },
-        },
-        { sdk: "v2", timeoutMs: 50_000 },
-      );
-      const result = await front
-        .request("tools/call", { name: "call_tool", arguments: { name: tool } })
-        .catch((error) => error)
-        .finally(front.close);
-      return result.content?.[0].text ?? result.message;
-    },
-  };
-}
 
 test.each(CLIENT_CONFIGS.map(({ name }) => name))(
   "%s: a server moves into a private file, works there, and comes back",
@@ -248,7 +179,9 @@ test.each(Object.keys(DENYING))("%s: a rule holds in a project that the take-ove
   expect(await call("notes___pid")).toMatch(/^\d+$/);
   expect(await call("notes___pid", {}, "other")).toContain("settings withhold it");
   expect(await call("notes___env", {}, "other")).toContain("PATH");
-  expect(fs.readFileSync(logs[0], "utf8")).toMatch(/notes___pid is withheld.*--take-over again/);
+  expect(fs.readFileSync(logs[0], "utf8")).toMatch(
+    new RegExp(`notes___pid is withheld.*--take-over --client ${name} `),
+  );
 });
 
 test("a rule added later holds under either name, doctor tells of it, and the next run carries it", async () => {
@@ -348,6 +281,18 @@ test("under Gemini CLI, each server gets the variables that it did", async () =>
   );
   expect([named.R, named.K, named.PYTHONPATH]).toEqual(["north", KEY, undefined]);
   expect([plain.MY_REGION, plain.MY_API_KEY]).toEqual(["north", undefined]);
+});
+
+test("a note says when the servers start more slowly than the front waits, until its advice is taken", async () => {
+  const { takeOver, add, config } = user("cursor", { notes: rawServer() });
+  const slowNotes = async (waitMs) =>
+    (await takeOver([], { MCP_UPSTREAM_WAIT_MS: waitMs })).notes.filter((note) => note.includes("to start"));
+  expect(await slowNotes("600000")).toEqual([]);
+  expect(await slowNotes("1")).toEqual([
+    expect.stringMatching(/waits 0.001 s .* set MCP_UPSTREAM_WAIT_MS to [1-9]\d*000 in the env of toolbox/),
+  ]);
+  add("toolbox", { ...config().servers.get("toolbox"), env: { MCP_UPSTREAM_WAIT_MS: "600000" } });
+  expect(await slowNotes("1")).toEqual([]);
 });
 
 test("a server that fails stays with the end of its stderr, and a project's file without servers is not suggested", async () => {

@@ -1,6 +1,16 @@
 /** What a client's rules say of a tool that a front has renamed. */
-import { CALL_READ_TOOL, CALL_TOOL } from "../../toolset/names.ts";
-import { DECISIONS, type Decision, type GuardedTool, isGuard, type Rulebook } from "./types.ts";
+
+import { textsAt } from "../../system/value-at.ts";
+import { CALL_READ_TOOL, CALL_TOOL, SEPARATOR } from "../../toolset/names.ts";
+import {
+  DECISIONS,
+  type Decision,
+  type GuardedTool,
+  type Guards,
+  isGuard,
+  type Rulebook,
+  type Scene,
+} from "./types.ts";
 
 export const READ_ONLY = { readOnlyHint: true };
 /** Stands for a tool that a server adds later, and so for what the rules say of the server as a whole. */
@@ -14,6 +24,27 @@ export interface FrontedTool {
   real: GuardedTool;
   /** Its name behind the front. */
   listed: string;
+}
+
+/**
+ * The same books, in which the filter of an entry denies the tools that it names. Codex and Gemini CLI apply it only to what
+ * is listed, and the front lists few of its tools.
+ */
+export function withEntryFilters(
+  [base, ...others]: Guards["books"],
+  servers: Scene["servers"],
+  front: string,
+): Guards["books"] {
+  const hidden = (server: string): string[] =>
+    ["disabled_tools", "excludeTools"]
+      .flatMap((key) => textsAt(servers.get(server), key))
+      .filter((name) => server !== front || name.includes(SEPARATOR));
+  const filtered = (book: Rulebook): Rulebook => ({
+    ...book,
+    decide: (server, tool) => (hidden(server).includes(tool.name) ? "deny" : book.decide(server, tool)),
+    patterns: (server) => [...book.patterns(server), ...hidden(server)],
+  });
+  return [filtered(base), ...others.map(filtered)];
 }
 
 /** The user may have written a rule for either of its names. */
@@ -40,6 +71,6 @@ export function bypassedBook(
   });
 }
 
-function isStricter(one: Decision, other: Decision): boolean {
+export function isStricter(one: Decision, other: Decision): boolean {
   return DECISIONS.indexOf(one) < DECISIONS.indexOf(other);
 }

@@ -5,6 +5,7 @@ import { listAt, objectAt, textsAt, valueAt } from "../../system/value-at.ts";
 import { foldersUp, homeFolder } from "../folders.ts";
 import { claudeCodeName } from "../rules/claude-code/rules.ts";
 import {
+  BEFORE_A_CALL,
   clientOnlyKey,
   filesIn,
   hookNotes,
@@ -86,6 +87,13 @@ export function claudeCodeGuards(scene: Scene): Guards {
     return holder && `${holder.file} limits which servers may run.`;
   }
 
+  function deniedServer(server: string): string | undefined {
+    const namesIt = (rule: unknown): boolean =>
+      valueAt(rule, ["serverName"]) === server || fitsLaunch(rule, scene.servers.get(server));
+    const holder = settings.find(({ value }) => listAt(value, "deniedMcpServers").some(namesIt));
+    return holder && `deniedMcpServers in ${holder.file} names it.`;
+  }
+
   function ruleOnArguments(prefix: string): string | undefined {
     const holder = settings.find((each) =>
       guardRules([each]).some((rule) => rule.startsWith(prefix) && rule.includes("(")),
@@ -118,6 +126,12 @@ export function claudeCodeGuards(scene: Scene): Guards {
         claudeCodeName(front, "call_tool"),
         hooks,
       ),
+    escapedGuard: (server, { name }, front) =>
+      switchedOff(server) ??
+      deniedServer(server) ??
+      ruleOnArguments(`${claudeCodeName(server, name)}(`) ??
+      namedByAgent(`mcp__${plainName(server)}`, agents, ["disallowedTools"]) ??
+      missedHook([claudeCodeName(server, name)], claudeCodeName(front, "call_tool"), hooks, BEFORE_A_CALL),
     notes: (front) => [
       ...hookNotes(claudeCodeName(front, "call_tool"), hooks),
       ...(project && !isUserList
@@ -125,6 +139,14 @@ export function claudeCodeGuards(scene: Scene): Guards {
         : []),
     ],
   };
+}
+
+/** Whether an item of `allowedMcpServers` or `deniedMcpServers` names an entry by its command or its address. */
+export function fitsLaunch(rule: unknown, entry: unknown): boolean {
+  const [{ command, url }, { serverCommand, serverUrl }] = [objectAt(entry), objectAt(rule)];
+  if (command !== undefined)
+    return JSON.stringify(serverCommand) === JSON.stringify([command, ...listAt(entry, "args")]);
+  return typeof serverUrl === "string" && fitsWildcard(serverUrl, String(url));
 }
 
 /** The settings that an administrator has put in place. */

@@ -1,8 +1,8 @@
 /** Codex keeps a server's approvals in its entry. https://github.com/openai/codex/blob/main/codex-rs/core/src/mcp_tool_call.rs */
 import { join } from "node:path";
-import { objectAt, valueAt } from "../../system/value-at.ts";
+import { objectAt, textsAt, valueAt } from "../../system/value-at.ts";
 import { foldersInRepository, homeFolder } from "../folders.ts";
-import { clientOnlyKey, hookNotes, missedHook, nameClash, sourcesOf } from "./obstacles.ts";
+import { BEFORE_A_CALL, clientOnlyKey, hookNotes, missedHook, nameClash, sourcesOf } from "./obstacles.ts";
 import type { Decision, GuardedTool, Guards, Rulebook, Scene } from "./types.ts";
 import { plainName } from "./wildcards.ts";
 
@@ -25,6 +25,10 @@ export function codexGuards(scene: Scene): Guards {
   const otherLists = sourcesOf(scene, configs, "mcp_servers").filter(({ file }) => file !== config);
   const requirements = "/etc/codex/requirements.toml";
   const hookName = (server: string, tool: string): string => `mcp__${server}__${tool}`;
+  const hookNames = (server: string, { name }: GuardedTool): string[] => [
+    hookName(server, name),
+    hookName(server, name).replace(/\W/g, "_"),
+  ];
 
   const book: Rulebook = {
     source: config,
@@ -45,12 +49,24 @@ export function codexGuards(scene: Scene): Guards {
       ]);
       return [{ fields: { tools: Object.fromEntries(modes) } }];
     },
+    writeForGood(server, rules) {
+      const entry = servers.get(server);
+      const named = (decision: Decision): string[] =>
+        rules.filter((rule) => rule.decision === decision).map(({ tool }) => tool);
+      const [denied, asked] = [named("deny"), named("ask")];
+      const prompts = asked.map((tool) => [tool, { ...objectAt(entry, "tools", tool), approval_mode: "prompt" }]);
+      const fields = {
+        ...(denied.length > 0 && { disabled_tools: [...textsAt(entry, "disabled_tools"), ...denied] }),
+        ...(asked.length > 0 && { tools: { ...objectAt(entry, "tools"), ...Object.fromEntries(prompts) } }),
+      };
+      return [{ fields }];
+    },
   };
   return {
     books: [book],
     obstacle(server, tools, front) {
       const entry = objectAt(servers.get(server));
-      const names = tools.flatMap(({ name }) => [hookName(server, name), hookName(server, name).replace(/\W/g, "_")]);
+      const names = tools.flatMap((tool) => hookNames(server, tool));
       return (
         (read(requirements).mcp_servers ? `${requirements} limits which servers may run.` : undefined) ??
         clientOnlyKey(
@@ -61,6 +77,8 @@ export function codexGuards(scene: Scene): Guards {
         missedHook(names, hookName(front, "call_tool"), hooks)
       );
     },
+    escapedGuard: (server, tool, front) =>
+      missedHook(hookNames(server, tool), hookName(front, "call_tool"), hooks, BEFORE_A_CALL),
     notes: (front) => hookNotes(hookName(front, "call_tool"), hooks),
   };
 }

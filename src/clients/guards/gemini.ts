@@ -10,6 +10,7 @@ import { homeFolder } from "../folders.ts";
 import { geminiName } from "../rules/gemini.ts";
 import type { Host } from "../types.ts";
 import {
+  BEFORE_A_CALL,
   clientOnlyKey,
   filesIn,
   hookNotes,
@@ -46,6 +47,9 @@ const DECISIONS: Record<string, Decision> = { allow: "allow", ask_user: "ask", d
 const [USER_TIER, ADMIN_TIER] = [4, 5];
 /** An excluded tool never reaches the rules. */
 const UNLISTED = 9;
+
+const OURS = "# Written by mcp-rig install --take-over. mcp-rig uninstall removes it.";
+const THEIRS = "# Your rules for these tools from when they were behind mcp-rig's front, under their own names.";
 
 const SYSTEM_FOLDERS = { linux: "gemini-cli", mac: "GeminiCli", windows: "gemini-cli" };
 
@@ -90,7 +94,10 @@ export function geminiGuards(scene: Scene): Guards {
   const base = rulebook(config, policies);
   if (elsewhere.length === 0) {
     base.write = (server, rules) => [
-      { file: join(own, "policies", `mcp-rig-${server}.toml`), text: policyFile(server, rules) },
+      { file: join(own, "policies", `mcp-rig-${server}.toml`), text: policyFile(server, rules, OURS) },
+    ];
+    base.writeForGood = (server, rules) => [
+      { file: join(own, "policies", `${plainName(server)}-guards.toml`), text: policyFile(server, rules, THEIRS) },
     ];
   }
 
@@ -107,9 +114,15 @@ export function geminiGuards(scene: Scene): Guards {
     .map(({ file, value }) => ({ file, value: valueAt(value, ["mcpServers"]) }));
   const enablement = join(own, "mcp-server-enablement.json");
 
+  function switchedOff(server: string): string | undefined {
+    const isDisabled = valueAt(read(enablement), [server.toLowerCase().trim(), "enabled"]) === false;
+    const file = isDisabled
+      ? enablement
+      : settings.find(({ value }) => textsAt(value, "mcp", "excluded").includes(server))?.file;
+    return file && `It is switched off in ${file}.`;
+  }
+
   function shutOut(server: string, front: string): string | undefined {
-    if (valueAt(read(enablement), [server.toLowerCase().trim(), "enabled"]) === false)
-      return `It is switched off in ${enablement}.`;
     for (const { file, value } of settings) {
       const [allowed, excluded] = [textsAt(value, "mcp", "allowed"), textsAt(value, "mcp", "excluded")];
       const isOut = (name: string): boolean =>
@@ -134,6 +147,7 @@ export function geminiGuards(scene: Scene): Guards {
   return {
     books: [base, ...inProjects.map((source) => rulebook(source.file, [...policies, ...settingPolicies(source)]))],
     obstacle: (server, tools, front) =>
+      switchedOff(server) ??
       shutOut(server, front) ??
       clientOnlyKey(servers.get(server), ["oauth", "authProviderType", "tcp"]) ??
       nameClash(server, otherLists) ??
@@ -144,6 +158,10 @@ export function geminiGuards(scene: Scene): Guards {
         geminiName(front, "call_tool"),
         hooks,
       ),
+    escapedGuard: (server, tool, front) =>
+      switchedOff(server) ??
+      conditional(server, [tool], front) ??
+      missedHook([geminiName(server, tool.name)], geminiName(front, "call_tool"), hooks, BEFORE_A_CALL),
     notes: (front) => hookNotes(geminiName(front, "call_tool"), hooks),
   };
 }
@@ -226,7 +244,7 @@ function fits(pattern: string, server: string, tool: string): boolean {
 }
 
 /** A guard outranks the user's other rules. An allowance ranks below them all, and leaves plan mode as it is. */
-function policyFile(server: string, rules: readonly Rule[]): string {
+function policyFile(server: string, rules: readonly Rule[], heading: string): string {
   const tables = rules.map(({ tool, decision }) => [
     "[[rule]]",
     `mcpName = ${JSON.stringify(server)}`,
@@ -234,6 +252,5 @@ function policyFile(server: string, rules: readonly Rule[]): string {
     `decision = "${decision === "ask" ? "ask_user" : decision}"`,
     ...(decision === "allow" ? ["priority = 0", 'modes = ["default", "autoEdit", "yolo"]'] : ["priority = 999"]),
   ]);
-  const heading = ["# Written by mcp-rig install --take-over. mcp-rig uninstall removes it."];
-  return [heading, ...tables].map((lines) => `${lines.join("\n")}\n`).join("\n");
+  return [[heading], ...tables].map((lines) => `${lines.join("\n")}\n`).join("\n");
 }

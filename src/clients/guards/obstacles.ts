@@ -14,6 +14,10 @@ export interface Source {
 
 export const NEEDS_SIGN_IN = "It needs the client's sign-in.";
 
+/** The events of hooks that can stop a call. */
+export const BEFORE_A_CALL = /^(PreToolUse|BeforeTool|PermissionRequest)$/;
+const AROUND_A_CALL = /^(Pre|Post)ToolUse|^(Before|After)Tool$|^Permission/;
+
 export function sourcesOf({ read }: Scene, files: readonly string[], ...path: string[]): Source[] {
   return [...new Set(files)].map((file) => ({ file, value: valueAt(read(file), path) }));
 }
@@ -47,33 +51,39 @@ export function nameClash(server: string, lists: readonly Source[]): string | un
 }
 
 /** An agent's definition lists the tools that it may or may not use. */
-export function namedByAgent(prefix: string, agents: readonly Source[]): string | undefined {
-  const lists = (agent: unknown): string =>
-    JSON.stringify(["tools", "disallowedTools", "hooks"].map((key) => valueAt(agent, [key])));
+export function namedByAgent(
+  prefix: string,
+  agents: readonly Source[],
+  keys: readonly string[] = ["tools", "disallowedTools", "hooks"],
+): string | undefined {
+  const lists = (agent: unknown): string => JSON.stringify(keys.map((key) => valueAt(agent, [key])));
   const agent = agents.find(({ value }) => lists(value).includes(prefix));
   return agent && `${agent.file} names its tools.`;
 }
 
 /** A hook that runs for one of these tools, and would not for the front's. Each source is a map from event to hooks. */
-export function missedHook(tools: readonly string[], front: string, hooks: readonly Source[]): string | undefined {
+export function missedHook(
+  tools: readonly string[],
+  front: string,
+  hooks: readonly Source[],
+  events: RegExp = AROUND_A_CALL,
+): string | undefined {
   const isMissed = (matcher: string): boolean =>
     !runsFor(matcher, front) && tools.some((tool) => runsFor(matcher, tool));
-  const hook = hooks.find(({ value }) => toolMatchers(value).some(isMissed));
+  const hook = hooks.find(({ value }) => toolMatchers(value, events).some(isMissed));
   return hook && `A hook in ${hook.file} runs for its tools by name.`;
 }
 
 export function hookNotes(front: string, hooks: readonly Source[]): string[] {
   return hooks
-    .filter(({ value }) => toolMatchers(value).some((matcher) => runsFor(matcher, front)))
+    .filter(({ value }) => toolMatchers(value, AROUND_A_CALL).some((matcher) => runsFor(matcher, front)))
     .map(
       ({ file }) => `A hook in ${file} will see ${front} as the tool's name, and the real one in the argument "name".`,
     );
 }
 
-function toolMatchers(hooks: unknown): string[] {
-  const events = Object.keys(objectAt(hooks)).filter((event) =>
-    /^(Pre|Post)ToolUse|^(Before|After)Tool$|^Permission/.test(event),
-  );
+function toolMatchers(hooks: unknown, wanted: RegExp): string[] {
+  const events = Object.keys(objectAt(hooks)).filter((event) => wanted.test(event));
   return events.flatMap((event) => listAt(hooks, event).filter(isObject)).map(({ matcher }) => String(matcher ?? ""));
 }
 

@@ -75,6 +75,11 @@ export function opencodeGuards(scene: Scene): Guards {
         (other && `${other.file} has rules under "permissions", which mcp-rig cannot read.`)
       );
     },
+    escapedGuard(server) {
+      const switches = otherLists.map(({ file, value }) => ({ file, isOn: valueAt(value, [server, "enabled"]) }));
+      const last = switches.findLast(({ isOn }) => isOn !== undefined);
+      return last?.isOn === false ? `It is switched off in ${last.file}.` : undefined;
+    },
   };
 }
 

@@ -48,6 +48,8 @@ export interface Rulebook {
   patterns(server: string): string[];
   /** Absent if rules cannot be added. */
   write?(server: string, rules: readonly Rule[]): Addition[];
+  /** How to write guards that are the user's own from then on, where that is not as `write` does. */
+  writeForGood?(server: string, rules: readonly Rule[]): Addition[];
   /** A rule that is added beats a stricter one. */
   lastWins?: boolean;
 }
@@ -57,6 +59,11 @@ export interface Guards {
   books: [Rulebook, ...Rulebook[]];
   /** Why a server cannot move behind the entry named `front`. It is asked before its tools are known, and again after. */
   obstacle(server: string, tools: readonly GuardedTool[], front: string): string | undefined;
+  /**
+   * The obstacle that would stop a call of this tool, and does not behind the front. A list of what may run is none, since
+   * one that lets the front run was written for it.
+   */
+  escapedGuard?(server: string, tool: GuardedTool, front: string): string | undefined;
   /** Why a server cannot join an entry that is already in use. */
   newcomerObstacle?(server: string, front: string): string | undefined;
   /** What the user should check, since we cannot. */

@@ -5,9 +5,8 @@ import { examine } from "../../data/issues.ts";
 import { isObject } from "../../system/json.ts";
 import { listAt, objectAt, textsAt, valueAt } from "../../system/value-at.ts";
 import { foldersUp, homeFolder, repositoryOf } from "../folders.ts";
-import { claudeCodeGuards, managedSettings } from "../guards/claude-code.ts";
+import { claudeCodeGuards, fitsLaunch, managedSettings } from "../guards/claude-code.ts";
 import { type Source, sourcesOf } from "../guards/obstacles.ts";
-import { fitsWildcard } from "../guards/wildcards.ts";
 import { expandBraces, fillReferences, type Syntax } from "./references.ts";
 import { ignoredKeys, invalid, textByName, texts, wrongType } from "./shape.ts";
 import { deniedByRules, shadowed, switchedOff } from "./surroundings.ts";
@@ -149,11 +148,7 @@ function policyAgainst(
   settings: readonly Source[],
 ): string | undefined {
   const kind = "command" in entry ? "serverCommand" : "serverUrl";
-  const fitsKind = (rule: unknown): boolean => {
-    const wanted = valueAt(rule, [kind]);
-    if ("command" in entry) return JSON.stringify(wanted) === JSON.stringify([entry.command, ...(entry.args ?? [])]);
-    return typeof wanted === "string" && fitsWildcard(wanted, entry.url);
-  };
+  const fitsKind = (rule: unknown): boolean => fitsLaunch(rule, entry);
   const fitsName = (rule: unknown): boolean => valueAt(rule, ["serverName"]) === name;
   const denier = settings.find(({ value }) =>
     listAt(value, "deniedMcpServers").some((rule) => fitsName(rule) || fitsKind(rule)),

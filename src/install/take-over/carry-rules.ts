@@ -167,14 +167,14 @@ export function carryRules(servers: readonly GuardedServer[], given: Standing): 
   };
 }
 
-interface FrontTool {
+export interface FrontTool {
   key: string;
   real: GuardedTool;
   /** As the front holds it. */
   tool: Tool;
 }
 
-function frontTools(servers: readonly GuardedServer[]): FrontTool[] {
+export function frontTools(servers: readonly GuardedServer[]): FrontTool[] {
   const prefixes = prefixesOf(servers.map(({ key }) => key));
   const named = byListedName(
     servers.flatMap(({ key, tools }) =>

@@ -1,11 +1,13 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { launchIn } from "../../client-config/entry-form.ts";
 import { RULED_CLIENTS } from "../../clients/known.ts";
 import type { ClientConfig } from "../../clients/types.ts";
 import { lintServers } from "../../lint/lint.ts";
 import { checkUpstreams, warningsIn } from "../../rig/check.ts";
 import { servingArguments } from "../../rig/settings.ts";
 import { makeTemporaryFolder } from "../../system/fs/leftovers.ts";
+import type { JsonObject } from "../../system/json.ts";
 import { messageOf } from "../../system/user-error.ts";
 import { plural } from "../../system/words.ts";
 import { type ListedServer, listedTools } from "../../toolset/listed-server.ts";
@@ -55,7 +57,7 @@ export async function checkFront(planned: PlannedFront, client: ClientConfig): P
     const notes = [
       ...checkUpstreams(logFile),
       ...warningsIn(logFile),
-      ...slowNote(performance.now() - start, candidate.name),
+      ...slowNote(performance.now() - start, candidate.name, launchIn(planned.entry).env),
     ];
 
     // A rule is written for a name, so a tool that is listed under another would have none.
@@ -78,8 +80,10 @@ export async function checkFront(planned: PlannedFront, client: ClientConfig): P
   }
 }
 
-function slowNote(tookMs: number, name: string): string[] {
-  const { waitMs } = deadlinesFrom(process.env);
+/** `env` is that of the front's entry, where this note's advice goes. */
+function slowNote(tookMs: number, name: string, env: JsonObject): string[] {
+  const set = String(env.MCP_UPSTREAM_WAIT_MS);
+  const waitMs = /^\d+$/.test(set) ? Number(set) : deadlinesFrom(process.env).waitMs;
   if (tookMs <= waitMs) return [];
   const enough = Math.ceil((1.5 * tookMs) / 1000) * 1000;
   return [

@@ -16,6 +16,8 @@ import { type Front, frontFilesIn, type Generation, readFront, type Undo } from 
 export interface GivenBack {
   /** The generation that the config points at, if it is one of those given. */
   live?: Generation;
+  /** The record of the generation that the fronts are from. */
+  undo?: Undo;
   fronts: { file: string; front: Front }[];
   /** Private files with a server that cannot return, as another has its name. */
   displaced: string[];
@@ -45,6 +47,7 @@ export function giveBack(draft: Draft, target: ConfigTarget, generations: readon
   const files = [...new Set([...(holder ? frontFilesIn(holder.folder) : []), ...pointedAt.filter(existsSync)])];
   const given: GivenBack = {
     live,
+    undo: holder?.undo,
     fronts: files.map((file) => ({ file, front: readFront(file) })),
     displaced: [],
     notes: [],

@@ -1,5 +1,6 @@
 /** Plans the take-over of one list of servers. */
 import { isDisabled } from "../../client-config/entry-schema.ts";
+import { withEntryFilters } from "../../clients/guards/behind-front.ts";
 import type { Guards, Rule, Scene } from "../../clients/guards/types.ts";
 import type { ConfigTarget } from "../../clients/known.ts";
 import { resolveSettings } from "../../rig/settings.ts";
@@ -8,6 +9,7 @@ import { isObject, type JsonObject } from "../../system/json.ts";
 import { UserError } from "../../system/user-error.ts";
 import { objectAt } from "../../system/value-at.ts";
 import { type ListedServer, listedTools } from "../../toolset/listed-server.ts";
+import { SEPARATOR } from "../../toolset/names.ts";
 import type { ModeCandidate } from "../entries.ts";
 import { frontFileOf, isOurName, rigCommandIn } from "../ours.ts";
 import { add, type FileAddition } from "./additions.ts";
@@ -23,7 +25,7 @@ import type { Draft } from "./draft.ts";
 import { type Front, frontFile } from "./generations.ts";
 import { listIn } from "./give-back.ts";
 import type { Scope } from "./scopes.ts";
-import { candidateFor, FRONT_DEFAULTS, standIn } from "./stand-in.ts";
+import { candidateFor, FRONT_DEFAULTS, promptsIn, standIn } from "./stand-in.ts";
 import type { Surveyed } from "./survey.ts";
 
 export interface FrontRequest {
@@ -66,6 +68,8 @@ export interface PlannedFront {
   /** Where the client starts it. */
   cwd: string;
   candidate: ModeCandidate;
+  /** As it is written, with what the user added to it. */
+  entry: JsonObject;
   /** The servers as the client met them, without the tools that it denied. */
   listed: ListedServer[];
   /** Their tools, as far as rules go by them. */
@@ -83,8 +87,9 @@ export function planFront(draft: Draft, request: FrontRequest): { planned?: Plan
   const { servers } = listIn(target, draft.text(target.path), scope.project);
   const cwd = scope.folder ?? process.cwd();
   const host = { platform: process.platform, env: process.env };
-  // What the user set in the old entry stays in the new one, but for Codex's approvals by name.
-  const { tools: _, ...oldFields } = objectAt(request.old);
+  // What the user set in the old entry stays in the new one. Of Codex's approvals by name, only the guards on real tools count.
+  const prompts = promptsIn(request.old).filter(([tool]) => tool.includes(SEPARATOR));
+  const oldFields = { ...objectAt(request.old), tools: Object.fromEntries(prompts) };
   const guards = guardsFor(request, {
     host,
     config: target.path,
@@ -168,6 +173,7 @@ export function planFront(draft: Draft, request: FrontRequest): { planned?: Plan
       file,
       cwd,
       candidate,
+      entry,
       listed,
       servers: moving.map(({ key, tools }) => ({
         key,
@@ -197,7 +203,7 @@ function guardsFor({ target, name, force }: FrontRequest, scene: Scene): Guards 
     book.write = undefined;
     book.source += " (read-only; --force edits it)";
   }
-  return guards;
+  return { ...guards, books: withEntryFilters(guards.books, scene.servers, name) };
 }
 
 function ownObstacle(key: string, entry: unknown, { client }: ConfigTarget): string | undefined {

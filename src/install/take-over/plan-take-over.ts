@@ -14,6 +14,7 @@ import { type Change, permitted } from "../change.ts";
 import { frontFileOf } from "../ours.ts";
 import { planUninstalled } from "../plan.ts";
 import { readReceipt } from "../receipts.ts";
+import { addReturned, type CarriedBack, carryBack } from "./carry-back.ts";
 import { type Draft, newDraft } from "./draft.ts";
 import { type Generation, generationFolder, generationsOf, type Undo } from "./generations.ts";
 import { type GivenBack, giveBack, listIn } from "./give-back.ts";
@@ -37,6 +38,8 @@ export interface TakeOverPlan {
   fronts: PlannedFront[];
   left: Left[];
   earlier: GivenBack;
+  /** The user's guards for tools that leave an earlier front. */
+  carriedBack: CarriedBack;
   /** Absent if the files are already as they should be, or if no server moves. */
   generation?: { number: number; folder: string; undo: Undo };
 }
@@ -94,6 +97,14 @@ function planInto(
   const original = draft.text(target.path);
   const asWritten = newDraft(target);
   giveBack(asWritten, target, generations);
+  const carriedBack: CarriedBack = { rules: [], notes: [] };
+  function leave({ earlier: front, folder }: Scope, keys: readonly string[], entry?: unknown): void {
+    if (!front || keys.length === 0) return;
+    const { rules, notes } = carryBack(asWritten, target, { front, folder, keys, entry, undo: earlier.undo });
+    addReturned(draft, target, rules);
+    carriedBack.rules.push(...rules);
+    carriedBack.notes.push(...notes);
+  }
   for (const scope of scopes) {
     const was = scope.earlier?.takenOver;
     const isNamed = (key: string): boolean => scope.isHere && (request.servers?.includes(key) ?? true);
@@ -105,6 +116,9 @@ function planInto(
     const isTaken = fronts.some(({ front }) => front.takenOver.project === undefined);
     const name = given.name ? given.name + (isTaken ? scope.suffix : "") : (was?.name ?? DEFAULT_NAME + scope.suffix);
     const old = was && listIn(target, config.file.config.text, scope.project).servers.get(was.name);
+    const behind = Object.keys(scope.earlier?.mcpServers ?? {});
+    // Under another name the entry keeps its keys, but the rules for it in other places would fit nothing.
+    if (name !== was?.name) leave(scope, behind);
     const result = planFront(draft, {
       ...{ target, scope, name, wanted, folder, surveyed, force: request.force, read: asWritten.read },
       options: keptOptions(was, old, given.options),
@@ -112,6 +126,11 @@ function planInto(
       old,
     });
     left.push(...result.left);
+    leave(
+      scope,
+      behind.filter((key) => result.left.some(({ server }) => server === key)),
+      old,
+    );
     if (result.planned) fronts.push(result.planned);
   }
 
@@ -123,9 +142,18 @@ function planInto(
   if (config.file.savedAs && fronts.length > 0)
     config.notes.push(`The file was saved as ${config.file.savedAs}. It is plain UTF-8 until uninstall.`);
   const generation =
-    fronts.length > 0 ? { number, folder, undo: undoFor(draft, target, fronts, generations) } : undefined;
+    fronts.length > 0 ? { number, folder, undo: undoFor(draft, target, fronts, generations, carriedBack) } : undefined;
   const settings = draft.changes().filter((change) => change !== config);
-  return { config, settings, withoutFronts: asWritten.change(target.path).next, fronts, left, earlier, generation };
+  return {
+    config,
+    settings,
+    withoutFronts: asWritten.change(target.path).next,
+    fronts,
+    left,
+    earlier,
+    carriedBack,
+    generation,
+  };
 }
 
 /** The working folder's own config, if it has servers that are not yet behind a front. */
@@ -153,11 +181,13 @@ function undoFor(
   target: ConfigTarget,
   fronts: readonly PlannedFront[],
   generations: readonly Generation[],
+  carriedBack: CarriedBack,
 ): Undo {
   const { file, next } = draft.change(target.path);
   const receipt = readReceipt("install", target.path);
   const before = newDraft(target, planUninstalled(file, receipt));
   giveBack(before, target, generations);
+  addReturned(before, target, carriedBack.rules);
   const after = planUninstalled({ ...file, config: parseConfig(target, next.text) }, receipt).next.text;
   const additions = fronts.flatMap((front) => front.additions);
   const earlier = generations.flatMap(({ undo }) => undo?.files ?? []);

@@ -30,6 +30,11 @@ export function candidateFor(
   return { ...candidate, name };
 }
 
+/** What an entry of Codex's says of single tools, without the approvals. */
+export function promptsIn(entry: unknown): [string, unknown][] {
+  return Object.entries(objectAt(entry, "tools")).filter(([, rule]) => valueAt(rule, ["approval_mode"]) !== "approve");
+}
+
 /** The entry that takes the place of these, as the client writes it. */
 export function standIn(
   { name, entry, variables = [] }: ModeCandidate,
@@ -39,8 +44,8 @@ export function standIn(
   old: unknown,
 ): { entry: JsonObject; notes: string[] } {
   // Of the approvals in an entry of Codex's, only the guards stay: one that was given for fewer servers must not pass to more.
-  const { tools, ...kept } = objectAt(old);
-  const prompts = Object.entries(objectAt(tools)).filter(([, rule]) => valueAt(rule, ["approval_mode"]) !== "approve");
+  const { tools: _, ...kept } = objectAt(old);
+  const prompts = promptsIn(old);
   const timeouts = client.timeoutInMs
     ? entries.map((each) => Number(valueAt(each, ["timeout"]))).filter(Number.isFinite)
     : [];

@@ -5,14 +5,17 @@ import type { ConfigTarget } from "../../clients/known.ts";
 import { mapConcurrently } from "../../system/concurrency.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
 import { readBytes } from "../../system/fs/read-file.ts";
+import { realPath } from "../../system/fs/real-path.ts";
 import { clearAfterKill, writeFileSafely } from "../../system/fs/write-file.ts";
 import { type Change, changesAnything, permitted, withBackup, writeChange } from "../change.ts";
 import { exclusively } from "../receipts.ts";
 import { refuseDuringTrial } from "../temporary.ts";
+import { addReturned, type CarriedBack, carryBack } from "./carry-back.ts";
 import { newDraft } from "./draft.ts";
 import { dropGenerations, generationsOf, type Undo, writeFront, writeUndo } from "./generations.ts";
-import { type GivenBack, giveBack } from "./give-back.ts";
+import { type GivenBack, giveBack, listIn } from "./give-back.ts";
 import { planTakeOver, type TakeOverPlan, type TakeOverRequest } from "./plan-take-over.ts";
+import { scopesOf } from "./scopes.ts";
 import { type Surveyed, survey } from "./survey.ts";
 
 const AT_ONCE = 4;
@@ -37,7 +40,7 @@ export async function prepareTakeOver(request: TakeOverRequest): Promise<() => T
 export function takeOver(target: ConfigTarget, plan: () => TakeOverPlan): Promise<TakeOverPlan> {
   return exclusively(() => {
     const snapshots = tidyUp(target);
-    const planned = plan();
+    const planned = guardsFirst(target, plan);
     const { generation, fronts, settings, earlier } = planned;
     if (!generation && fronts.length > 0) return planned;
     const config = withBackup(planned.config);
@@ -54,6 +57,19 @@ export function takeOver(target: ConfigTarget, plan: () => TakeOverPlan): Promis
   });
 }
 
+/** Plans, once the guards that are carried back into other files are there: they must be, before their servers return. */
+function guardsFirst<Plan extends { carriedBack: CarriedBack }>(target: ConfigTarget, plan: () => Plan): Plan {
+  const first = plan();
+  const elsewhere = first.carriedBack.rules.filter(
+    ({ addition }) => "file" in addition && realPath(addition.file) !== realPath(target.path),
+  );
+  if (elsewhere.length === 0) return first;
+  const draft = newDraft(target);
+  addReturned(draft, target, elsewhere);
+  for (const change of draft.changes()) writeChange(change);
+  return { ...plan(), carriedBack: first.carriedBack };
+}
+
 /** Writes another text first, and gives what is then left of the change. */
 function byWayOf(next: ConfigText, change: Change): Change {
   writeChange({ ...change, next });
@@ -64,8 +80,10 @@ function byWayOf(next: ConfigText, change: Change): Change {
 
 export interface Returned {
   config: Change;
+  /** Those that lose the take-over's rules. */
   settings: Change[];
   earlier: GivenBack;
+  carriedBack: CarriedBack;
 }
 
 /** What giving the servers back would do, after the edit `start`. */
@@ -74,14 +92,23 @@ export function planGivingBack(target: ConfigTarget, force = false, start?: Chan
   const earlier = giveBack(draft, target, generationsOf(target.path));
   const config = draft.change(target.path);
   config.notes = [...config.notes, ...earlier.notes];
-  const changes = draft.changes().map((change) => permitted(change, force));
-  return { config, settings: changes.filter((change) => change !== config), earlier };
+  const settings = draft.changes().filter((change) => change !== config);
+  const fronts = earlier.fronts.map(({ front }) => front);
+  const each = scopesOf(target, draft.read(target.path), fronts, process).flatMap(({ earlier: front, folder }) => {
+    if (!front) return [];
+    const { name, project } = front.takenOver;
+    const entry = listIn(target, config.file.config.text, project).servers.get(name);
+    return carryBack(draft, target, { front, folder, keys: Object.keys(front.mcpServers), entry, undo: earlier.undo });
+  });
+  for (const change of draft.changes()) permitted(change, force);
+  const carriedBack = { rules: each.flatMap(({ rules }) => rules), notes: each.flatMap(({ notes }) => notes) };
+  return { config, settings, earlier, carriedBack };
 }
 
 export function giveServersBack(target: ConfigTarget, force = false): Promise<Returned> {
   return exclusively(() => {
     const snapshots = tidyUp(target);
-    const planned = planGivingBack(target, force);
+    const planned = guardsFirst(target, () => planGivingBack(target, force));
     const config = withBackup(planned.config);
     keepDisplaced(target, planned.earlier);
     for (const change of [config, ...planned.settings]) write(change, snapshots);

@@ -75,6 +75,7 @@ const SET_UP = {
     const path = join(launch.env.HOME, ".config", "opencode", "opencode.json");
     const given = JSON.parse(readFileSync(launch.env.OPENCODE_CONFIG, "utf8"));
     delete launch.env.OPENCODE_CONFIG;
+    delete launch.env.OPENCODE_DISABLE_PROJECT_CONFIG;
     const more = { everything: { environment: { GIVEN: "{env:MY_API_KEY}" } } };
     const mcp = mapValues(servers, ({ command, args }, key) => ({
       type: "local",
@@ -90,7 +91,7 @@ const SET_UP = {
 };
 
 /** A project's file that denies `get-sum`, and is written only after the take-over. Codex has rules in entries alone. */
-const LATER_RULE = {
+export const LATER_RULE = {
   "claude-code": [
     ".claude/settings.json",
     { permissions: { deny: ["mcp__filesystem__write_*", "mcp__everything__get-sum"] } },
