@@ -1,5 +1,6 @@
 import { test } from "bun:test";
 import { referenceServer } from "../support/real-servers.ts";
+import { laterGuardsIn } from "./oracle/later-guards.ts";
 import { CLIENTS, takeOverIn } from "./oracle/take-over.ts";
 
 const servers = (work) => ({
@@ -13,3 +14,5 @@ test.each(CLIENTS)(
   async (client) => void (await takeOverIn(client, servers)),
   600_000,
 );
+
+test("Claude Code's later guards hold behind the front, and after it", () => laterGuardsIn("claude-code"), 600_000);
