@@ -66,7 +66,7 @@ export function openEndpointSearch(url: string, settings: Chosen, surroundings: 
     model: settings.embeddingsModel,
     key,
     fetch: proxiedFetch,
-    hide: secrets.hide,
+    secrets,
   };
   const waitMs = settings.embeddingsWait ?? surroundings.waitMs;
   const cacheRoot = join(stateFolder(), "embeddings");

@@ -74,6 +74,12 @@ describe("an endpoint", () => {
     expect(endpoint.requests[0]).toMatchObject({ path: "/v1/embeddings", model: "m", key: null });
   });
 
+  test("is given the words that its model wants before a text", async () => {
+    using endpoint = embeddingsEndpoint();
+    await search(endpoint, ["zorp", ...CONFIG, "--embeddings-model", "intfloat/e5-small-v2"]);
+    expect(endpoint.texts()).toEqual(expect.arrayContaining(["query: zorp", "passage: mow: Mow lawns"]));
+  });
+
   test("serves the library, with a key of its own", async () => {
     using endpoint = embeddingsEndpoint();
     const { HOME, XDG_STATE_HOME } = process.env;

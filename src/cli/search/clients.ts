@@ -108,7 +108,7 @@ async function askClient(
   const unanswered = answers.found.filter((hits) => !hits).length;
   const said = answers.said === undefined ? "" : `, such as ${JSON.stringify(hideKnownSecrets(answers.said))}`;
   const notes = [
-    finder.caveat,
+    ...(finder.caveat?.split("\n") ?? []),
     isUnsteady && "It orders tools that it scores alike by chance, so its hits vary a little from run to run.",
     answers.remembers && "It leaves out what it has found before, so each query had a run of its own.",
     finder.mostHits !== undefined && most > finder.mostHits && `It gives at most ${finder.mostHits} hits.`,

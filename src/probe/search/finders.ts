@@ -49,8 +49,8 @@ export const FINDERS: Record<Exclude<ModelRequest["finder"], "code" | undefined>
     perTurn: 25,
     reader: references(/^No tools found matching/),
     caveat:
-      "Its search takes a regular expression, which a real model writes itself. It was given one for any of a query's " +
-      "words, as in refund|order. Write a query as /PATTERN/ to give your own.",
+      "Its search gives the first matches of a regular expression, not the best.\nIt was given one for any of a query's " +
+      "words, as in refund|order, and a real model may write a better one. To give your own, write a query as /PATTERN/.",
   },
   // Qwen Code stops after 100 calls, and cuts the results of a turn at 200,000 characters.
   tool_call: {

@@ -1,5 +1,6 @@
 /** The client of an OpenAI-compatible endpoint. https://platform.openai.com/docs/api-reference/embeddings */
 import * as z from "zod";
+import type { Redactor } from "../../secrets/redactor.ts";
 import { sleep } from "../../system/time.ts";
 import { codeOf, messageOf } from "../../system/user-error.ts";
 import { valueAt } from "../../system/value-at.ts";
@@ -11,8 +12,7 @@ export interface Endpoint {
   model?: string;
   key?: string;
   fetch(url: URL, init: RequestInit): Promise<Response>;
-  /** Takes the secrets out of a text. */
-  hide(text: string): string;
+  secrets: Pick<Redactor, "hide" | "hideKnown">;
 }
 
 export interface Patience {
@@ -56,6 +56,16 @@ const BUSY = new Set([429, 502, 503, 504]);
 const LONGEST_RETRY_MS = 60_000;
 const MOST_BYTES = 32 * 1024 * 1024;
 
+type Role = "query" | "document";
+
+/** These models were trained with a word before each text, and servers do not add it. */
+const PREFIXES: readonly ({ models: RegExp } & Record<Role, string>)[] = [
+  // https://huggingface.co/intfloat/e5-small-v2
+  { models: /\be5-(small|base|large)(?!-instruct)/i, query: "query: ", document: "passage: " },
+  // https://huggingface.co/nomic-ai/nomic-embed-text-v1.5
+  { models: /nomic-embed-text/i, query: "search_query: ", document: "search_document: " },
+];
+
 const answerSchema = z.object({
   data: z.array(z.object({ index: z.number().optional(), embedding: z.array(z.number()).min(1) })),
 });
@@ -70,9 +80,12 @@ export function embeddingsUrl(given: string): URL {
 }
 
 /** Embeds up to a batch of texts, in as many requests as the endpoint needs. */
-export function embed(endpoint: Endpoint, texts: readonly string[], patience: Patience): Promise<Embedded> {
-  // Hidden first, since half a secret is no longer known for one.
-  const sent = texts.map((text) => start(endpoint.hide(text).trim(), LONGEST_TEXT) || "-");
+export function embed(endpoint: Endpoint, role: Role, texts: readonly string[], patience: Patience): Promise<Embedded> {
+  const { model = "", secrets } = endpoint;
+  const prefix = PREFIXES.find(({ models }) => models.test(model))?.[role] ?? "";
+  // As everywhere, a definition loses only the known secrets. They go before the cut, which could leave half of one.
+  const hide = role === "query" ? secrets.hide : secrets.hideKnown;
+  const sent = texts.map((text) => prefix + (start(hide(text).trim(), LONGEST_TEXT) || "-"));
   return inParts(endpoint, sent, patience);
 }
 
@@ -130,7 +143,7 @@ async function request(endpoint: Endpoint, texts: readonly string[], patience: P
 }
 
 async function post(endpoint: Endpoint, input: readonly string[], { timeoutMs, signal }: Patience): Promise<unknown> {
-  const { url, model, key, fetch, hide } = endpoint;
+  const { url, model, key, fetch, secrets } = endpoint;
   const stop = new AbortController();
   const abort = (): void => stop.abort();
   const timer = setTimeout(abort, timeoutMs);
@@ -152,7 +165,10 @@ async function post(endpoint: Endpoint, input: readonly string[], { timeoutMs, s
     if (error instanceof EndpointError || signal.aborted) throw error;
     if (stop.signal.aborted) throw new EndpointError("slow", `did not answer within ${count(timeoutMs)} ms`);
     const cause = error instanceof Error && error.cause ? error.cause : error;
-    throw new EndpointError("down", `cannot be reached (${codeOf(cause) ?? clip(hide(messageOf(cause)), 200)})`);
+    throw new EndpointError(
+      "down",
+      `cannot be reached (${codeOf(cause) ?? clip(secrets.hide(messageOf(cause)), 200)})`,
+    );
   } finally {
     clearTimeout(timer);
     signal.removeEventListener("abort", abort);
@@ -170,7 +186,7 @@ async function textOf({ body }: Response): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-function refusal({ status, headers }: Response, text: string, { key, hide }: Endpoint): EndpointError {
+function refusal({ status, headers }: Response, text: string, { key, secrets }: Endpoint): EndpointError {
   const body = parsed(text);
   const said = [["error", "message"], ["error"], ["message"], ["detail"]]
     .map((path) => valueAt(body, path))
@@ -181,7 +197,7 @@ function refusal({ status, headers }: Response, text: string, { key, hide }: End
     ? `it ${key ? "refuses the key" : "wants a key"} in MCP_EMBEDDINGS_KEY`
     : status >= 300 && status < 400
       ? "a redirect is not followed"
-      : clip(hide(said ?? (body ? "" : text)).replace(/\s+/g, " "), 200)
+      : clip(secrets.hide(said ?? (body ? "" : text)).replace(/\s+/g, " "), 200)
           .trim()
           .replace(/\.$/, "");
   const after = headers.get("retry-after") ?? "";

@@ -73,7 +73,7 @@ export function semanticSearch({ endpoint, cacheRoot, waitMs, batchMs, warn }: S
   }
 
   async function openStore(first: Patience): Promise<VectorStore> {
-    const { mark } = await embed(endpoint, [], first);
+    const { mark } = await embed(endpoint, "query", [], first);
     const folder = cacheFolder(cacheRoot, endpoint.url, endpoint.model);
     opened = openVectorStore(mark, { endpoint, folder, patience: patient, warn: warnOnce });
     return opened;
@@ -136,7 +136,7 @@ export function semanticSearch({ endpoint, cacheRoot, waitMs, batchMs, warn }: S
       );
       return undefined;
     }
-    const { mark, vectors } = await embed(endpoint, [query], { ...patient, timeoutMs: waitMs, retries: 0 });
+    const { mark, vectors } = await embed(endpoint, "query", [query], { ...patient, timeoutMs: waitMs, retries: 0 });
     checkModel(ready.store.mark, mark);
     return vectors[0] && fuse(corpus.ranker, query, { ...ready, query: vectors[0] }, most);
   }
@@ -161,7 +161,7 @@ export function semanticSearch({ endpoint, cacheRoot, waitMs, batchMs, warn }: S
       for (let from = 0; from < queries.length; from += BATCH) {
         onProgress("queries", from, queries.length);
         const batch = queries.slice(from, from + BATCH);
-        const { mark, vectors } = await embed(endpoint, batch, patient);
+        const { mark, vectors } = await embed(endpoint, "query", batch, patient);
         checkModel(ready.store.mark, mark);
         for (const [at, query] of vectors.entries()) {
           const text = batch[at] ?? "";

@@ -59,7 +59,7 @@ export function openVectorStore(mark: Vector, { endpoint, folder, patience, warn
     let hasFailed = false;
     async function fetchBatch(batch: readonly string[]): Promise<void> {
       onProgress(left);
-      const embedded = await embed(endpoint, batch, patience);
+      const embedded = await embed(endpoint, "document", batch, patience);
       checkModel(mark, embedded.mark);
       for (const [at, vector] of embedded.vectors.entries()) {
         known.set(batch[at] ?? "", vector);
