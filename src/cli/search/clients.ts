@@ -1,8 +1,7 @@
 /** The searches of the clients that the flags name, with their hits under the user's names for the tools. */
 import { type ClientUnderTest, chooseClients } from "../../probe/harness/client-under-test.ts";
 import { loadToolsUnderTest } from "../../probe/harness/tools-under-test.ts";
-import { CannotJudge } from "../../probe/scenario.ts";
-import { type ClientAnswers, type ClientHit, openClientSearch } from "../../probe/search/client-search.ts";
+import { type ClientAnswers, type ClientHit, NoSearch, openClientSearch } from "../../probe/search/client-search.ts";
 import type { Searchable } from "../../rig/searchable.ts";
 import type { Settings } from "../../rig/settings.ts";
 import type { Findings, Unjudged } from "../../search/evaluation/report.ts";
@@ -73,7 +72,7 @@ export async function askClients(
       (error: unknown) => {
         if (error instanceof UserError) throw error;
         const reason = hideKnownSecrets(messageOf(error));
-        return { reason: error instanceof CannotJudge ? reason : `It could not be asked. ${reason}` };
+        return { reason: error instanceof NoSearch ? reason : `It could not be asked: ${reason}` };
       },
     );
     results.push({ search: client.name, version: (await version) ?? null, ...result });

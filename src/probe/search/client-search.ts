@@ -10,7 +10,7 @@ import { planOfServers, type Runner } from "../own/run-servers.ts";
 import { CannotJudge } from "../scenario.ts";
 import { FINDERS, type Finder } from "./finders.ts";
 import { type Answers, putQueries } from "./put-queries.ts";
-import { toolNames } from "./tool-names.ts";
+import { namesByMarks, namesOffered, unseenTool } from "./tool-names.ts";
 
 /** One of the user's tools, or the name of one of the client's own. */
 export type ClientHit = ListedTool | string;
@@ -31,7 +31,11 @@ export interface ClientSearch {
 /** Time for one more search. */
 const SEARCH_MS = 200;
 
-/** Throws `CannotJudge`, with a sentence for the user, if the client has no search that we can drive. */
+/** The client has no search that we can drive. The message says why, and what would give it one. */
+export class NoSearch extends Error {
+  override name = "NoSearch";
+}
+
 export async function openClientSearch(
   client: ClientUnderTest,
   servers: readonly ListedServer[],
@@ -39,13 +43,19 @@ export async function openClientSearch(
 ): Promise<ClientSearch> {
   const conditions: Conditions = { client, transport: "stdio", deadlineMs, record: () => {} };
   const plan = planOfServers("as written", servers);
-  const opening = await runTrial(conditions, plan, async () => {});
+  const open = (): Promise<Trial<void>> => runTrial(conditions, plan, async () => {});
+  const opening = await open();
   const finder = finderOf(opening.first);
-  if (!finder) throw new CannotJudge(whyNoSearch(opening, client));
+  if (!finder) throw new NoSearch(whyNoSearch(opening, client));
 
   const runner: Runner = { rules: client.rules, run: (plan, play) => runTrial(conditions, plan, play) };
-  const { shown, unseen, toolOf } = await toolNames(runner, servers, opening);
-  if (shown.size === 0) throw new CannotJudge("None of the tools reaches its model. mcp-rig probe says why.");
+  let names = await (finder.hidesNames ? namesByMarks(runner, servers) : namesOffered(runner, servers, opening));
+  const keys = new Set([...names.shown.values()].map(({ server }) => server.key));
+  // A server that the model saw nothing of may only have been slow to start.
+  if (!finder.hidesNames && keys.size < servers.length) names = await namesOffered(runner, servers, await open());
+  const { shown, unseen } = names;
+  const amongUnseen = unseenTool(names);
+  if (shown.size === 0) throw new CannotJudge("none of the tools reaches its model. mcp-rig probe says why.");
 
   const extraMs = (plan.extraMs ?? 0) + finder.perRun * SEARCH_MS;
   return {
@@ -62,11 +72,11 @@ export async function openClientSearch(
         });
         if (absent === undefined) return;
         if (retries === 0)
-          throw new CannotJudge(`It began without the tools of ${absent}, which it has in other runs.`);
+          throw new CannotJudge(`it began without the tools of ${absent}, which it has in other runs.`);
         return run(play, retries - 1);
       }
       const answers = await putQueries(queries, { finder, most, run, onProgress });
-      const found = answers.found.map((names) => names?.map((name) => toolOf(name) ?? name));
+      const found = answers.found.map((hits) => hits?.map((name) => shown.get(name) ?? amongUnseen(name) ?? name));
       const everFound = new Set(found.flat());
       return { ...answers, found, inPrompt, dropped: unseen.filter((tool) => !everFound.has(tool)) };
     },

@@ -56,7 +56,7 @@ export async function putQueries(queries: readonly string[], asking: Asking): Pr
         const result = results[place];
         if (Array.isArray(result)) answers.found[at] = result;
         else if (result === undefined) continue;
-        else if (some.length === 1) answers.said ??= clip(result.replace(/\s+/g, " "), 200);
+        else if (some.length === 1) answers.said ??= clip(result.replace(/\s+/g, " "), 70);
         else {
           doubted.add(at);
           continue;
@@ -98,7 +98,7 @@ export async function putQueries(queries: readonly string[], asking: Asking): Pr
     // The client left, or compacted the conversation, before the model had seen one result.
     else if (places.length > 1) perRun = Math.ceil(Math.min(places.length, finder.perTurn) / 4);
     else if (++silences < MOST_SILENCES) open.delete(places[0] ?? 0);
-    else throw new CannotJudge("It does not answer its own search.");
+    else throw new CannotJudge("it does not answer its own search.");
   }
   return answers;
 }
