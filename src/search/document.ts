@@ -21,6 +21,13 @@ export interface Hit {
   score: number;
 }
 
+export interface Ranking {
+  /** Best first. */
+  hits: Hit[];
+  /** Even the best hit is poor, or there is none. How many hits were asked for does not change it. */
+  weak: boolean;
+}
+
 /** Best first; of equals, the earlier document. */
 export function byScore(a: Hit, b: Hit): number {
   return b.score - a.score || a.at - b.at;

@@ -17,8 +17,8 @@ export interface Query {
 }
 
 const FILLERS = new Set(
-  `a about after also am an and any are as at be been being but by can could did do does for from had has have he her
-  here him his how i if in into is it its just me might my no not of on or our please she should so some such than that
+  `a about after also am an and any are as at be been being but by can could did do does for from had has have he hello her
+  here hey hi him his how i if in into is it its just me might my no not of on or our please she should so some such than thank thanks that
   the their them then there these they this those to us was we were what when where which who whom why will with would
   you your`.split(/\s+/),
 );

@@ -1,4 +1,4 @@
-import type { FieldWeights, Hit, SearchDocument } from "./document.ts";
+import type { FieldWeights, Hit, Ranking, SearchDocument } from "./document.ts";
 import { buildBm25, topHits } from "./keywords/bm25.ts";
 import { buildIndex } from "./keywords/inverted-index.ts";
 import { parseQuery } from "./query.ts";
@@ -7,12 +7,7 @@ import { readWordVectors } from "./vectors/word-vectors.ts";
 import table from "./vectors/word-vectors.txt" with { type: "text" };
 import { nameFinder, substringFinder } from "./verbatim.ts";
 
-export interface Ranking {
-  /** Best first. */
-  hits: Hit[];
-  /** Even the best hit is poor, or there is none. How many hits were asked for does not change it. */
-  weak: boolean;
-}
+export type { Ranking };
 
 export interface Ranker {
   /** At most `most` hits. */
@@ -58,7 +53,7 @@ export function buildRanker(documents: Iterable<SearchDocument>, weights = NAME_
   function byWords(text: string, most: number): Hit[] {
     const readings = parseQuery(text).words.flatMap(({ term: typed, filler, share }) => {
       const term = index.vocabulary.numbers.get(typed);
-      return filler || term === undefined ? [] : { matches: [{ term, weight: share * index.rarity(term) }] };
+      return filler || term === undefined ? [] : { weight: share, matches: [{ term, closeness: 1 }] };
     });
     return topHits(scoreAll(readings, 0), most);
   }
@@ -67,16 +62,18 @@ export function buildRanker(documents: Iterable<SearchDocument>, weights = NAME_
     if (text.trim() === "") return { hits: [], weak: true };
     const query = parseQuery(text);
     const holdsWord = query.words.some(({ term, filler }) => !filler && index.vocabulary.numbers.has(term));
+    const byName = named(text);
+    const byRelevance = relevant(query, most);
     const hits = [
-      ...named(text),
+      ...byName,
       ...(holdsWord ? [] : [...inNames(text, most), ...inDescriptions(text, most)]).map((at) => ({
         at,
         score: SUBSTRING_SCORE,
       })),
-      ...relevant(query, most),
+      ...byRelevance.hits,
     ];
     const seen = new Set<number>();
-    return { hits: hits.filter(({ at }) => !seen.has(at) && seen.add(at)).slice(0, most), weak: hits.length === 0 };
+    return { hits: hits.filter(({ at }) => !seen.has(at) && seen.add(at)).slice(0, most), weak: byName.length === 0 && byRelevance.weak };
   }
 
   return { rank, named, byWords };

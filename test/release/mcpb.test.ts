@@ -34,7 +34,7 @@ async function start(userConfig) {
 test("the bundle passes mcpb validate, and has the licences of what it holds", () => {
   expect(mcpb("validate", unpacked).exitCode).toBe(0);
   expect(readFileSync(join(unpacked, "server", NOTICES), "utf8")).toMatch(/^zod [\d.]+ \(MIT\)\n\nMIT License/m);
-  expect(readFileSync(join(unpacked, "server", NOTICES), "utf8")).toContain("WordNet");
+  expect(readFileSync(join(unpacked, "server", NOTICES), "utf8")).toMatch(/all-MiniLM-L6-v2.*WordNet.*Apache License/s);
 });
 
 test("with no execute bit and no setting, it serves the fake tools on Node", async () => {

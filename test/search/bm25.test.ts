@@ -7,7 +7,7 @@ const WEIGHTS = [3, 1, 0.5];
 const word = fc.constantFrom("ant", "bee", "cat", "dog", "elk", "fox");
 const field = fc.array(word, { maxLength: 6 });
 
-/** BM25F straight from its definition, with k1 = 1.2 and b = 0.75. */
+/** BM25F straight from its definition, with k1 = 0.8 and b = 0.75. */
 function plainScore(documents, document, query) {
   return query.reduce((score, term) => {
     const holders = documents.filter((fields) => fields.flat().includes(term)).length;
@@ -16,7 +16,7 @@ function plainScore(documents, document, query) {
       const count = words.filter((other) => other === term).length;
       return count === 0 ? sum : sum + (WEIGHTS[at] * count) / (0.25 + (0.75 * words.length) / average);
     }, 0);
-    return score + (Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5)) * frequency) / (frequency + 1.2);
+    return score + (Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5)) * frequency) / (frequency + 0.8);
   }, 0);
 }
 
@@ -29,7 +29,7 @@ test("the index scores as BM25F is defined", async () => {
     );
     const terms = query.flatMap((text) => index.vocabulary.numbers.get(text) ?? []);
     const scores = buildBm25(index)(
-      terms.map((term) => ({ matches: [{ term, weight: index.rarity(term) }] })),
+      terms.map((term) => ({ weight: 1, matches: [{ term, closeness: 1 }] })),
       0,
     );
     for (const [at, document] of documents.entries()) {

@@ -2,8 +2,6 @@ import type { FieldWeights, SearchDocument } from "../document.ts";
 import { intList } from "./int-list.ts";
 import { growingVocabulary, type Vocabulary } from "./vocabulary.ts";
 
-/** BM25's k1: how soon repeats of a term stop adding. */
-const SATURATION = 1.2;
 /** BM25's b: how far a long field's words count for less. */
 const LENGTH_PENALTY = 0.75;
 
@@ -16,14 +14,14 @@ export interface Entries {
 export interface InvertedIndex {
   readonly size: number;
   readonly vocabulary: Vocabulary;
-  /** The documents that hold a term, in order, each with its saturated BM25F frequency. */
+  /** The documents that hold a term, in order, each with its frequency summed over the weighted fields. */
   postings(term: number): Entries;
-  /** The terms of a document, each with its frequency summed over the weighted fields. */
+  /** The terms of a document, with the same frequencies. */
   termsOf(document: number): Entries;
-  /** The terms of a document's name. */
-  nameOf(document: number): Int32Array;
-  /** BM25's inverse document frequency. A term that is in no document counts as if it were in one. */
-  rarity(term: number | undefined): number;
+  /** How many documents hold a term. */
+  holders(term: number): number;
+  /** BM25's inverse document frequency, of a word in this many documents. One in none counts as if it were in one. */
+  rarity(holders: number): number;
 }
 
 /** Lists laid end to end: list `n` runs from `starts[n]` to `starts[n + 1]`. */
@@ -42,9 +40,9 @@ export function buildIndex(documents: Iterable<SearchDocument>, weights: FieldWe
     vocabulary,
     postings: (term) => entriesAt(byTerm, term),
     termsOf: (document) => entriesAt(byDocument, document),
-    nameOf: (document) => listAt(fields, document * fieldWeights.length),
-    rarity(term) {
-      const holders = term === undefined ? 1 : listLength(byTerm, term);
+    holders: (term) => listLength(byTerm, term),
+    rarity(count) {
+      const holders = Math.min(size, Math.max(1, count));
       return Math.log(1 + (size - holders + 0.5) / (holders + 0.5));
     },
   };
@@ -125,10 +123,9 @@ function invert(byDocument: Packed, termCount: number): Packed {
   byDocument.numbers.forEach((term, entry) => {
     while (entry >= (byDocument.starts[document + 1] ?? Infinity)) document++;
     const place = next[term] ?? 0;
-    const frequency = byDocument.values[entry] ?? 0;
     next[term] = place + 1;
     numbers[place] = document;
-    values[place] = frequency / (frequency + SATURATION);
+    values[place] = byDocument.values[entry] ?? 0;
   });
   return { starts, numbers, values };
 }

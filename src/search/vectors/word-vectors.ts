@@ -1,31 +1,23 @@
 import { normalize } from "./vector-math.ts";
 
-export const DIMENSIONS = 128;
+export const DIMENSIONS = 256;
 
-/** A coordinate is one character, `]` to `}`, none of which a bundler must escape. */
-const ZERO = 109;
-const STEPS = 16;
+/** A coordinate has four bits, and this is the middle of their range. */
+const ZERO = 7.5;
 
 export interface WordVector {
   /** Of length 1. */
   direction: Float32Array;
-  /** How informative the term is. The median term has 1. */
+  /** How much the term says: about 0.2 for "want", and 0.9 for "refund". */
   weight: number;
   /** 0 for the commonest term. */
   rank: number;
 }
 
-/** `undefined` for a term that training did not see. */
+/** `undefined` for a term that the table lacks. */
 export type WordVectors = (term: string) => WordVector | undefined;
 
-/** One row of word-vectors.txt: the term, its weight and its coordinates. */
-export function encodeRow(term: string, weight: number, vector: Float32Array): string {
-  const largest = Math.max(...vector.map(Math.abs));
-  const codes = vector.map((value) => ZERO + Math.round((value / largest) * STEPS));
-  return `${term} ${weight.toFixed(2)} ${String.fromCharCode(...codes)}`;
-}
-
-/** A row is decoded when its term is first asked for. */
+/** A row of the table is a term, its weight, and its coordinates in Base64. It is decoded when first asked for. */
 export function readWordVectors(table: string): WordVectors {
   const rows = table.trimEnd().split("\n");
   const ranks = new Map(rows.map((row, rank) => [row.slice(0, row.indexOf(" ")), rank]));
@@ -35,13 +27,22 @@ export function readWordVectors(table: string): WordVectors {
     if (rank === undefined) return undefined;
     let vector = decoded.get(rank);
     if (!vector) {
-      const [, weight, codes = ""] = (rows[rank] ?? "").split(" ");
-      const direction = new Float32Array(DIMENSIONS);
-      for (let at = 0; at < DIMENSIONS; at++) direction[at] = codes.charCodeAt(at) - ZERO;
-      normalize(direction);
-      vector = { direction, weight: Number(weight), rank };
+      const [, weight, coordinates = ""] = (rows[rank] ?? "").split(" ");
+      vector = { direction: decodeDirection(coordinates), weight: Number(weight), rank };
       decoded.set(rank, vector);
     }
     return vector;
   };
+}
+
+function decodeDirection(coordinates: string): Float32Array {
+  const bytes = Buffer.from(coordinates, "base64");
+  const direction = new Float32Array(DIMENSIONS);
+  for (let at = 0; at < bytes.length; at++) {
+    const pair = bytes[at] ?? 0;
+    direction[2 * at] = (pair >> 4) - ZERO;
+    direction[2 * at + 1] = (pair & 15) - ZERO;
+  }
+  normalize(direction);
+  return direction;
 }
