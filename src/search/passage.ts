@@ -77,7 +77,9 @@ export function passageMaker(index: InvertedIndex, meaning: Meaning): PassageMak
         COVERAGE_SHARE * coverage(said, document) +
         COSINE_SHARE * cosine(document),
       link: (document) =>
-        index.termsOf(document).numbers.reduce((most, term) => Math.max(most, closest.get(term) ?? 0), cosine(document)),
+        index
+          .termsOf(document)
+          .numbers.reduce((most, term) => Math.max(most, closest.get(term) ?? 0), cosine(document)),
     };
   };
 }

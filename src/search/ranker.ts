@@ -73,7 +73,10 @@ export function buildRanker(documents: Iterable<SearchDocument>, weights = NAME_
       ...byRelevance.hits,
     ];
     const seen = new Set<number>();
-    return { hits: hits.filter(({ at }) => !seen.has(at) && seen.add(at)).slice(0, most), weak: byName.length === 0 && byRelevance.weak };
+    return {
+      hits: hits.filter(({ at }) => !seen.has(at) && seen.add(at)).slice(0, most),
+      weak: byName.length === 0 && byRelevance.weak,
+    };
   }
 
   return { rank, named, byWords };

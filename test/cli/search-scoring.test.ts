@@ -173,11 +173,11 @@ describe("--self-check", () => {
   });
 
   test("names the tools that shadow others, and fails on one that cannot be found", async () => {
-    const copies = Object.fromEntries([..."abcdef"].map((letter) => [`tool_${letter}`, "Send a letter. Quickly."]));
+    const copies = Object.fromEntries([..."123456"].map((digit) => [`tool_${digit}`, "Send a letter. Quickly."]));
     const { code, misses, shadows, by_name } = await search("--config", toolsFile(copies), "--self-check");
     expect([code, by_name["hit@1"]]).toEqual([1, 100]);
     expect(misses).toMatchObject([{ query: "Send a letter", by: "sentence" }]);
-    expect(shadows).toContainEqual({ tool: "tool_c", shadowed_by: "tool_b", by: ["sentence"], mutual: false });
+    expect(shadows).toContainEqual({ tool: "tool_3", shadowed_by: "tool_2", by: ["sentence"], mutual: false });
   });
 
   test.each([

@@ -22,6 +22,12 @@ describe("a query", () => {
     expect(await rig(["search", "zzzzqqqq"])).toEqual({ stdout: "No match among 108 tools.\n", stderr: "", code: 0 });
   });
 
+  test("that nothing fits gets its hits and a warning", async () => {
+    expect((await rig(["search", "book a flight to Rome"])).stdout).toMatch(/calendar_create_event.*\nWeak matches: /s);
+    expect(await json("book a flight to Rome")).toMatchObject({ weak: true });
+    expect(await json("run a query")).not.toHaveProperty("weak");
+  });
+
   test.each(["full", "gateway", "dispatch"])("gets what the server's search tool gives in %s mode", async (mode) => {
     const flags = ["--mode", mode, "--tools", "300", "--deny", "payments_*", "--top-k", "7"];
     await using server = rawServer(flags);

@@ -18,6 +18,24 @@ test("full lists 108 natural names, and the unlisted search tool answers", async
   expect(server.events("search")[0].results[0]).toEqual({ name, score: expect.any(Number) });
 });
 
+test.each([
+  "--mode full",
+  "--mode gateway",
+  "--mode search",
+  "--mode dynamic",
+  "--mode dispatch",
+  "--profile agentcore",
+])("with %s, a search owns up when nothing fits", async (flags) => {
+  await using server = rawServer(flags.split(" "));
+  const { result } = await server.call(SEARCH, { query: "book a flight to Rome" });
+  expect(result.structuredContent).toMatchObject({ weak: true, note: expect.stringContaining("loosely related") });
+  expect(result.structuredContent.tools).not.toBeEmpty();
+  expect(JSON.parse(textOf({ result }))).toEqual(result.structuredContent);
+  const fitting = await server.call(SEARCH, { query: "refund a charge" });
+  expect(Object.keys(fitting.result.structuredContent)).toEqual(["tools"]);
+  expect(server.events("search").map(({ weak }) => weak)).toEqual([true, undefined]);
+});
+
 describe("gateway", () => {
   test("it lists search first, and tools answer only to target___tool", async () => {
     await using server = rawServer([], {

@@ -182,3 +182,45 @@ describe("properties", () => {
     FUZZ_TIMEOUT,
   );
 });
+
+describe("weak", () => {
+  const isWeak = async (tools, query, most = 5) => (await searchTools(tools, query, most)).weak;
+
+  test.each([
+    "run shell command execute code python",
+    "book a flight to Rome",
+    "Hi! Anna gets married in Florence on 12 June and I still need a hotel for three nights. Any ideas?",
+  ])("marks %p, whose hits still come back", async (query) => {
+    for (const most of [1, 5, 50]) {
+      const { hits, weak } = await searchTools(BUILT_IN, query, most);
+      expect([weak, hits.length > 0]).toEqual([true, true]);
+    }
+  });
+
+  test.each([
+    "refund a payment",
+    "where is my package",
+    "wether forcast",
+    "Poor Bob has been locked out since 8am and has a demo in Chicago at noon. Can you reset his password?",
+  ])("spares %p", async (query) => {
+    expect(await isWeak(BUILT_IN, query)).toBe(false);
+  });
+
+  test("depends on the tools, however many there are", async () => {
+    const shell = tool("run_command", "Run a command in a shell.");
+    for (const others of [BUILT_IN.slice(0, 1), BUILT_IN.slice(0, 4), BUILT_IN]) {
+      expect(await isWeak(others, "execute a shell command")).toBe(true);
+    }
+    for (const others of [[], BUILT_IN.slice(0, 4), LARGE, Array(9).fill(shell)]) {
+      expect(await isWeak([...others, shell], "execute a shell command")).toBe(false);
+    }
+  });
+
+  test("spares an exact name and a match in another language, and marks an empty answer", async () => {
+    const tools = [tool("the"), tool("a1", "发送邮件"), tool("b1", "查询城市天气预报")];
+    expect(await isWeak(tools, "the")).toBe(false);
+    expect(await isWeak(tools, "明天的天气预报")).toBe(false);
+    expect(await isWeak(tools, "zzzzqqqq")).toBe(true);
+    expect(await isWeak([], "refund")).toBe(true);
+  });
+});
