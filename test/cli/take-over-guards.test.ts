@@ -14,7 +14,7 @@ const notesOf = async (run, ...args) =>
 const change = ({ add, config }, fields) => add("toolbox", { ...config().servers.get("toolbox"), ...fields });
 const { command, args } = rawServer();
 
-/** By client: a project's file, what in it must stop `pid`, and what must not. */
+/** By client: a file, from the working folder, what in it must stop `pid`, and what must not. */
 const LATER = {
   "claude-code": [
     ".claude/settings.json",
@@ -35,6 +35,7 @@ const LATER = {
     [{ mcp: { excluded: ["notes"] } }, hook("BeforeTool", "mcp_notes_.*")],
     { mcp: { allowed: ["toolbox"], excluded: ["other"] } },
   ],
+  copilot: ["../.copilot/settings.json", [{ disabledMcpServers: ["notes"] }], { disabledMcpServers: ["other"] }],
   opencode: ["opencode.json", [{ mcp: { notes: { enabled: false } } }], { mcp: { notes: { enabled: true } } }],
 };
 

@@ -22,14 +22,19 @@ export function copilotGuards(scene: Scene): Guards {
     join(here, ".github", "mcp.json"),
   ];
   const otherLists = sourcesOf(scene, files, "mcpServers").filter(({ file }) => file !== config);
-  return unreadable(scene, "Copilot CLI", (server) => {
-    const entry = servers.get(server);
+  function switchedOff(server: string): string | undefined {
     const off = copilotSettings(scene).find(({ value }) => textsAt(value, "disabledMcpServers").includes(server));
-    if (off) return `It is switched off in ${off.file}.`;
+    return off && `It is switched off in ${off.file}.`;
+  }
+  const guards = unreadable(scene, "Copilot CLI", (server) => {
+    const entry = servers.get(server);
+    const off = switchedOff(server);
+    if (off) return off;
     const isFiltered = valueAt(entry, ["tools"]) !== undefined && !textsAt(entry, "tools").includes("*");
     if (isFiltered) return "Only the client can act on its list of tools.";
     const named = Object.values(objectAt(entry, "env")).find((value) => Object.hasOwn(host.env, String(value)));
     if (named !== undefined) return `Only the client reads ${named} as a variable. Write \${${named}}.`;
     return clientOnlyKey(entry, ["oauthClientId", "auth", "oidc"]) ?? nameClash(server, otherLists);
   });
+  return { ...guards, escapedGuard: switchedOff };
 }
