@@ -16,7 +16,7 @@ import type { ConfigFinding } from "./finding.ts";
 import { some } from "./name-checks.ts";
 import { checkOtherFiles, otherProjectNotes } from "./other-files.ts";
 import { readAsClient } from "./read-as-client.ts";
-import { checkTakeOver } from "./take-over-checks.ts";
+import { checkServersBehind, checkTakeOver } from "./take-over-checks.ts";
 import { checkTools, type ToolFinding } from "./tool-checks.ts";
 import type { Measured } from "./visit.ts";
 
@@ -96,6 +96,7 @@ async function examineConfig(
     showProgress(`Checking ${entry.name}…`);
     return examineServer(entry, client, reading, installed.has(entry.name), options);
   });
+  for (const each of examined) findings.push(...(await checkServersBehind(each, client, reading, options)));
   showProgress();
 
   const byName = new Map(examined.map((each) => [each.name, each]));

@@ -152,6 +152,23 @@ test("doctor starts the front with the variables that Claude Code would give it"
   expect((await run(["doctor", "--connect"])).stdout).toContain("${LEVEL} is not set");
 });
 
+test("doctor does not pass a front while a server behind it cannot start", async () => {
+  const { takeOver, run } = user("claude-code", { fine: rawServer(), notes: rawServer() });
+  const [{ file }] = (await takeOver()).fronts;
+  const doctor = async (notes, ...args) => {
+    rewrite(file, (front) => ({ ...front, mcpServers: { ...front.mcpServers, notes } }));
+    return JSON.parse((await run(["doctor", "--json", ...args])).stdout);
+  };
+  const failing = (code) => ({
+    ok: false,
+    findings: [{ code, server: "notes", message: expect.stringContaining(file) }],
+  });
+  expect(await doctor(rawServer())).toMatchObject({ ok: true, findings: [] });
+  expect(await doctor({ command: "/no/such/program" })).toMatchObject(failing("missing_command"));
+  const exiting = { command: process.execPath, args: ["-e", "process.exit(3)"] };
+  expect(await doctor(exiting, "--connect")).toMatchObject(failing("connect_failed"));
+});
+
 test("a tool that comes later is withheld if a rule names it, and a server inherits what it did", async () => {
   const tools = (...names) => JSON.stringify(names.map((name) => ({ name, inputSchema: { type: "object" } })));
   const { takeOver, call } = user(
