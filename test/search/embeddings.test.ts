@@ -164,6 +164,21 @@ describe("a faulty endpoint", () => {
     for (const _ of [1, 2]) expect(await server.find("lawns")).toMatchObject({ first: "mow", by: "built-in" });
     expect(server.warnings()).toEqual([expect.stringContaining("did not answer within 1 ms")]);
     expect(await server.end()).toBe(0);
+    expect(await search(endpoint, [...CONFIG, ...LABELLED, "--embeddings-wait", "1"])).toMatchObject({ code: 2 });
+  });
+
+  test("that is slow over a large catalog goes on embedding it, behind the built-in ranking", async () => {
+    const [released, finished] = [Promise.withResolvers(), Promise.withResolvers()];
+    using endpoint = embeddingsEndpoint((input) => {
+      if (input.includes("last:")) finished.resolve();
+      return input.length > 1 && released.promise;
+    });
+    const many = Array.from({ length: 200 }, (_, at) => ({ name: `tool_${at}` }));
+    await using server = await serve(endpoint, [...config([...TOOLS, ...many, { name: "last" }]), "--embeddings-wait", "1"]);
+    expect(await server.find("lawns")).toMatchObject({ first: "mow", by: "built-in" });
+    released.resolve();
+    await finished.promise;
+    expect(Math.max(...endpoint.requests.map(({ input }) => input.length))).toBe(32);
   });
 
   test.each([

@@ -154,7 +154,8 @@ export function semanticSearch({ endpoint, cacheRoot, waitMs, batchMs, warn }: S
       }
     },
     async rankAll({ ranker, texts }, queries, most, onProgress) {
-      const ready = await embedAll(texts, patient, (missing) =>
+      const first = { ...patient, timeoutMs: waitMs };
+      const ready = await embedAll(texts, first, (missing) =>
         onProgress("tools", texts.length - missing, texts.length),
       );
       const rankings: Ranking[] = [];
