@@ -1,5 +1,4 @@
-import type { FieldWeights, Hit, Ranking, SearchDocument } from "./document.ts";
-import { buildBm25, topHits } from "./keywords/bm25.ts";
+import type { FieldWeights, Ranking, SearchDocument } from "./document.ts";
 import { buildIndex } from "./keywords/inverted-index.ts";
 import { parseQuery } from "./query.ts";
 import { relevanceRanker } from "./relevance.ts";
@@ -12,10 +11,6 @@ export type { Ranking };
 export interface Ranker {
   /** At most `most` hits. */
   rank(query: string, most: number): Ranking;
-  /** The documents that the query names, which lead any ranking. */
-  named(query: string): Hit[];
-  /** The best documents by BM25F alone, with its own scores, to be fused with another measure of meaning. */
-  byWords(query: string, most: number): Hit[];
 }
 
 /** Relevance scores run from 0 to 1, so these are at least as high. */
@@ -44,25 +39,12 @@ export function buildRanker(documents: Iterable<SearchDocument>, weights = NAME_
   const inNames = substringFinder(heads.map(({ name }) => name));
   const inDescriptions = substringFinder(heads.map(({ description }) => description));
   const relevant = relevanceRanker(index, vectors);
-  const scoreAll = buildBm25(index);
-
-  function named(text: string): Hit[] {
-    return text.trim() === "" ? [] : findNamed(text).map((at) => ({ at, score: NAMED_SCORE }));
-  }
-
-  function byWords(text: string, most: number): Hit[] {
-    const readings = parseQuery(text).words.flatMap(({ term: typed, filler, share }) => {
-      const term = index.vocabulary.numbers.get(typed);
-      return filler || term === undefined ? [] : { weight: share, matches: [{ term, closeness: 1 }] };
-    });
-    return topHits(scoreAll(readings, 0), most);
-  }
 
   function rank(text: string, most: number): Ranking {
     if (text.trim() === "") return { hits: [], weak: true };
     const query = parseQuery(text);
     const holdsWord = query.words.some(({ term, filler }) => !filler && index.vocabulary.numbers.has(term));
-    const byName = named(text);
+    const byName = findNamed(text).map((at) => ({ at, score: NAMED_SCORE }));
     const byRelevance = relevant(query, most);
     const hits = [
       ...byName,
@@ -79,5 +61,5 @@ export function buildRanker(documents: Iterable<SearchDocument>, weights = NAME_
     };
   }
 
-  return { rank, named, byWords };
+  return { rank };
 }

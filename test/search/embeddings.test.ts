@@ -49,10 +49,10 @@ describe("an endpoint", () => {
 
   test("is fused with the words, and a name still leads", async () => {
     using endpoint = embeddingsEndpoint();
-    const inputSchema = { type: "object", properties: { a: { type: "string", description: "sourdough" } } };
+    const inputSchema = { type: "object", properties: { a: { type: "string", description: "blick" } } };
     const tools = [...TOOLS, { name: "proof", inputSchema }, { name: "zorp", description: "Something quite else" }];
     await using server = await serve(endpoint, [...config(tools), ...PATIENT]);
-    expect([(await server.find("sourdough")).first, (await server.find("zorp")).first]).toEqual(["proof", "zorp"]);
+    expect([(await server.find("blick")).first, (await server.find("zorp")).first]).toEqual(["proof", "zorp"]);
   });
 
   test("owns up when nothing fits", async () => {
@@ -174,7 +174,11 @@ describe("a faulty endpoint", () => {
       return input.length > 1 && released.promise;
     });
     const many = Array.from({ length: 200 }, (_, at) => ({ name: `tool_${at}` }));
-    await using server = await serve(endpoint, [...config([...TOOLS, ...many, { name: "last" }]), "--embeddings-wait", "1"]);
+    await using server = await serve(endpoint, [
+      ...config([...TOOLS, ...many, { name: "last" }]),
+      "--embeddings-wait",
+      "1",
+    ]);
     expect(await server.find("lawns")).toMatchObject({ first: "mow", by: "built-in" });
     released.resolve();
     await finished.promise;
