@@ -4,12 +4,16 @@ import type { Reading } from "./readings.ts";
 
 /** How many hits are looked at, whatever the number asked for. */
 const DEPTH = 5;
-const KNOWN_WEIGHT = 0.4;
-/**
- * One bound serves every size of catalog: as tools are added, chance matches get nearer, but the best one's lead shrinks.
- * scripts/weak-searches.ts measures what it marks.
- */
-const LEAST_EVIDENCE = 0.7;
+
+/** These were fitted to labelled queries. scripts/weak-searches.ts measures what they mark. */
+const KNOWN_WEIGHT = 0.55;
+const LEAD_WEIGHT = 0.8;
+const LEAST_EVIDENCE = 0.5;
+/** More evidence is needed among many tools, and from few words, since both make a match by chance likelier. */
+const PER_LOG_SIZE = 0.033;
+const FOR_BREVITY = 0.4;
+/** The weight of a word that has no vector, such as a name or a word of another language. */
+const UNKNOWN_WEIGHT = 0.5;
 
 /**
  * Whether even the best hit is poor. A score cannot tell, being relative to the best one. The evidence is how near the
@@ -22,10 +26,17 @@ export function isWeak(readings: readonly Reading[], query: Passage, hits: reado
   const foreign = shareOf(words, ({ vector, literal }) => (!vector && literal.length > 0 ? 1 : 0));
   const nearness = Math.max(foreign, ...hits.slice(0, DEPTH).map(({ at }) => query.cosine(at)));
   const lead = (hits[0]?.score ?? 0) - (hits[Math.min(DEPTH, size) - 1]?.score ?? 0);
-  return nearness + KNOWN_WEIGHT * known + lead < LEAST_EVIDENCE;
+  const needed = LEAST_EVIDENCE + PER_LOG_SIZE * Math.log(size) + FOR_BREVITY / (1 + words.length);
+  return nearness + KNOWN_WEIGHT * known + LEAD_WEIGHT * lead < needed;
 }
 
+/** An average in which a specific word ("shell") counts for much more than a vague one ("run"). */
 function shareOf(words: readonly Reading[], measure: (word: Reading) => number): number {
-  const total = words.reduce((sum, { weight }) => sum + weight ** 2, 0);
-  return words.reduce((sum, word) => sum + word.weight ** 2 * measure(word), 0) / (total || 1);
+  let [sum, total] = [0, 0];
+  for (const reading of words) {
+    const weight = (reading.word.share * (reading.vector?.weight ?? UNKNOWN_WEIGHT)) ** 2;
+    sum += weight * measure(reading);
+    total += weight;
+  }
+  return sum / (total || 1);
 }

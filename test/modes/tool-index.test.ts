@@ -188,6 +188,8 @@ describe("weak", () => {
 
   test.each([
     "run shell command execute code python",
+    "run a shell command",
+    "create a playlist",
     "book a flight to Rome",
     "Hi! Anna gets married in Florence on 12 June and I still need a hotel for three nights. Any ideas?",
   ])("marks %p, whose hits still come back", async (query) => {
