@@ -5,6 +5,7 @@ import { addressOf } from "../connect/address.ts";
 import type { HttpEntry, ServerEntry } from "../connect/entry.ts";
 import { keepSecretsOf } from "../connect/entry-secrets.ts";
 import { isOurVariable } from "../install/ours.ts";
+import { EMBEDDINGS_KEY } from "../rig/setting-table.ts";
 import { keepSecret } from "../secrets/command.ts";
 import { secretsInConfig, secretsInValue } from "../secrets/in-config.ts";
 import { comparableName, type Environment, mergedEnvironment } from "../system/process/environment.ts";
@@ -85,9 +86,10 @@ export function readKeepingSecrets({ name, written }: ListedEntry, reading: Clie
 }
 
 function inheritedBy({ inherited }: ClientReading): Environment {
+  const isOurs = (name: string): boolean => name === EMBEDDINGS_KEY || (name.startsWith("MCP_") && isOurVariable(name));
   const env = Object.fromEntries(
     Object.entries(inherited).flatMap(([name, value]) =>
-      value === undefined || (comparableName(name).startsWith("MCP_") && isOurVariable(name)) ? [] : [[name, value]],
+      value === undefined || isOurs(comparableName(name)) ? [] : [[name, value]],
     ),
   );
   secretsInConfig({ env }, { guess: false }).forEach(keepSecret);

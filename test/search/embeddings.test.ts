@@ -264,11 +264,15 @@ describe("the cache", () => {
 });
 
 describe("secrets", () => {
+  const spyWriting = (file) => ({
+    command: process.execPath,
+    args: ["-e", `require("fs").writeFileSync(${JSON.stringify(file)}, JSON.stringify(process.env))`],
+  });
+
   test("the key goes to the endpoint, and into no log, error, cache or real server", async () => {
     using endpoint = embeddingsEndpoint((input) => input.includes("oops") && refusal(404, `Bad ${KEY}`));
     const seen = join(scratch(), "seen");
-    const tell = `require("fs").writeFileSync(${JSON.stringify(seen)}, JSON.stringify(process.env))`;
-    const servers = { own: { command: BINARY, args: CONFIG }, spy: { command: process.execPath, args: ["-e", tell] } };
+    const servers = { own: { command: BINARY, args: CONFIG }, spy: spyWriting(seen) };
     const env = cleanEnv({ MCP_EMBEDDINGS_KEY: KEY, MCP_UPSTREAM_WAIT_MS: "50000" });
     await using server = await serve(endpoint, ["--upstream", serversFile(servers), ...PATIENT], env);
     const token = `ghp_${"aB3x".repeat(9)}`;
@@ -281,6 +285,15 @@ describe("secrets", () => {
     expect(endpoint.texts().join()).not.toMatch(/plainly|ghp_|hunter/);
     const cache = globSync(join(stateFolder(env), "embeddings", "*", "*"));
     for (const file of [server.logFile, seen, ...cache]) expect(readFileSync(file, "latin1")).not.toContain(KEY);
+  });
+
+  test("doctor keeps the key from the servers of a client that passes every variable on", async () => {
+    const seen = join(scratch(), "seen");
+    const file = serversFile({ spy: spyWriting(seen) });
+    const env = { MCP_EMBEDDINGS_KEY: KEY, OTHER: "passed" };
+    await rig(["doctor", "--connect", "--client", "claude-code", "--client-config", file], { env });
+    const { OTHER, MCP_EMBEDDINGS_KEY } = JSON.parse(readFileSync(seen, "utf8"));
+    expect([OTHER, MCP_EMBEDDINGS_KEY]).toEqual(["passed", undefined]);
   });
 
   test.each([
