@@ -10,31 +10,41 @@ export interface Searchable {
   tools: readonly Tool[];
   /** The name that the source gave a tool, where `gateway` mode or a shortening lists another. */
   sourceName(name: string): string;
+  /** The real servers that should have given tools, and did not. */
+  absentServers: string[];
 }
 
 /** The tools that a server with these settings would search, under the names that it would give. */
 export async function searchableTools(settings: Settings): Promise<Searchable> {
-  const source = await openSource({ ...settings, record: undefined }, warnOfUpstreams);
+  const absent = new Set<string>();
+  const emit: Emit = (event, fields) => {
+    warnOfUpstreams(event, fields);
+    if (event !== "upstream") return;
+    const { server, state } = eventFields.upstream.parse(fields);
+    if (state !== "ready" && state !== "skipped") absent.add(server);
+  };
+  const source = await openSource({ ...settings, record: undefined }, emit);
   try {
     // Only `gateway` renames. The other modes search what `full` lists.
     const mode = settings.mode === "gateway" ? "gateway" : "full";
-    const served = await applyMode(source, { ...settings, mode }, serverNameOf(settings, source), warnOfUpstreams);
-    const toolset = await openWithoutClient(served);
+    const served = await applyMode(source, { ...settings, mode }, serverNameOf(settings, source), emit);
+    const toolset = await openWithoutClient(served, emit);
     const listed = toolset.list();
     const tools = forModel(mode === "gateway" ? listed.slice(1) : listed);
     const names = new Map(
       tools.map(({ definition: { name }, longName }) => [name, longName ?? toolset.sourceName?.(name) ?? name]),
     );
     toolset.close?.();
-    return { tools, sourceName: (name) => names.get(name) ?? name };
+    for (const { origin } of tools) if (origin) absent.delete(origin.server);
+    return { tools, sourceName: (name) => names.get(name) ?? name, absentServers: [...absent] };
   } finally {
     await source.close?.();
   }
 }
 
 /** A source's toolset once it is ready, for a command that only reads its listing. */
-export async function openWithoutClient(source: Source): Promise<Toolset> {
-  const toolset = source.open({ notify: async () => {}, listedAgain: async () => {}, emit: warnOfUpstreams });
+export async function openWithoutClient(source: Source, emit = warnOfUpstreams): Promise<Toolset> {
+  const toolset = source.open({ notify: async () => {}, listedAgain: async () => {}, emit });
   await toolset.ready?.();
   return toolset;
 }

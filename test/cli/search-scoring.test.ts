@@ -98,6 +98,21 @@ describe("--client", () => {
     expect(stdout).toMatch(/such as "\[cut\]"\.\nThe scores leave out 1 query with no whole answer/);
   });
 
+  test("names the words that a missed tool has only in a form or a place that a client may not match", async () => {
+    const inputSchema = { type: "object", properties: { blade: { enum: ["rotary"] } } };
+    const config = scratchFile("tools.json", { tools: [{ name: "mow", description: "Mow the lawn", inputSchema }] });
+    const args = ["--config", config, "--eval", labelled({ "rotary lawns zorp": "mow" }), "--misses", ...agent()];
+    const [miss] = (await search(...args)).misses;
+    expect([miss.lacks, miss.not_as_written]).toEqual([{ mow: ["zorp"] }, { mow: ["rotary", "lawns"] }]);
+    expect((await rig(["search", ...args])).stdout).toMatch(/lacks: zorp\n +Not as written .*: rotary, lawns\n/);
+  });
+
+  test("does not credit a tool with the catalog's search words, which no client is given", async () => {
+    const args = ["--allow", "orders_track_order", "--eval", labelled({ parcel: "orders_track_order" }), "--misses"];
+    const [theirs, ours] = (await search(...args, ...agent())).searches;
+    expect([theirs.misses[0].lacks, ours["hit@1"]]).toEqual([{ orders_track_order: ["parcel"] }, 100]);
+  });
+
   test("gives no score for a client with no search, or with no program, and scores the rest", async () => {
     const scores = await search(...EVAL, ...agent("eager"), "--client", "codex", ...agent());
     expect(scores).not.toHaveProperty("hit@1");
@@ -114,6 +129,26 @@ describe("--client", () => {
     expect(patternFor("Refund the order (42), refund it!")).toBe("refund|order");
     expect(patternFor("/^orders_.*fund/")).toBe("^orders_.*fund");
     expect(patternFor(Array.from({ length: 99 }, (_, at) => `word${at}x`).join(" "))).toMatch(/^.{190,199}x$/);
+  });
+});
+
+describe("real servers", () => {
+  const server = (tools) => ({ command: BINARY, args: ["--config", toolsFile(tools)] });
+  const home = server({ mow: "Mow the lawn", bake: "Bake bread" });
+
+  test("may be labelled by their own names for their tools, unless two share one", async () => {
+    const upstream = ["--upstream", serversFile({ home, farm: server({ mow: "Mow the hay" }) })];
+    const labels = labelled({ bread: "bake", hay: "mow", lawn: "home___mow" });
+    const { stdout, stderr } = await rig(["search", ...upstream, "--eval", labels, "--json"]);
+    expect(ranksOf(JSON.parse(stdout))).toEqual([1, null, 1]);
+    expect(stderr).toContain('"mow". Several servers have it: write home___mow or farm___mow.');
+  });
+
+  test("fail a self-check if one does not start, though not if it is switched off", async () => {
+    const dead = { command: BINARY, args: ["--no-such-flag"] };
+    const check = (farm) => search("--upstream", serversFile({ home, farm }), "--self-check");
+    expect(await check(dead)).toMatchObject({ code: 1, absent_servers: ["farm"] });
+    expect(await check({ ...dead, disabled: true })).toMatchObject({ code: 0, tool_count: 2 });
   });
 });
 
@@ -153,6 +188,17 @@ describe("--baseline", () => {
     const twins = ["--config", toolsFile({ a: "Zorp.", b: "Zorp.", c: "Blick." })];
     const { baseline } = await search(...before, "--self-check", ...(await saved(...twins, "--self-check")));
     expect(baseline).toMatchObject({ compared: 6, won: [{ tool: "b", by: "sentence", before: 2, rank: 1 }], lost: [] });
+  });
+
+  test("fails a self-check on a new tool that cannot be found, and not on one that never could", async () => {
+    const copies = (digits) => [
+      ...["--config", toolsFile(Object.fromEntries([...digits].map((digit) => [`tool_${digit}`, "Send a letter."])))],
+      "--self-check",
+    ];
+    const baseline = await saved(...copies("123456"));
+    expect((await search(...copies("123456"), ...baseline)).code).toBe(0);
+    const { code, stdout } = await rig(["search", ...copies("1234567"), ...baseline]);
+    expect([code, stdout]).toEqual([1, expect.stringContaining("Missed, and not in the baseline: tool_7.")]);
   });
 
   test.each([
@@ -200,6 +246,7 @@ test.each([
   ["--baseline needs --eval FILE or --self-check", ["x", "--baseline", "b.json"]],
   ["Give a query or --self-check, not both", ["x", "--self-check"]],
   ['Did you mean "codex"', ["x", "--client", "codx"]],
+  ['Did you mean "mow"', [...CONFIG, "--eval", labelled({ lawn: "mwo" })]],
   ["names no --client", ["x", "--client", "codex", "--model", "qwen=gpt-4.1"]],
   ["cannot go with gateway mode", ["x", "--client", "codex", "--mode", "gateway"]],
 ])("wrong usage exits 2 and says: %s", async (message, args) => {

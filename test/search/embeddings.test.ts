@@ -67,6 +67,15 @@ describe("an endpoint", () => {
     expect(await search({ flags: [] }, [...CONFIG, ...LABELLED])).toMatchObject({ "hit@1": 0 });
   });
 
+  test("is told from the built-in ranking by --baseline, even with no model named", async () => {
+    using endpoint = embeddingsEndpoint();
+    const unnamed = { flags: endpoint.flags.slice(0, 2) };
+    const scores = await search(unnamed, [...CONFIG, ...LABELLED]);
+    expect([scores.ranked_by, scores.model]).toEqual(["endpoint", undefined]);
+    const { stdout } = await rig(["search", ...CONFIG, ...LABELLED, "--baseline", scratchFile("before.json", scores)]);
+    expect(stdout).toContain("The baseline is of mcp-rig with an embeddings endpoint");
+  });
+
   test.each(["", "/v1/", "/v1/embeddings"])("is named by its variables, with the path %p", async (path) => {
     using endpoint = embeddingsEndpoint();
     const env = { MCP_EMBEDDINGS_URL: endpoint.url.replace("/v1", path), MCP_EMBEDDINGS_MODEL: "m" };
@@ -123,7 +132,7 @@ describe("a faulty endpoint", () => {
     ["answered 404 (No such model)", () => refusal(404, "No such model")],
     ["a redirect is not followed", () => new Response(null, { status: 307, headers: { location: "/elsewhere" } })],
     ["something other than a list of embeddings", () => new Response("<html>")],
-    ["0 embeddings for 1 texts", () => Response.json({ data: [] })],
+    ["0 embeddings for 1 text.", () => Response.json({ data: [] })],
     ["a vector of zeros", () => Response.json({ data: [{ embedding: [0, 0] }] })],
   ];
 

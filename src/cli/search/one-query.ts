@@ -1,4 +1,3 @@
-import type { ToolRanking } from "../../modes/tool-index.ts";
 import { type Searchable, searchableTools } from "../../rig/searchable.ts";
 import { resolveSettings } from "../../rig/settings.ts";
 import type { About, Findings, Unjudged } from "../../search/evaluation/report.ts";
@@ -17,7 +16,6 @@ interface Hits extends About {
   /** A client does not tell its scores. */
   results: { name: string; score: number | null; description: string; built_in?: true }[];
   weak?: true;
-  ranked_by?: ToolRanking["rankedBy"];
   dropped_tools?: readonly string[];
   tools_in_prompt?: readonly string[];
   notes?: string[];
@@ -35,13 +33,13 @@ export async function searchOnce(query: string, flags: SearchFlags): Promise<voi
   const searchable = await searchableTools(settings);
   const { tools } = searchable;
 
-  const { hits, weak, rankedBy, ...about } = await searchOurs(tools, query, settings);
+  const { hits, weak, ...about } = await searchOurs(tools, query, settings);
   const results = hits.map(({ tool: { definition }, score }) => ({
     name: definition.name,
     score: Number(score.toFixed(4)),
     description: hideKnownSecrets(definition.description ?? ""),
   }));
-  const ours: Hits = { ...about, results, ...(weak && { weak }), ranked_by: rankedBy };
+  const ours: Hits = { ...about, results, ...(weak && { weak }) };
   const request = { queries: [query], most: settings.topK };
   const findings = (await theirs?.askClients(clients, request, searchable, flags, settings)) ?? [];
   const others = findings.map((each) => hitsOf(each, searchable));

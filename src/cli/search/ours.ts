@@ -16,10 +16,12 @@ export async function searchOurs(
   tools: readonly Tool[],
   query: string,
   settings: Settings,
-): Promise<ToolRanking & About> {
+): Promise<Omit<ToolRanking, "rankedBy"> & About> {
   const endpoint = await endpointFor(settings, { warn, waitMs: WAIT_MS });
-  const ranking = await (endpoint?.search ?? searchTools)(tools, query, settings.topK).finally(endpoint?.close);
-  return { ...ranking, ...about(settings, ranking.rankedBy === "endpoint") };
+  const { rankedBy, ...ranking } = await (endpoint?.search ?? searchTools)(tools, query, settings.topK).finally(
+    endpoint?.close,
+  );
+  return { ...ranking, ...about(settings, rankedBy) };
 }
 
 export async function askOurs(
@@ -36,7 +38,7 @@ export async function askOurs(
         )
       : await builtIn(tools, queries);
     const found = rankings.map(({ hits }) => hits.map(({ tool }) => tool.definition.name));
-    return { ...about(settings, endpoint !== undefined), found };
+    return { ...about(settings, endpoint && "endpoint"), found };
   } finally {
     forget();
     endpoint?.close();
@@ -53,6 +55,6 @@ async function builtIn(tools: readonly Tool[], queries: readonly string[]): Prom
   return rankings;
 }
 
-function about({ embeddingsModel }: Settings, isEndpoints: boolean): About {
-  return { search: OUR_SEARCH, ...(isEndpoints && { model: embeddingsModel ?? "the endpoint's model" }) };
+function about({ embeddingsModel }: Settings, ranked_by: About["ranked_by"]): About {
+  return { search: OUR_SEARCH, model: ranked_by === "endpoint" ? embeddingsModel : undefined, ranked_by };
 }

@@ -1,6 +1,6 @@
 import type { Change } from "../../search/evaluation/baseline.ts";
 import type { About, Miss, Report, Unjudged } from "../../search/evaluation/report.ts";
-import type { Scores } from "../../search/evaluation/scores.ts";
+import { OUR_SEARCH, type Scores } from "../../search/evaluation/scores.ts";
 import type { Shadow } from "../../search/evaluation/self-check.ts";
 import { paint, plain, print } from "../../system/terminal/print.ts";
 import { type Cell, table } from "../../system/terminal/table.ts";
@@ -20,8 +20,9 @@ export function heading(about: About): string {
   return paint("bold", plain(titleOf(about)));
 }
 
-function titleOf({ search, version, model }: About): string {
-  return [search, version, model && `with ${model}`].filter(Boolean).join(" ");
+function titleOf({ search, version, model, ranked_by }: About): string {
+  const helper = model || (ranked_by === "endpoint" && "an embeddings endpoint");
+  return [search, version, helper && `with ${helper}`].filter(Boolean).join(" ");
 }
 
 export function oneLine(text: string, most = 80): string {
@@ -67,7 +68,7 @@ export function printReports(reports: readonly (Report | Unjudged)[]): void {
     const sections = [notesOf(report).map(plain).join("\n"), ...("ranks" in report ? findingsOf(report) : [])];
     const text = sections.filter(Boolean).join("\n\n");
     if (text) print(`\n${isAlone ? "" : `${heading(report)}\n`}${text}`);
-    else if (report.version || report.model) print(`\n${heading(report)}`);
+    else if (titleOf(report) !== report.search) print(`\n${heading(report)}`);
   }
 }
 
@@ -88,7 +89,10 @@ function findingsOf(report: Report): string[] {
   ];
 }
 
-function missText({ query, relevant, found, lacks, by }: Miss, dropped: ReadonlySet<string>): string {
+function missText(
+  { query, relevant, found, lacks, not_as_written = {}, by }: Miss,
+  dropped: ReadonlySet<string>,
+): string {
   const lacking = new Map(Object.entries(lacks));
   function wanted(tool: string): string {
     const words = lacking.get(tool);
@@ -97,13 +101,21 @@ function missText({ query, relevant, found, lacks, by }: Miss, dropped: Readonly
     if (words.length > 0) return `${tool}, which lacks: ${clip(words.join(", "), 200)}`;
     return by ? `${tool}, by its ${OWN_WORDS[by]}` : `${tool}, which lacks no word`;
   }
+  const loose = new Map(Object.entries(not_as_written));
+  function linesOf(tool: string, at: number): string[] {
+    const words = dropped.has(tool) ? undefined : loose.get(tool);
+    return [
+      `${at === 0 ? "Wanted" : "    or"}  ${wanted(tool)}`,
+      ...(words ? [`        Not as written in its name or description: ${clip(words.join(", "), 200)}`] : []),
+    ];
+  }
   const gap = (tool: string): number => lacking.get(tool)?.length ?? Number.MAX_SAFE_INTEGER;
   const closest = [...new Set(relevant)].sort((a, b) => gap(a) - gap(b));
   const more = closest.length - MOST_NAMED;
   return [
     `Missed  ${oneLine(query, 200)}`,
     `Found   ${found.join(", ") || "nothing"}`,
-    ...closest.slice(0, MOST_NAMED).map((tool, at) => `${at === 0 ? "Wanted" : "    or"}  ${wanted(tool)}`),
+    ...closest.slice(0, MOST_NAMED).flatMap(linesOf),
     ...(more > 0 ? [`    or  ${count(more)} more`] : []),
   ]
     .map(plain)
@@ -122,13 +134,16 @@ function shadowsText(shadows: readonly Shadow[]): string {
 
 function changesText(report: Report): string[] {
   if (!report.baseline) return [];
-  const { compared, uncompared, won, lost, by_chance, version, model } = report.baseline;
-  const earlier = titleOf({ search: report.search, version, model });
+  const { compared, uncompared, won, lost, new_misses, by_chance, version, model, ranked_by } = report.baseline;
+  const earlier = titleOf({ search: report.search, version, model, ranked_by });
+  const named = earlier === OUR_SEARCH ? "the built-in ranking" : plain(earlier);
+  const unfound = [...new Set(new_misses.map(({ tool }) => tool))].join(", ");
   const lines = [
     `Against the baseline: ${count(won.length)} won and ${count(lost.length)} lost, of ${plural(compared, "query", "queries")}.`,
     by_chance.length > 0 && `Not counted: ${count(by_chance.length)} that it gives either way, by chance.`,
     uncompared > 0 && `Not compared: ${count(uncompared)} that only one of the runs scored.`,
-    earlier !== titleOf(report) && `The baseline is of ${plain(earlier)}, so a change may not be the tools' doing.`,
+    new_misses.length > 0 && `Missed, and not in the baseline: ${plain(clip(unfound, 300))}.`,
+    earlier !== titleOf(report) && `The baseline is of ${named}, so a change may not be the tools' doing.`,
   ];
   const place = (rank: number | null): Cell => ({ text: rank === null ? "missed" : String(rank), right: true });
   const row =

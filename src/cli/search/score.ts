@@ -3,17 +3,18 @@ import { toSearchDocument } from "../../modes/tool-index.ts";
 import { type Searchable, searchableTools } from "../../rig/searchable.ts";
 import { resolveSettings } from "../../rig/settings.ts";
 import { readBaseline } from "../../search/evaluation/baseline.ts";
-import { type LabelledQuery, readLabelledQueries } from "../../search/evaluation/labelled-queries.ts";
-import { lackingWords } from "../../search/evaluation/lacking-words.ts";
+import { readLabelledQueries } from "../../search/evaluation/labelled-queries.ts";
+import { lackingWords, wordsNotAsWritten } from "../../search/evaluation/lacking-words.ts";
 import { type Report, reportOn, type Scoring, type Unjudged } from "../../search/evaluation/report.ts";
 import { DEPTH, OUR_SEARCH, type Question } from "../../search/evaluation/scores.ts";
 import { ownQuestions } from "../../search/evaluation/self-check.ts";
 import { hideKnownSecrets } from "../../secrets/command.ts";
-import { printJson, warn } from "../../system/terminal/print.ts";
+import { plain, print, printJson, warn } from "../../system/terminal/print.ts";
 import { UserError } from "../../system/user-error.ts";
-import { clip, plural, series } from "../../system/words.ts";
+import { clip, series } from "../../system/words.ts";
 import { withoutTarget } from "../../toolset/names.ts";
 import type { SearchFlags } from "./flags.ts";
+import { withListedNames } from "./labels.ts";
 import { askOurs } from "./ours.ts";
 import { printReports, sideBySide } from "./output.ts";
 
@@ -40,7 +41,16 @@ export async function score(flags: SearchFlags): Promise<void> {
     withMisses: flags.misses ?? false,
     lacks(query, name) {
       const tool = byName.get(name);
-      return tool && lackingWords(query, toSearchDocument(tool));
+      return tool && { lacks: lackingWords(query, toSearchDocument(tool)) };
+    },
+  };
+  const theirScoring: Scoring = {
+    ...scoring,
+    lacks(query, name) {
+      const tool = byName.get(name);
+      // The catalog's search words are in no definition, so no client has them.
+      const document = tool && toSearchDocument({ ...tool, tags: [] });
+      return document && { lacks: lackingWords(query, document), notAsWritten: wordsNotAsWritten(query, document) };
     },
   };
   const ours = await reportOn(await askOurs(searchable.tools, queries, settings), scoring, baseline?.get(OUR_SEARCH));
@@ -51,12 +61,19 @@ export async function score(flags: SearchFlags): Promise<void> {
   }
   const others: (Report | Unjudged)[] = [];
   for (const each of (await theirs?.askClients(clients, { queries, most: DEPTH }, searchable, flags, settings)) ?? [])
-    others.push("reason" in each ? each : ifScored(await reportOn(each, scoring, baseline?.get(each.search))));
+    others.push("reason" in each ? each : ifScored(await reportOn(each, theirScoring, baseline?.get(each.search))));
 
   // With a client named, ours is only there to compare with.
   if ((others.length > 0 ? others : [ours]).some(hasFailed)) process.exitCode = 1;
-  if (flags.json) printJson(sideBySide(ours, others));
-  else printReports([...others, ours]);
+  const { absentServers } = searchable;
+  if (flags.selfCheck && absentServers.length > 0) process.exitCode = 1;
+  if (flags.json)
+    return printJson({
+      ...sideBySide(ours, others),
+      ...(absentServers.length > 0 && { absent_servers: absentServers }),
+    });
+  printReports([...others, ours]);
+  if (absentServers.length > 0) print(plain(`\nNot searched: the tools of ${series(absentServers, "and")}.`));
 }
 
 /** The mean of no queries is no score of 0. */
@@ -69,10 +86,10 @@ function ifScored(report: Report): Report | Unjudged {
   return { search, version, model, reason };
 }
 
-/** Against a baseline only a loss fails, so that a known miss does not hide a new one. */
+/** Against a baseline only what it did not have fails, so that a known miss does not hide a new one. */
 function hasFailed(report: Report | Unjudged): boolean {
   if ("reason" in report) return true;
-  if (report.baseline) return report.baseline.lost.length > 0;
+  if (report.baseline) return report.baseline.lost.length + report.baseline.new_misses.length > 0;
   return report.by_name !== undefined && report.ranks.some(({ rank }) => rank === null);
 }
 
@@ -87,26 +104,4 @@ function selfCheck({ tools, sourceName }: Searchable): Question[] {
     const bareName = origin?.name ?? withoutTarget(sourceName(name)) ?? sourceName(name);
     return ownQuestions({ name, bareName, description: hideKnownSecrets(description) });
   });
-}
-
-/** A label may be a tool's listed name or the one that its source gave it. No search can find any other label. */
-function withListedNames(queries: LabelledQuery[], { tools, sourceName }: Searchable, path: string): LabelledQuery[] {
-  const listed = new Map(
-    tools.flatMap(({ definition: { name } }) => [[sourceName(name), name] as const, [name, name] as const]),
-  );
-  const labels = new Set(queries.flatMap(({ relevant }) => relevant));
-  const unknown = [...labels].filter((label) => !listed.has(label));
-  const example = JSON.stringify(clip(unknown[0] ?? "", 100));
-  if (unknown.length === labels.size) {
-    throw new UserError(
-      `No label in ${path}, such as ${example}, names one of the ${plural(tools.length, "tool")}. ` +
-        "Choose the tools with --config, --upstream or --tools.",
-    );
-  }
-  if (unknown.length > 0)
-    warn(`${path} names ${plural(unknown.length, "tool")} that search cannot find, such as ${example}.`);
-  return queries.map(({ query, relevant }) => ({
-    query,
-    relevant: relevant.map((label) => listed.get(label) ?? label),
-  }));
 }

@@ -4,7 +4,7 @@ import type { Redactor } from "../../secrets/redactor.ts";
 import { sleep } from "../../system/time.ts";
 import { codeOf, messageOf } from "../../system/user-error.ts";
 import { valueAt } from "../../system/value-at.ts";
-import { clip, count } from "../../system/words.ts";
+import { clip, count, plural } from "../../system/words.ts";
 import { isSameModel, toVector, type Vector } from "./vector.ts";
 
 export interface Endpoint {
@@ -135,7 +135,8 @@ async function request(endpoint: Endpoint, texts: readonly string[], patience: P
   if (!data) throw unreadable("something other than a list of embeddings");
   const sorted = data.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0));
   const [mark, ...vectors] = sorted.map(({ embedding }) => toVector(embedding));
-  if (!mark || data.length !== input.length) throw unreadable(`${data.length} embeddings for ${input.length} texts`);
+  if (!mark || data.length !== input.length)
+    throw unreadable(`${plural(data.length, "embedding")} for ${plural(input.length, "text")}`);
   if (vectors.some(({ values }) => values.length !== mark.values.length))
     throw unreadable("vectors of different dimensions");
   if (mark.length === 0) throw unreadable("a vector of zeros");

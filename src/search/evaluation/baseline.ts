@@ -16,6 +16,7 @@ const scored = z.object({
   search: z.string().default(OUR_SEARCH),
   version: z.string().nullish(),
   model: z.string().nullish(),
+  ranked_by: z.enum(["endpoint", "built-in"]).optional(),
   ranks: z.array(ranked).optional(),
 });
 const baselineSchema = scored.extend({ searches: z.array(scored).optional() });
@@ -31,6 +32,8 @@ export interface Comparison {
   uncompared: number;
   won: Change[];
   lost: Change[];
+  /** In a self-check: what is missed of a tool that is new or renamed, or has only now a description. */
+  new_misses: Labelled[];
 }
 
 /** Each search that an earlier run scored, by its name. */
@@ -50,7 +53,8 @@ export function standing(rank: number | null): number {
 
 export function compareRanks(before: readonly Ranked[], now: readonly Labelled[]): Comparison {
   const earlier = byIdentity(before);
-  const changes = [...byIdentity(now)].flatMap(([key, each]) => {
+  const current = [...byIdentity(now)];
+  const changes = current.flatMap(([key, each]) => {
     const old = earlier.get(key);
     return old ? [{ ...each, before: old.rank }] : [];
   });
@@ -59,6 +63,7 @@ export function compareRanks(before: readonly Ranked[], now: readonly Labelled[]
     uncompared: before.length + now.length - 2 * changes.length,
     won: changes.filter(({ rank, before }) => standing(rank) < standing(before)),
     lost: changes.filter(({ rank, before }) => standing(rank) > standing(before)),
+    new_misses: current.flatMap(([key, each]) => (each.by && each.rank === null && !earlier.has(key) ? each : [])),
   };
 }
 

@@ -11,11 +11,13 @@ import {
 import { DEPTH, type Outcome, type Question, rankOf, type Scores, scoreOutcomes } from "./scores.ts";
 import { type Shadow, shadowsIn } from "./self-check.ts";
 
-/** Which search it is. A client has a version and a model, and so has our search with an embeddings endpoint. */
+/** Which search it is. A client has a version and a model, and so has our search if its endpoint was asked for one. */
 export interface About {
   search: string;
   version?: string | null;
   model?: string | null;
+  /** Present when our search was given an embeddings endpoint. */
+  ranked_by?: "endpoint" | "built-in";
 }
 
 /** What a search made of some queries, under the user's names for the tools. */
@@ -38,6 +40,8 @@ export interface Unjudged extends About {
 export interface Miss extends Question, Outcome {
   /** For each relevant tool, the words of the query that it lacks. */
   lacks: Record<string, string[]>;
+  /** For a client: the words that a relevant tool has, but not in that form in its name or description. */
+  not_as_written?: Record<string, string[]>;
 }
 
 export interface Report extends About, Scores {
@@ -62,14 +66,14 @@ export interface Scoring {
   toolCount: number;
   withMisses: boolean;
   /** Nothing for a label that names no tool. */
-  lacks(query: string, tool: string): string[] | undefined;
+  lacks(query: string, tool: string): { lacks: string[]; notAsWritten?: string[] } | undefined;
 }
 
 /** Of five tied tools, each comes first at least once in this many askings, 99 times in 100. */
 const RETRIALS = 20;
 
 export async function reportOn(findings: Findings, scoring: Scoring, earlier?: Earlier): Promise<Report> {
-  const { search, version, model, found, dropped = [], inPrompt = [], notes = [] } = findings;
+  const { search, version, model, ranked_by, found, dropped = [], inPrompt = [], notes = [] } = findings;
   const { questions, toolCount, withMisses, lacks } = scoring;
   const atHand = new Set(inPrompt);
   const outcomes: (Question & Outcome & { line: number })[] = [];
@@ -93,13 +97,22 @@ export async function reportOn(findings: Findings, scoring: Scoring, earlier?: E
       const lacking = lacks(query, tool);
       return lacking ? [[tool, lacking] as const] : [];
     });
-    return { query, relevant, found, by, lacks: Object.fromEntries(words) };
+    const loose = words.flatMap(([tool, { notAsWritten }]) => (notAsWritten?.length ? [[tool, notAsWritten]] : []));
+    return {
+      query,
+      relevant,
+      found,
+      by,
+      lacks: Object.fromEntries(words.map(([tool, { lacks }]) => [tool, lacks])),
+      ...(loose.length > 0 && { not_as_written: Object.fromEntries(loose) }),
+    };
   };
 
   return {
     search,
     version,
     model,
+    ranked_by,
     ...scoreOutcomes(outcomes),
     tool_count: toolCount,
     ...(isSelfCheck
@@ -118,7 +131,7 @@ export async function reportOn(findings: Findings, scoring: Scoring, earlier?: E
 
 /** A query that sometimes comes out as it did in the baseline was neither won nor lost. */
 async function against(
-  { version, model, ranks }: Earlier,
+  { version, model, ranked_by, ranks }: Earlier,
   now: readonly Labelled[],
   { askAgain }: Findings,
 ): Promise<Report["baseline"]> {
@@ -133,5 +146,5 @@ async function against(
     }),
   );
   const real = (changes: typeof changed): Change[] => changes.filter((change) => !chance.has(change));
-  return { version, model, ...counts, won: real(won), lost: real(lost), by_chance: [...chance] };
+  return { version, model, ranked_by, ...counts, won: real(won), lost: real(lost), by_chance: [...chance] };
 }
