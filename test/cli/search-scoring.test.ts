@@ -148,6 +148,8 @@ describe("real servers", () => {
     const dead = { command: BINARY, args: ["--no-such-flag"] };
     const check = (farm) => search("--upstream", serversFile({ home, farm }), "--self-check");
     expect(await check(dead)).toMatchObject({ code: 1, absent_servers: ["farm"] });
+    const { stdout } = await rig(["search", "--upstream", serversFile({ home, farm: dead }), "--self-check"]);
+    expect(stdout).toEndWith("\n\nNot searched: the tools of farm.\n");
     expect(await check({ ...dead, disabled: true })).toMatchObject({ code: 0, tool_count: 2 });
   });
 });

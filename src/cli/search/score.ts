@@ -73,7 +73,7 @@ export async function score(flags: SearchFlags): Promise<void> {
       ...(absentServers.length > 0 && { absent_servers: absentServers }),
     });
   printReports([...others, ours]);
-  if (absentServers.length > 0) print(plain(`\nNot searched: the tools of ${series(absentServers, "and")}.`));
+  if (absentServers.length > 0) print(`\nNot searched: the tools of ${plain(series(absentServers, "and"))}.`);
 }
 
 /** The mean of no queries is no score of 0. */
