@@ -21,7 +21,8 @@ export async function searchableTools(settings: Settings): Promise<Searchable> {
     warnOfUpstreams(event, fields);
     if (event !== "upstream") return;
     const { server, state } = eventFields.upstream.parse(fields);
-    if (state !== "ready" && state !== "skipped") absent.add(server);
+    if (state === "ready") absent.delete(server);
+    else if (state !== "skipped") absent.add(server);
   };
   const source = await openSource({ ...settings, record: undefined }, emit);
   try {
