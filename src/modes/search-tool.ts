@@ -31,7 +31,7 @@ const READ_ONLY = { readOnlyHint: true };
 const INSTRUCTED = 175;
 
 const ADVICE = "search again in other words, or tell the user that no tool seems to do this.";
-const WEAK_NOTE = `These tools are only loosely related to the query. If none of them does the task, ${ADVICE}`;
+const WEAK_NOTE = `These tools seem only loosely related to the query. If none of them does the task, ${ADVICE}`;
 const EMPTY_NOTE = `No tool matches the query. Either ${ADVICE}`;
 
 export interface SearchUse {
