@@ -76,5 +76,6 @@ function printHits({ search, results, weak }: Hits): void {
     built_in ? "(the client's own tool)" : oneLine(description),
   ]);
   print(table([search === OUR_SEARCH ? "Score" : "Place", "Tool", "Description"], rows));
-  if (weak) print("\nWeak matches: even the best seems only loosely related to the query, so perhaps no tool does this.");
+  if (weak)
+    print("\nWeak matches: even the best seems only loosely related to the query, so perhaps no tool does this.");
 }
