@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { describe, expect, onTestFinished, setSystemTime, test } from "bun:test";
 import { globSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { startMock } from "../../src/index.ts";
@@ -36,6 +36,16 @@ async function serve(endpoint, args = [...CONFIG, ...PATIENT], env = {}) {
     return { first: tools[0]?.name, weak, by: server.events("search").at(-1).ranked_by };
   }
   return Object.assign(server, { find, warnings: () => server.events("warning").map(({ reason }) => reason) });
+}
+
+/** Its cache goes into a scratch home. */
+function mockInProcess(endpoint, more) {
+  const { HOME, XDG_STATE_HOME } = process.env;
+  Object.assign(process.env, { HOME: scratch(), XDG_STATE_HOME: "" });
+  const options = { embeddingsUrl: endpoint.url, embeddingsWait: 50_000, mode: "search", ...more };
+  return startMock({ tools: TOOLS }, options).finally(() =>
+    Object.assign(process.env, { HOME: HOME ?? "", XDG_STATE_HOME: XDG_STATE_HOME ?? "" }),
+  );
 }
 
 describe("an endpoint", () => {
@@ -91,12 +101,7 @@ describe("an endpoint", () => {
 
   test("serves the library, with a key of its own", async () => {
     using endpoint = embeddingsEndpoint();
-    const { HOME, XDG_STATE_HOME } = process.env;
-    Object.assign(process.env, { HOME: scratch(), XDG_STATE_HOME: "" });
-    const options = { embeddingsUrl: endpoint.url, embeddingsKey: KEY, embeddingsWait: 50_000, mode: "search" };
-    await using mock = await startMock({ tools: TOOLS }, options).finally(() =>
-      Object.assign(process.env, { HOME: HOME ?? "", XDG_STATE_HOME: XDG_STATE_HOME ?? "" }),
-    );
+    await using mock = await mockInProcess(endpoint, { embeddingsKey: KEY });
     const client = newClient("v1");
     await client.connect(mock.transport());
     const { structuredContent } = await client.callTool({ name: SEARCH, arguments: { query: "zorp" } });
@@ -142,6 +147,23 @@ describe("a faulty endpoint", () => {
     for (const _ of [1, 2]) expect(await server.find("lawns")).toMatchObject({ first: "mow", by: "built-in" });
     expect(server.warnings()).toEqual([expect.stringContaining(message)]);
     expect(new Set(endpoint.requests.map(({ path }) => path))).toEqual(new Set(["/v1/embeddings"]));
+  });
+
+  test("that fails again is told again, once it has recovered and ten minutes have passed", async () => {
+    using endpoint = embeddingsEndpoint(
+      (input) => input.includes("lawns") && refusal(429, "No", { "retry-after": "0" }),
+    );
+    await using mock = await mockInProcess(endpoint);
+    const client = newClient("v1");
+    await client.connect(mock.transport());
+    async function warningsAfter(...queries) {
+      for (const query of queries) await client.callTool({ name: SEARCH, arguments: { query } });
+      return mock.events().filter(({ event }) => event === "warning").length;
+    }
+    expect(await warningsAfter("lawns", "zorp", "lawns")).toBe(1);
+    onTestFinished(() => setSystemTime());
+    setSystemTime(Date.now() + 660_000);
+    expect([await warningsAfter("lawns"), await warningsAfter("zorp", "lawns")]).toEqual([1, 2]);
   });
 
   test("that is down is never scored", async () => {

@@ -195,7 +195,7 @@ function refusal({ status, headers }: Response, text: string, { key, secrets }: 
   // Such an answer may quote a part of the key, which no redactor would know.
   const isOfKey = status === 401 || status === 403;
   const reason = isOfKey
-    ? `it ${key ? "refuses the key" : "wants a key"} in MCP_EMBEDDINGS_KEY`
+    ? `it ${key ? "refuses the key" : "wants a key"} in MCP_EMBEDDINGS_KEY, or the library's embeddingsKey`
     : status >= 300 && status < 400
       ? "a redirect is not followed"
       : clip(secrets.hide(said ?? (body ? "" : text)).replace(/\s+/g, " "), 200)

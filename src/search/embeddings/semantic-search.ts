@@ -47,6 +47,8 @@ interface Embedding {
 const REST_MS = 30_000;
 const LONGEST_REST_MS = 600_000;
 const RETRIES = 4;
+/** A fault that returns after a recovery is told again, but an endpoint that comes and goes does not fill the log. */
+const QUIET_MS = 600_000;
 
 /** What the model is given of a tool. Its parameters are left to BM25F, since they blur the meaning. */
 export function embeddedText({ name, description, details: [titles = []] }: SearchDocument): string {
@@ -61,15 +63,16 @@ export function describeFailure({ url }: Endpoint, { message }: EndpointError): 
 export function semanticSearch({ endpoint, cacheRoot, waitMs, batchMs, warn }: SemanticOptions): SemanticSearch {
   const closing = new AbortController();
   const patient: Patience = { timeoutMs: batchMs, retries: RETRIES, signal: closing.signal };
-  const warned = new Set<string>();
+  const warnedAt = new Map<string, number>();
   let opening: Promise<VectorStore> | undefined;
   let opened: VectorStore | undefined;
   let embeddings = new WeakMap<Corpus, Embedding>();
   let restUntil = 0;
 
   function warnOnce(about: string, message: string): void {
-    if (!warned.has(about) && !closing.signal.aborted) warn(message);
-    warned.add(about);
+    if (warnedAt.has(about) || closing.signal.aborted) return;
+    warn(message);
+    warnedAt.set(about, Date.now());
   }
 
   async function openStore(first: Patience): Promise<VectorStore> {
@@ -138,6 +141,7 @@ export function semanticSearch({ endpoint, cacheRoot, waitMs, batchMs, warn }: S
     }
     const { mark, vectors } = await embed(endpoint, "query", [query], { ...patient, timeoutMs: waitMs, retries: 0 });
     checkModel(ready.store.mark, mark);
+    for (const [about, at] of warnedAt) if (Date.now() - at > QUIET_MS) warnedAt.delete(about);
     return vectors[0] && fuse(corpus.ranker, query, { ...ready, query: vectors[0] }, most);
   }
 
