@@ -33,6 +33,7 @@ const INSTRUCTED = 175;
 const ADVICE = "search again in other words, or tell the user that no tool seems to do this.";
 const WEAK_NOTE = `These tools seem only loosely related to the query. If none of them does the task, ${ADVICE}`;
 const EMPTY_NOTE = `No tool matches the query. Either ${ADVICE}`;
+const UNAVAILABLE_NOTE = "No tool matches the query well, but the right one may be among those that are unavailable.";
 
 export interface SearchUse {
   /** Whether the mode leaves tools out of its listing. */
@@ -116,9 +117,10 @@ export function searchTool(options: ModeOptions, use: SearchUse = {}): SearchToo
         const hits = ranking.hits.map(({ tool }) => tool);
         await onHits?.(hits);
         const unavailable = (!bareSearch && toolset.front?.absent()) || [];
+        const note = unavailable.length > 0 ? UNAVAILABLE_NOTE : hits.length > 0 ? WEAK_NOTE : EMPTY_NOTE;
         return jsonResult({
           tools: hits.map(asHit),
-          ...(ranking.weak && { weak: true, note: hits.length > 0 ? WEAK_NOTE : EMPTY_NOTE }),
+          ...(ranking.weak && { weak: true, note }),
           ...(unavailable.length > 0 && { unavailable }),
         });
       },

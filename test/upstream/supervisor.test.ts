@@ -55,6 +55,8 @@ test("a search names a server that is still starting, and waits for one whose en
   await patient.state("slow", "late");
   expect(dataOf(await hasty.call("find", { query: "echo" }))).toEqual({
     tools: [],
+    weak: true,
+    note: expect.stringContaining("may be among those that are unavailable"),
     unavailable: ['The tools of "slow" could not be searched. It is still starting.'],
   });
   writeFileSync(GATE, "");
