@@ -118,6 +118,14 @@ test("a client that gives no result for an unknown tool is not sent that call fo
   expect(results.footprint.measured.search).toMatchObject({ last_tool_found: true, last_tool_called: false });
 });
 
+test.each([
+  ["lags=2", true],
+  ["deaf", false],
+])("in dynamic mode, an agent with %p calls the tool that it found: %p", async (quirk, isCalled) => {
+  const { results } = await probe([...quirky("listed", quirk), "--scenario", "footprint", "--mode", "dynamic"]);
+  expect(results.footprint.measured.dynamic.last_tool_called).toBe(isCalled);
+});
+
 test("an agent that ends only on a call to its finishing tool is given that call", async () => {
   expect(await outcomes("submits", "orphan")).toEqual(["orphan pass: The server is ended"]);
 });

@@ -347,12 +347,16 @@ const messages = [
   { role: "user", content: process.env.RIG_PROMPT },
 ];
 let turn = 0;
+let latest;
 for (let tools = []; turn++ < limit("steps"); ) {
   if (greeting && (isStale || has("reconnects"))) {
     isStale = false;
-    tools = await listTools();
+    // With `lags=N` a changed listing counts only N turns later.
+    latest = { tools: await listTools(), due: turn > 1 ? turn + limit("lags", 0) : turn };
+    if (latest.due === turn) tools = latest.tools;
     if (has("defers") && !ownSearch) messages.push({ role: "user", content: announce(tools) });
   }
+  if (latest?.due === turn) tools = latest.tools;
   const offered = has("defers") ? FINDERS : tools;
   const finishers = has("submits") ? [takes("submit_and_exit")] : [];
   const declared = [...offered, ...fetchers, ...finishers].map(declare);

@@ -10,7 +10,7 @@ import { answering, callsTo, mockTool, token } from "../harness/canary.ts";
 import { measureReach } from "../harness/delivery.ts";
 import { toolsInstead, toolsInText, unknownSearch } from "../harness/out-of-sight.ts";
 import { sibling } from "../harness/player.ts";
-import { RELIST_MS, reachTool } from "../harness/reach-tool.ts";
+import { RELIST_MS, reachTool, wasListed } from "../harness/reach-tool.ts";
 import { eventsNamed } from "../harness/test-server.ts";
 import { info, judged, type Scenario, unjudged } from "../scenario.ts";
 
@@ -153,10 +153,6 @@ function listedElsewhere(events: readonly LogEvent[]): boolean {
   const at = events.findIndex(({ event }) => event === "call_tool");
   const call = events[at];
   return !!call && eventsNamed(events.slice(at), "list_tools").some((page) => clientKey(page) !== clientKey(call));
-}
-
-function wasListed(events: readonly LogEvent[], tool: string): boolean {
-  return eventsNamed(events, "list_tools").some(({ tools }) => tools?.includes(tool));
 }
 
 export const LISTING_SCENARIOS = [pagination, clientSearch, hiddenTool, listChanged];
