@@ -10,16 +10,12 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { ROOT } from "./compile.ts";
 import { loopbackOnly, PINNED } from "./real-clients.ts";
+import { runStep } from "./run-step.ts";
 
 const folder = resolve(process.env.RIG_CLIENTS || join(ROOT, ".clients"));
 const bin = join(folder, "bin");
 const home = mkdtempSync(join(tmpdir(), "mcp-rig-clients-"));
 process.on("exit", () => rmSync(home, { recursive: true, force: true }));
-
-function run(command: string[], cwd: string, env: NodeJS.ProcessEnv): void {
-  const { exitCode } = Bun.spawnSync(command, { cwd, env, stdio: ["inherit", "inherit", "inherit"] });
-  if (exitCode !== 0) process.exit(exitCode ?? 1);
-}
 
 /** Installs the clients that are missing or of another version. A client's link in `bin` is made last. */
 function install(offline: string[]): void {
@@ -34,10 +30,10 @@ function install(offline: string[]): void {
   for (const { program } of missing) rmSync(join(bin, program), { force: true });
   const dependencies = Object.fromEntries(PINNED.map(({ name, version }) => [name, version]));
   writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, dependencies }));
-  run(["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"], folder, process.env);
+  runStep(["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"], folder, process.env);
   for (const { program, name, setUp } of missing) {
     const env = { HOME: home, PATH: "/usr/bin:/bin" };
-    if (setUp) run([...offline, node, join("node_modules", name, setUp)], folder, env);
+    if (setUp) runStep([...offline, node, join("node_modules", name, setUp)], folder, env);
     symlinkSync(join("..", "node_modules", ".bin", program), join(bin, program));
   }
   rmSync(join(bin, "node"), { force: true });
@@ -54,4 +50,4 @@ const offline = loopbackOnly();
 install(offline);
 const args = process.argv.slice(2);
 const env = { HOME: home, TMPDIR: tmpdir(), PATH: bin, RIG_CLIENTS: folder, TERM: process.env.TERM };
-run([...offline, ...(args[0] === "--exec" ? args.slice(1) : testCommand(args))], ROOT, env);
+runStep([...offline, ...(args[0] === "--exec" ? args.slice(1) : testCommand(args))], ROOT, env);

@@ -8,6 +8,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ROOT } from "./compile.ts";
 import { loopbackOnly } from "./real-clients.ts";
+import { requirePrograms, runStep } from "./run-step.ts";
 
 const LLAMA = "llama.cpp=9222=cpu*";
 const CONVERTER = ["gguf==0.19.0", "safetensors==0.8.0", "huggingface_hub==2.8.0"];
@@ -18,27 +19,24 @@ const server = join(folder, "llama", "bin", "llama-server");
 const python = join(folder, "python", "bin", "python");
 const model = join(folder, "all-MiniLM-L6-v2.gguf");
 
-function run(command: string[], env: NodeJS.ProcessEnv = {}): void {
-  const { exitCode } = Bun.spawnSync(command, {
-    cwd: ROOT,
-    env: { ...process.env, ...env },
-    stdio: ["inherit", "inherit", "inherit"],
-  });
-  if (exitCode !== 0) process.exit(exitCode ?? 1);
-}
-
-const missing = ["micromamba", "python3"].filter((program) => !Bun.which(program));
-if (missing.length > 0) {
-  console.error(`test:embeddings needs ${missing.join(" and ")} on the PATH.`);
-  process.exit(2);
-}
+requirePrograms("test:embeddings", ["micromamba", "python3"]);
 
 mkdirSync(folder, { recursive: true });
-if (!existsSync(server)) run(["micromamba", "create", "-qy", "-p", join(folder, "llama"), "-c", "conda-forge", LLAMA]);
+if (!existsSync(server))
+  runStep(["micromamba", "create", "-qy", "-p", join(folder, "llama"), "-c", "conda-forge", LLAMA]);
 if (!existsSync(model)) {
-  run(["python3", "-m", "venv", join(folder, "python")]);
-  run([python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--only-binary=:all:", ...CONVERTER]);
-  run([python, join(import.meta.dir, "embeddings", "to-gguf.py"), MODEL, model]);
+  runStep(["python3", "-m", "venv", join(folder, "python")]);
+  runStep([
+    python,
+    "-m",
+    "pip",
+    "install",
+    "--quiet",
+    "--disable-pip-version-check",
+    "--only-binary=:all:",
+    ...CONVERTER,
+  ]);
+  runStep([python, join(import.meta.dir, "embeddings", "to-gguf.py"), MODEL, model]);
 }
 const test = [process.execPath, "test", "./test/search/llama.clients.ts", ...process.argv.slice(2)];
-run([...loopbackOnly(), ...test], { RIG_LLAMA_SERVER: server, RIG_LLAMA_MODEL: model });
+runStep([...loopbackOnly(), ...test], ROOT, { ...process.env, RIG_LLAMA_SERVER: server, RIG_LLAMA_MODEL: model });

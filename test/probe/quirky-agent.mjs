@@ -353,8 +353,7 @@ for (let tools = []; turn++ < limit("steps"); ) {
     isStale = false;
     // With `lags=N` a changed listing counts only N turns later.
     latest = { tools: await listTools(), due: turn > 1 ? turn + limit("lags", 0) : turn };
-    if (latest.due === turn) tools = latest.tools;
-    if (has("defers") && !ownSearch) messages.push({ role: "user", content: announce(tools) });
+    if (has("defers") && !ownSearch) messages.push({ role: "user", content: announce(latest.tools) });
   }
   if (latest?.due === turn) tools = latest.tools;
   const offered = has("defers") ? FINDERS : tools;

@@ -105,7 +105,7 @@ export function patternFor(query: string): string {
 }
 
 /** The results that a turn added, by the place of their calls. Ids pair them, since a client may drop or reorder some. */
-export function newResults(before: ModelRequest, after: ModelRequest): Map<number | undefined, SeenResult> {
+export function resultsByPlace(before: ModelRequest, after: ModelRequest): Map<number | undefined, SeenResult> {
   const old = new Set(before.results.map(({ id }) => id));
   return new Map(after.results.filter(({ id }) => !old.has(id)).map((result) => [placeOfCall(result.id), result]));
 }

@@ -2,7 +2,7 @@
 import { clip } from "../../system/words.ts";
 import type { Player } from "../harness/player.ts";
 import { CannotJudge } from "../scenario.ts";
-import { callFor, type Finder, newResults } from "./finders.ts";
+import { callFor, type Finder, resultsByPlace } from "./finders.ts";
 
 export interface Asking {
   finder: Finder;
@@ -41,7 +41,7 @@ export async function putQueries(queries: readonly string[], asking: Asking): Pr
   async function turn(model: Player, places: readonly number[]): Promise<(string[] | string | undefined)[]> {
     const before = model.latest();
     await model.sendAll(places.map((at) => callFor(model.first, queries[at] ?? "", most)));
-    const [results, read] = [newResults(before, model.latest()), finder.reader(model.latest())];
+    const [results, read] = [resultsByPlace(before, model.latest()), finder.reader(model.latest())];
     return places.map((_, place) => {
       const result = results.get(place);
       return result && (read(result) ?? result.text);
