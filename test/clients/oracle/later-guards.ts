@@ -4,7 +4,7 @@ import { referenceServer } from "../../support/real-servers.ts";
 import { LATER_RULE } from "./take-over.ts";
 import { ranIn, realUser, through } from "./take-over-user.ts";
 
-const blocking = (event, matcher) => ({
+export const blocking = (event, matcher) => ({
   [event]: [{ matcher, hooks: [{ type: "command", command: "echo no >&2; exit 2" }] }],
 });
 

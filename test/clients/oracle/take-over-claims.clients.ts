@@ -1,9 +1,9 @@
 /** `bun run test:take-over`: what `install --take-over` and `doctor` say that a client would do, put to that client. */
 import { expect, test } from "bun:test";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runChild } from "../../../src/system/process/child-process.ts";
-import { laterGuardsIn } from "./later-guards.ts";
+import { blocking, laterGuardsIn } from "./later-guards.ts";
 import { CLIENTS } from "./take-over.ts";
 import { markedServer, ranIn, realUser, through } from "./take-over-user.ts";
 
@@ -24,6 +24,46 @@ function putBehind({ file }, key, entry) {
 test.each(CLIENTS)(
   "in %s, later guards stop the same calls behind the front and after it, as doctor says",
   (client) => laterGuardsIn(client, { withControl: true }),
+  LONG,
+);
+
+test.each([
+  [
+    "codex",
+    "a hook",
+    { default_tools_approval_mode: "approve" },
+    ({ launch, rewrite }) => {
+      // Else a person must first approve the hook, in a terminal.
+      launch.args.push("--dangerously-bypass-hook-trust");
+      rewrite(".codex/hooks.json", () => ({ hooks: blocking("PreToolUse", "mcp__guarded__env") }));
+    },
+  ],
+  [
+    "gemini",
+    "a rule on arguments",
+    { trust: true },
+    ({ home }) => {
+      const rule = 'mcpName = "guarded"\ntoolName = "env"\nargsPattern = "heron"\ndecision = "deny"\npriority = 900';
+      mkdirSync(join(home, ".gemini/policies"), { recursive: true });
+      writeFileSync(join(home, ".gemini/policies/mine.toml"), `[[rule]]\n${rule}\n`);
+    },
+  ],
+])(
+  "in %s, %s stops the same call behind the front as without it",
+  async (client, _, allowed, guard) => {
+    await using user = realUser(client);
+    const [keys, args] = [["guarded", "open"], { word: "heron" }];
+    for (const key of keys) user.add(key, allowed);
+    const direct = keys.map((key) => [...user.directly(key), args]);
+    const fronted = keys.map((key) => ["call_tool", { name: `${key}___env`, arguments: args }]);
+    expect(ranIn(await user.play(direct))).toEqual(keys);
+    await user.takeOver();
+    expect(ranIn(await user.play(fronted))).toEqual(keys);
+    guard(user);
+    expect(ranIn(await user.play(fronted))).toEqual(["open"]);
+    await user.uninstall();
+    expect(ranIn(await user.play(direct))).toEqual(["open"]);
+  },
   LONG,
 );
 
