@@ -101,7 +101,7 @@ export function clientsPage(table: Table): string {
 
 ${provenance(table)}${missing.length > 0 ? ` There are no results for ${series(missing, "or")}.` : ""}
 
-[\`bun run matrix\`](matrix.md) writes this page, the same results [as data](matrix/results.json), and
+[\`bun run matrix\`](probe.md#the-matrix-of-clients) writes this page, the same results [as data](matrix/results.json), and
 [a page for the browser](matrix/index.html) with the evidence behind each. [Probing a client](probe.md) says what each scenario
 asks. A \`fail\` is something to design around, not always a bug, so the counts are no ranking. "Refused" and "at risk" come from
 [the vendors' rules](model.md#the-vendors-rules), applied to the request that the client sent.

@@ -24,7 +24,7 @@ const SEARCH_DESCRIPTION =
   "Call it only if many tools are on offer and you want just the subset that matches.";
 const MINUTE_MS = 60_000;
 
-/** `gateway` mode with the results and errors seen on a real AgentCore Gateway. docs/agentcore.md says which are guesses. */
+/** `gateway` mode with the results and errors seen on a real AgentCore Gateway. docs/http.md says which are guesses. */
 export function agentcore({ searchQuota, searchedAt, isDenied, lambdaTargets }: AgentCoreOptions): Mode {
   return (options) => {
     const { searchToolName, searchToolDescription = SEARCH_DESCRIPTION, defaultTarget } = options;

@@ -12,7 +12,7 @@ test.each(EXAMPLES)("%s repairs %j", (name, sent, wanted) => {
 });
 
 test("every repair has an example and a row in the docs", () => {
-  const docs = readFileSync(`${import.meta.dir}/../../../docs/lint-fix.md`, "utf8");
+  const docs = readFileSync(`${import.meta.dir}/../../../docs/lint.md`, "utf8");
   const names = Object.keys(SCHEMA_REPAIRS).sort();
   expect([...new Set(EXAMPLES.map(([name]) => name))].sort()).toEqual(names);
   expect(names.filter((name) => !docs.includes(`| \`${name}\``))).toEqual([]);
