@@ -129,7 +129,8 @@ needs("atomicAppends")("processes that share a bounded log keep it small, and lo
   };
   await Promise.all([serve(), serve(), serve()]);
   expect(fs.readdirSync(dirname(logFile)).sort()).toEqual(["events.jsonl", "events.jsonl.1"]);
-  expect(fs.statSync(`${logFile}.1`).size).toBeWithin(1e6, 2e6);
+  // The others write on while one takes the lock. Unbounded, the file would pass 3.6 MB.
+  expect(fs.statSync(`${logFile}.1`).size).toBeWithin(1e6, 3e6);
   const { runs, findings, totals } = JSON.parse((await rig(["report", logFile, `${logFile}.1`, "--json"])).stdout);
   const lost = findings.flatMap(({ text, run_count }) => run_count * Number(/lacks (\d+)/.exec(text)?.[1] ?? 0));
   expect(lost.reduce((sum, each) => sum + each, totals.events)).toBe(runs.length * 602);
