@@ -4,7 +4,7 @@ import { dirname, join, relative, sep } from "node:path";
 
 const LAYERS = [
   ["main.ts", "index.ts", "cli"],
-  ["probe", "lint", "install", "doctor"],
+  ["probe", "lint", "install", "doctor", "eval"],
   ["rig", "fates"],
   ["catalog", "mock", "upstream", "agent", "modes", "server", "report", "model"],
   ["client-config"],

@@ -29,5 +29,5 @@ afterAll(removeScratch, 120_000);
 
 // Tests run the compiled binary, so it is built again whenever anything that goes into it is newer.
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const inputs = [...globSync("src/**", { cwd: ROOT }), "bun.lock", "scripts/compile.ts"];
+const inputs = [...globSync(["src/**", "examples/support-story*"], { cwd: ROOT }), "bun.lock", "scripts/compile.ts"];
 if (inputs.some((file) => changedAt(join(ROOT, file)) > changedAt(BINARY))) buildBinary();
