@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { cpSync, existsSync, globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SETTINGS } from "../src/rig/setting-table.ts";
-import { BINARY, ROOT } from "./support/binary.ts";
+import { BINARY, ROOT, rig } from "./support/binary.ts";
 import { signal, withSlashes, writeScript } from "./support/platform.ts";
 import { scratch } from "./support/scratch.ts";
 import { rawServer } from "./support/server.ts";
@@ -30,9 +30,11 @@ test("every link between the pages leads somewhere, and the README leads to ever
   expect(PAGES.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
 });
 
-test("every serving variable is documented", () => {
-  const text = PAGES.map(read).join("");
-  expect(Object.values(SETTINGS).filter(({ variable }) => !text.includes(`\`${variable}\``))).toEqual([]);
+test("serve --help names every serving variable that no other replaces", async () => {
+  const { stdout } = await rig(["serve", "--help"]);
+  expect(
+    Object.values(SETTINGS).filter(({ variable, hidden }) => !hidden && !stdout.includes(`[${variable}]`)),
+  ).toEqual([]);
 });
 
 const USES = [

@@ -101,7 +101,10 @@ needs("symlinks").each([
 });
 
 test("startMock reads no MCP_* variable, even in front of real servers", async () => {
-  const deadlines = ["MCP_UPSTREAM_WAIT_MS", "MCP_UPSTREAM_TIMEOUT_MS", "MCP_UPSTREAM_CALL_TIMEOUT_MS"];
+  const deadlines = ["WAIT", "TIMEOUT", "CALL_TIMEOUT"].flatMap((name) => [
+    `MCP_UPSTREAM_${name}`,
+    `MCP_UPSTREAM_${name}_MS`,
+  ]);
   const names = [...Object.values(SETTINGS).map(({ variable }) => variable), ...deadlines];
   const before = process.env;
   process.env = { ...before, ...Object.fromEntries(names.map((name) => [name, "wrong"])) };

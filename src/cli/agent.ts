@@ -10,14 +10,17 @@ const SERVING = ["protocol", "logFile", "logMaxMb", "logLevel"] as const;
 const VARIABLES = `
 Other variables:
   CLAUDE_ALLOWED_TOOLS       more that the subagent may do, such as "Edit,Bash(git *)"
-  CLAUDE_SKIP_PERMISSIONS    true lets it do anything
+  CLAUDE_SKIP_PERMISSIONS    true lets it do anything (default: false)
   AGENT_FINDER               model (default), or rank to find servers without a model
   CLAUDE_AGENT_BASE_DIR      where agents are kept (default: a per-user folder)
   PROJECT_WORKING_DIRECTORY  the default working directory; state.json goes there`;
 
 export function defineAgent(command: Command): void {
   addServingOptions(addAgentOptions(command), SERVING)
-    .option(SETTINGS.serverName.flag, `default: claude-code-agent [${SETTINGS.serverName.variable}]`)
+    .option(
+      SETTINGS.serverName.flag,
+      `the name that clients are told (default: claude-code-agent) [${SETTINGS.serverName.variable}]`,
+    )
     .usage("[options]")
     .addHelpText("after", VARIABLES)
     .action(serveAgent);

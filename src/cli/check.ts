@@ -8,24 +8,31 @@ import { MODE_NAMES, type ModeName } from "../modes/modes.ts";
 import { checkMode, type ModeCheck } from "../rig/check.ts";
 import { openLogFile } from "../rig/log-file.ts";
 import type { Chosen } from "../rig/setting-table.ts";
-import { type Flags, readSettings, resolveSettings, servingVariables } from "../rig/settings.ts";
+import { type Flags, modesOf, readSettings, resolveSettings, servingVariables } from "../rig/settings.ts";
 import { checkSourceFiles } from "../rig/source.ts";
 import { selfCommand, stateFolder } from "../system/self.ts";
 import { paint, print, printJson, showProgress, warn } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";
 import { handshakeProtocols } from "../toolset/protocols.ts";
-import { addServingOptions } from "./options/serving.ts";
+import { modesOption } from "./options/modes.ts";
+import { ALL_BUT_MODE, addServingOptions, OTHER_VARIABLES } from "./options/serving.ts";
 
 export function defineCheck(command: Command): void {
-  addServingOptions(command).option("--json", "print the result as JSON").action(check);
+  command.addOption(modesOption("to check only those (default: all five) [MCP_MODE]"));
+  addServingOptions(command, ALL_BUT_MODE)
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", OTHER_VARIABLES)
+    .action(check);
 }
 
-async function check(flags: Flags & { json?: boolean }): Promise<void> {
-  const settings = resolveSettings(flags);
-  const chosen = readSettings(flags);
+async function check(flags: Flags & { mode?: string[]; json?: boolean }): Promise<void> {
+  const named = modesOf(flags);
+  const inFirstMode = { ...flags, mode: named?.[0] };
+  const settings = resolveSettings(inFirstMode);
+  const chosen = readSettings(inFirstMode);
   await checkSourceFiles(settings);
   const modes: ModeCheck[] = [];
-  for (const mode of modesFor(chosen, settings.mode)) {
+  for (const mode of named ?? modesFor(chosen, settings.mode)) {
     showProgress(`Checking ${mode}…`);
     modes.push(await checkMode(chosen, mode));
   }
@@ -53,8 +60,8 @@ async function check(flags: Flags & { json?: boolean }): Promise<void> {
   printNotes(notes);
 }
 
-function modesFor({ mode, profile, passthrough, protocol }: Chosen, implied: ModeName): readonly ModeName[] {
-  if (mode || profile || passthrough) return [implied];
+function modesFor({ profile, passthrough, protocol }: Chosen, implied: ModeName): readonly ModeName[] {
+  if (profile || passthrough) return [implied];
   const modernOnly = protocol && handshakeProtocols(protocol).length === 0;
   return MODE_NAMES.filter((name) => !(modernOnly && name === "dynamic"));
 }

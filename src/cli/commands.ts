@@ -73,10 +73,10 @@ export const COMMANDS: Record<string, Entry> = {
     load: async () => (await import("./verify.ts")).defineVerify,
   },
   install: {
-    summary: "Add mcp-rig to a client's config",
+    summary: "Add mcp-rig to a client's config, or move its servers behind search",
     examples: [
       "mcp-rig install",
-      "mcp-rig install --client cursor --mode gateway --mode search --dry-run",
+      "mcp-rig install --client cursor --mode gateway,search --dry-run",
       "mcp-rig install --client-config .mcp.json --config weather.json",
       "mcp-rig install --take-over --client codex",
       "mcp-rig install --agent --trusted-servers servers.md --server-configs servers.json",
@@ -84,7 +84,7 @@ export const COMMANDS: Record<string, Entry> = {
     load: async () => (await import("./install.ts")).defineInstall,
   },
   uninstall: {
-    summary: "Take mcp-rig out of a client's config",
+    summary: "Take mcp-rig out of a client's config, and give its servers back",
     examples: ["mcp-rig uninstall", "mcp-rig uninstall --client codex --mode gateway --dry-run"],
     load: async () => (await import("./uninstall.ts")).defineUninstall,
   },
@@ -98,7 +98,7 @@ export const COMMANDS: Record<string, Entry> = {
     examples: [
       "mcp-rig doctor",
       "mcp-rig doctor --all",
-      "mcp-rig doctor --client cursor --connect",
+      "mcp-rig doctor --client cursor,codex --connect",
       "mcp-rig doctor --client-config .mcp.json --json",
     ],
     load: async () => (await import("./doctor.ts")).defineDoctor,
@@ -129,9 +129,9 @@ export const COMMANDS: Record<string, Entry> = {
     load: async () => (await import("./lint.ts")).defineLint,
   },
   model: {
-    summary: "Run the scripted model alone",
+    summary: "Serve a scripted model on Anthropic's, OpenAI's and Google's APIs",
     examples: [
-      "mcp-rig model --script examples/model-script.yaml --port 4010",
+      "mcp-rig model --script examples/model-script.yaml --http 4010",
       "mcp-rig model --script examples/model-script.yaml --log-file requests.jsonl",
     ],
     load: async () => (await import("./model.ts")).defineModel,
@@ -140,7 +140,7 @@ export const COMMANDS: Record<string, Entry> = {
     summary: "Save a real server as a mock config",
     examples: [
       "mcp-rig record --out memory.json -- npx -y @modelcontextprotocol/server-memory",
-      "mcp-rig record --out github.yaml --env GITHUB_TOKEN -- github-mcp-server stdio",
+      "mcp-rig record --out github.yaml --server-env GITHUB_TOKEN -- github-mcp-server stdio",
       "mcp-rig record --out gateway.json --url https://example.com/mcp --header 'Authorization: Bearer ${TOKEN}'",
     ],
     load: async () => (await import("./record.ts")).defineRecord,

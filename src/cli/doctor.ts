@@ -2,56 +2,69 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { configTarget } from "../clients/known.ts";
 import type { Diagnosis } from "../doctor/diagnose.ts";
-import { diagnoseClient, diagnoseEveryClient } from "../doctor/every-client.ts";
+import { type Checked, diagnoseClient, diagnoseClients, diagnoseEveryClient } from "../doctor/every-client.ts";
 import { printDiagnosis } from "../doctor/print.ts";
 import { print, printJson } from "../system/terminal/print.ts";
+import { toMs } from "../system/time.ts";
 import { UserError } from "../system/user-error.ts";
 import { count, plural } from "../system/words.ts";
-import { addClientOptions, type ClientFlags } from "./options/client.ts";
-import { wholeNumber } from "./options/parsers.ts";
+import { addClientsOptions } from "./options/client.ts";
+import { timeoutSeconds } from "./options/parsers.ts";
 
-interface Flags extends ClientFlags {
+interface Flags {
+  client?: string[];
+  clientConfig?: string;
   all?: boolean;
   connect?: boolean;
-  timeout: number;
+  timeout?: number;
   json?: boolean;
 }
 
 export function defineDoctor(command: Command): void {
-  addClientOptions(command)
+  addClientsOptions(command)
     .option("--all", "check every client that has a config on this machine or in this folder")
     .option("--connect", "start each server as the client would, and check and weigh its tools; none is called")
     .option(
       "--timeout <seconds>",
-      "how long a server may take to answer, if its client waits that long",
-      wholeNumber("--timeout", 1, 3600),
-      60,
+      "how long a server may take to answer, if its client waits that long (default: 60)",
+      timeoutSeconds,
     )
-    .option("--json", "print the result as JSON")
+    .option("--json", "print the result as JSON; for several clients, as {ok, clients}")
     .action(run);
 }
 
-async function run(flags: Flags): Promise<void> {
-  if (flags.all) return runForAll(flags);
-  const target = configTarget(flags);
-  if (flags.clientConfig !== undefined && !existsSync(target.path)) {
+async function run({
+  client: names = [],
+  clientConfig,
+  all,
+  connect = false,
+  timeout = 60,
+  json,
+}: Flags): Promise<void> {
+  const options = { connect, timeoutMs: toMs(timeout) };
+  if (all) {
+    if (names.length > 0 || clientConfig !== undefined)
+      throw new UserError("--all cannot go with --client or --client-config.");
+    return printSeveral(diagnoseEveryClient(options), connect, json);
+  }
+  if (names.length > 1) {
+    if (clientConfig !== undefined)
+      throw new UserError("--client-config names one file, so it goes with one --client.");
+    return printSeveral(diagnoseClients(names, options), connect, json);
+  }
+  const target = configTarget({ client: names[0], clientConfig });
+  if (clientConfig !== undefined && !existsSync(target.path)) {
     throw new UserError(`Cannot read the client config ${target.path}: it does not exist.`);
   }
-  const connect = flags.connect === true;
-  const diagnosis = await diagnoseClient(
-    target,
-    { connect, timeoutMs: flags.timeout * 1000 },
-    flags.clientConfig !== undefined,
-  );
+  const diagnosis = await diagnoseClient(target, options, clientConfig !== undefined);
   if (!diagnosis.ok) process.exitCode = 1;
-  if (flags.json) printJson(diagnosis);
+  if (json) printJson(diagnosis);
   else printDiagnosis(diagnosis, target.client, connect);
 }
 
-async function runForAll({ client, clientConfig, connect = false, timeout, json }: Flags): Promise<void> {
-  if ((client ?? clientConfig) !== undefined) throw new UserError("--all cannot go with --client or --client-config.");
+async function printSeveral(configs: AsyncIterable<Checked>, connect: boolean, json = false): Promise<void> {
   const clients: Diagnosis[] = [];
-  for await (const checked of diagnoseEveryClient({ connect, timeoutMs: timeout * 1000 })) {
+  for await (const checked of configs) {
     clients.push(checked.diagnosis);
     if (json) continue;
     printDiagnosis(checked.diagnosis, checked.client, connect);

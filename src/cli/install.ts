@@ -14,9 +14,10 @@ import { wiringFor } from "../install/wiring.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { addAgentOptions } from "./options/agent.ts";
-import { addClientOptions, modesOption } from "./options/client.ts";
-import { repeated } from "./options/parsers.ts";
-import { addServingOptions, STDIO_SETTINGS } from "./options/serving.ts";
+import { addClientOptions } from "./options/client.ts";
+import { modesOption } from "./options/modes.ts";
+import { listed } from "./options/parsers.ts";
+import { ALL_BUT_MODE, addServingOptions } from "./options/serving.ts";
 import type { TakeOverFlags } from "./take-over.ts";
 
 interface Flags extends TakeOverFlags, AgentFlags {
@@ -26,20 +27,17 @@ interface Flags extends TakeOverFlags, AgentFlags {
 
 export function defineInstall(command: Command): void {
   addClientOptions(command)
-    .addOption(modesOption("full (default), gateway, search, dynamic or dispatch; one entry for each [MCP_MODE]"))
+    .addOption(modesOption("each as an entry fake-mcp-MODE (default: full) [MCP_MODE]"))
     .option("--force", "edit a read-only config; replace another's entry of the same name, until uninstall")
-    .option("--dry-run", "show the diff, and write nothing")
+    .option("--dry-run", "show the diff, and write nothing; only a take-over starts servers for it")
     .option("--json", "print the result as JSON")
     .optionsGroup("Taking over the client's servers:")
     .option("--take-over", "move them behind one entry, in dispatch mode unless --mode says otherwise")
-    .option("--servers <names>", "only these (default: all that can move)", repeated)
-    .option("--name <name>", "the entry's name (default: toolbox)")
+    .option("--servers <names>", "only these (default: all that can move)", listed)
+    .option("--name <name>", "the entry's name, of up to 17 letters, digits and hyphens (default: toolbox)")
     .option("--allow-reads", "let every read-only tool that no rule guards run unasked")
     .optionsGroup("Serving options, carried over into the entry:");
-  addServingOptions(
-    command,
-    STDIO_SETTINGS.filter((name) => name !== "mode"),
-  )
+  addServingOptions(command, ALL_BUT_MODE)
     .optionsGroup("Agent options:")
     .option("--agent", "install mcp-rig agent in place of a mode");
   addAgentOptions(command).action(run);

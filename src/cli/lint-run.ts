@@ -17,6 +17,7 @@ import { isPrivateSource, loadOwnServers, ownSource } from "./own-servers.ts";
 
 export interface LintFlags extends OwnServerFlags {
   client?: RuledClient[];
+  timeout?: number;
   baseline?: string;
   maxTokens?: number;
   json?: boolean;

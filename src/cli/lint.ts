@@ -6,26 +6,30 @@ import { UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 import type { LintFlags } from "./lint-run.ts";
 import { addOwnServerOptions } from "./options/own-servers.ts";
-import { wholeNumber } from "./options/parsers.ts";
+import { timeoutSeconds, wholeNumber } from "./options/parsers.ts";
 
 const CLIENT_NAMES = RULED_CLIENTS.map(({ name }) => name);
 
 export function defineLint(command: Command): void {
-  addOwnServerOptions(command);
-  command
+  addOwnServerOptions(command)
+    .option(
+      "--timeout <seconds>",
+      "how long a server may take to answer (default: 30) [MCP_UPSTREAM_TIMEOUT]",
+      timeoutSeconds,
+    )
     .optionsGroup("Checks:")
     .option("--client <names>", `${CLIENT_NAMES.join(", ")} (default: all)`, clientsNamed)
     .option("--baseline <file>", "exit 1 only on an error or warning that this saved --json output lacks")
     .option(
       "--max-tokens <n>",
-      "exit 1 if any client has more than this in every request",
+      "exit 1 if any client would put more estimated tokens than this into every request",
       wholeNumber("--max-tokens", 0, 1e9),
     )
     .optionsGroup("Output:")
     .option("--json", "print the findings, fates and costs as JSON")
     .option("--junit <file>", "also write a test case for each tool in each client, as JUnit XML")
     .option("--sarif <file>", "also write the findings as SARIF, for code scanning")
-    .option("--fix <out>", "write the repaired definitions to this file, print the diff, and judge those")
+    .option("--fix <file>", "write the repaired definitions to this file, print the diff, and judge those")
     .option("--force", "write these files even if they are read-only")
     .action(async (commandLine: string[], flags: LintFlags) =>
       (await import("./lint-run.ts")).runLint(commandLine, flags),

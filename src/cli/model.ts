@@ -10,11 +10,12 @@ import { groups } from "../system/groups.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { plain, print } from "../system/terminal/print.ts";
 import { count } from "../system/words.ts";
+import { OtherSpelling } from "./options/other-spelling.ts";
 import { wholeNumber } from "./options/parsers.ts";
 
 interface Flags {
   script?: string;
-  port?: number;
+  http?: number;
   logFile?: string;
   json?: boolean;
   strict?: boolean;
@@ -23,14 +24,15 @@ interface Flags {
 export function defineModel(command: Command): void {
   command
     .option("--script <file>", 'the steps to play, as JSON or YAML (default: answer "Done." to everything)')
-    .option("--port <port>", "the port on 127.0.0.1 (default: any free one)", wholeNumber("--port", 0, 65_535))
+    .option("--http <port>", "the port on 127.0.0.1 (default: 0, which picks one)", wholeNumber("--http", 0, 65_535))
+    .addOption(new OtherSpelling("--port <port>", "http").argParser(wholeNumber("--port", 0, 65_535)))
     .option("--strict", "answer with the vendor's 400 when its API is sure to refuse the tools of a request")
     .option("--log-file <file>", "append each request, reduced and in full, as a line of JSON")
     .option("--json", "print the address and each reduced request as lines of JSON")
     .action(serveModel);
 }
 
-async function serveModel({ script, port, logFile, json, strict }: Flags): Promise<void> {
+async function serveModel({ script, http, logFile, json, strict }: Flags): Promise<void> {
   const play = playScript(script ? (await readDataFile(script, "the script", scriptSchema)).steps : []);
   const log = logFile ? logFileSink(logFile, { isPrivate: true }) : undefined; // Requests hold tools' results.
   const model = await startModel(async (request, signal) => {
@@ -45,7 +47,7 @@ async function serveModel({ script, port, logFile, json, strict }: Flags): Promi
       printFindings(findings);
     }
     return reply;
-  }, port);
+  }, http);
   onInterrupt((): Promise<number> => model.close().then(() => 0));
 
   if (json) print(JSON.stringify({ event: "listening", v: 1, url: model.url }));

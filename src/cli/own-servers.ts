@@ -1,6 +1,7 @@
 import { loadListedServers, type OwnSource } from "../rig/listed-servers.ts";
 import { readSettings } from "../rig/settings.ts";
 import { isPrivateFile } from "../system/fs/private.ts";
+import { toMs } from "../system/time.ts";
 import { UserError } from "../system/user-error.ts";
 import { series } from "../system/words.ts";
 import type { ListedServer } from "../toolset/listed-server.ts";
@@ -18,7 +19,7 @@ export function ownSource(commandLine: string[], flags: OwnServerFlags): OwnSour
   if (named.length > 1) throw new UserError(`Give one of ${series(named, "and")}: each names what to judge.`);
   if (isEntry) return { entry: serverEntry(commandLine, flags) };
   if (flags.header) throw new UserError("--header needs --url.");
-  if (flags.env) throw new UserError("A variable for the server needs its command, after --.");
+  if (flags.serverEnv) throw new UserError("A variable for the server needs its command, after --.");
   if (upstream !== undefined && flags.serverName !== undefined) {
     throw new UserError("--server-name cannot go with --upstream, whose servers have their own keys.");
   }
@@ -30,9 +31,13 @@ export function isPrivateSource(source: OwnSource | undefined): boolean {
   return source !== undefined && (!("config" in source) || isPrivateFile(source.config));
 }
 
-export async function loadOwnServers(commandLine: string[], flags: OwnServerFlags): Promise<ListedServer[]> {
+export async function loadOwnServers(
+  commandLine: string[],
+  flags: OwnServerFlags & { timeout?: number },
+): Promise<ListedServer[]> {
   const source = ownSource(commandLine, flags);
   if (!source)
     throw new UserError("Name what to judge: -- COMMAND [ARG...], --url URL, --upstream FILE or --config FILE.");
-  return loadListedServers(source, readSettings({ serverName: flags.serverName }, {}).serverName);
+  const { serverName } = readSettings({ serverName: flags.serverName }, {});
+  return loadListedServers(source, serverName, flags.timeout && toMs(flags.timeout));
 }

@@ -1,32 +1,26 @@
 import { MODE_NAMES } from "../modes/modes.ts";
-import { chooseClients } from "../probe/harness/client-under-test.ts";
 import type { Transport } from "../probe/harness/test-server.ts";
 import { loadToolsUnderTest } from "../probe/harness/tools-under-test.ts";
 import { type ClientResults, probeClient } from "../probe/run-scenarios.ts";
 import { chooseScenarios, SCENARIOS } from "../probe/scenarios.ts";
-import { type Flags, readSettings, resolveSettings } from "../rig/settings.ts";
+import { type Flags, modesOf, resolveSettings } from "../rig/settings.ts";
 import { pending } from "../system/pending.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { print, printJson, showProgress } from "../system/terminal/print.ts";
 import { table } from "../system/terminal/table.ts";
+import { toMs } from "../system/time.ts";
 import { UserError } from "../system/user-error.ts";
 import { handshakeProtocols } from "../toolset/protocols.ts";
-import { variablesIn } from "./options/parsers.ts";
+import { clientsToRun } from "./clients-to-run.ts";
+import type { LaunchFlags } from "./options/launch.ts";
+import type { EntryFlags } from "./options/own-servers.ts";
 import { ownSource } from "./own-servers.ts";
 import { type OutputFlags, prepareOutput } from "./probe-output.ts";
 
-export interface ProbeFlags extends Flags, OutputFlags {
+export interface ProbeFlags extends Flags, LaunchFlags, EntryFlags, OutputFlags {
   /** A server's own, after `--`. */
   commandLine: string[];
-  url?: string;
-  header?: string[];
-  serverEnv?: string[];
-  client?: string[];
-  bin?: string;
-  model?: string;
-  command?: string[];
-  arg?: string[];
-  env?: string[];
+  mode?: string[];
   guided?: boolean;
   clientConfig?: string;
   list?: boolean;
@@ -84,38 +78,20 @@ function listScenarios({ json }: ProbeFlags): void {
 }
 
 async function probeAll(flags: ProbeFlags): Promise<ClientResults[]> {
-  const {
-    client = [],
-    bin,
-    command = [],
-    model,
-    arg = [],
-    scenario = [],
-    slow = false,
-    transport,
-    timeout = 120,
-    jobs,
-  } = flags;
+  const { scenario = [], slow = false, transport, timeout = 120, jobs } = flags;
   if (flags.clientConfig !== undefined)
     throw new UserError("--client-config needs --guided. Other runs never touch a client's config.");
-  const clientsUnderTest = await chooseClients({
-    clients: client,
-    bin,
-    commands: command,
-    model,
-    args: arg,
-    env: variablesIn(flags.env ?? []),
-  });
-  const { mode, protocol } = readSettings(flags);
-  const settings = resolveSettings(flags);
-  const source = ownSource(flags.commandLine, { ...flags, env: flags.serverEnv });
+  const clientsUnderTest = await clientsToRun(flags);
+  const named = modesOf(flags);
+  const settings = resolveSettings({ ...flags, mode: named?.[0] });
+  const source = ownSource(flags.commandLine, flags);
   if (source && flags.tools !== undefined)
     throw new UserError("--tools sizes the built-in catalog, so it cannot go with a server of your own.");
   const hasOwnTools = source !== undefined;
   const scenarios = chooseScenarios({ names: scenario, slow, transport, hasOwnTools });
   const toolsUnderTest = await loadToolsUnderTest(source, settings);
   const canBeDynamic = handshakeProtocols(settings.protocols).length > 0;
-  const modes = mode ? [mode] : MODE_NAMES.filter((name) => name !== "dynamic" || canBeDynamic);
+  const modes = named ?? MODE_NAMES.filter((name) => name !== "dynamic" || canBeDynamic);
 
   const results: ClientResults[] = [];
   const forget = onInterrupt(async () => showProgress());
@@ -129,8 +105,8 @@ async function probeAll(flags: ProbeFlags): Promise<ClientResults[]> {
         toolsUnderTest,
         modes,
         transport,
-        protocol,
-        deadlineMs: timeout * 1000,
+        protocol: settings.protocol,
+        deadlineMs: toMs(timeout),
         jobs,
         onStart,
       }),
@@ -151,5 +127,5 @@ async function probeGuided(flags: ProbeFlags, enough: Promise<void>): Promise<Cl
   const { configTarget } = await import("../clients/known.ts");
   const { guide } = await import("../probe/guided/guide.ts");
   const target = configTarget({ client: client[0], clientConfig });
-  return guide({ target, scenarios: scenario, deadlineMs: timeout * 1000, enough });
+  return guide({ target, scenarios: scenario, deadlineMs: toMs(timeout), enough });
 }

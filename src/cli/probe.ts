@@ -3,8 +3,10 @@ import { type Command, Option } from "commander";
 import { runSdkAgent } from "../clients/launch/sdk-agent.ts";
 import type { SdkName } from "../clients/launch/sdk-sessions.ts";
 import { CLIENT_NAMES } from "../probe/harness/client-under-test.ts";
+import { addLaunchOptions } from "./options/launch.ts";
+import { modesOption } from "./options/modes.ts";
 import { addOwnServerOptions } from "./options/own-servers.ts";
-import { listed, namesOrFile, repeated, wholeNumber } from "./options/parsers.ts";
+import { listed, namesOrFile, repeated, timeoutSeconds, wholeNumber } from "./options/parsers.ts";
 import { addProbeOutputOptions } from "./options/probe-output.ts";
 import { addServingOptions } from "./options/serving.ts";
 import type { ProbeFlags } from "./probe-run.ts";
@@ -17,30 +19,31 @@ export function defineProbe(command: Command): void {
       `${CLIENT_NAMES.join(", ")}, or a JSON or YAML file that describes one (default: each one found)`,
       namesOrFile,
     )
-    .option("--bin <path>", "the executable of the one client named")
-    .option("--model <name>", "the model name to give the client; it can change how tools are offered")
-    .option("--command <line>", "run your own agent; it is given {mcp_config}, {model_url} and more", repeated)
-    .option("--arg <argument>", "add an argument to the client's command line", repeated)
-    .option("--env <name=value>", "add a variable to the client's environment", repeated)
+    .option(
+      "--command <line>",
+      "run your own agent, with {mcp_config}, {model_url} and more filled in; repeat it for more",
+      repeated,
+    );
+  addLaunchOptions(command)
     .option("--guided", "for a windowed client: install canary tools and print a prompt to paste")
-    .option("--client-config <file>", "with --guided: the client's config file")
+    .option("--client-config <file>", "with --guided: the client's config file (default: its usual one)")
     .optionsGroup("Scenarios:")
     .option("--list", "list the scenarios")
-    .option("--scenario <names>", "run only these", listed)
+    .option("--scenario <names>", "run only these (default: all that need no other flag)", listed)
     .option("--slow", "add the scenarios that wait on timeouts or search for caps")
     .addOption(
       new Option("--transport <name>", "how the client reaches the server").choices(["stdio", "http"]).default("stdio"),
     )
+    .option("--timeout <seconds>", "the deadline of each run (default: 120; with --guided, 900)", timeoutSeconds)
     .option(
-      "--timeout <seconds>",
-      "the deadline of each run (default: 120; with --guided, 900)",
-      wholeNumber("--timeout", 1, 86_400),
+      "--jobs <n>",
+      "scenarios at once, by default one a core and at most 4",
+      wholeNumber("--jobs", 1, 64),
+      Math.min(4, availableParallelism()),
     )
-    .option("--jobs <n>", "scenarios at once", wholeNumber("--jobs", 1, 64), Math.min(4, availableParallelism()))
     .optionsGroup("The server:");
-  addOwnServerOptions(command, "--server-env").option(
-    "--mode <mode>",
-    "measure the footprint in this mode only (default: all five) [MCP_MODE]",
+  addOwnServerOptions(command).addOption(
+    modesOption("in which to measure the footprint (default: all five) [MCP_MODE]"),
   );
   addServingOptions(command, ["tools", "pageSize", "protocol"]);
   addProbeOutputOptions(command)

@@ -2,37 +2,28 @@ import type { Command } from "commander";
 import { hideSecrets } from "../secrets/command.ts";
 import type { JsonObject } from "../system/json.ts";
 import { plain, print, printJson, warn } from "../system/terminal/print.ts";
+import { toMs } from "../system/time.ts";
 import { UserError } from "../system/user-error.ts";
 import { plural, series } from "../system/words.ts";
 import { readRecording, whileLocked, writeRecording } from "../upstream/recording-file.ts";
 import { takeSnapshot } from "../upstream/snapshot.ts";
-import { repeated } from "./options/parsers.ts";
+import { addEntryOptions, type EntryFlags } from "./options/own-servers.ts";
+import { timeoutSeconds } from "./options/parsers.ts";
 import { serverEntry } from "./server-entry.ts";
 
-interface Flags {
+interface Flags extends EntryFlags {
   out: string;
-  url?: string;
-  header?: string[];
-  env?: string[];
-  timeout: string;
+  timeout?: number;
   contents: boolean;
   force?: boolean;
   json?: boolean;
 }
 
 export function defineRecord(command: Command): void {
-  command
+  addEntryOptions(command)
     .usage("--out FILE [options] (-- COMMAND [ARG...] | --url URL)")
-    .argument("[command...]", "the server's command line, after --")
     .requiredOption("--out <file>", "the mock config to write: YAML if it ends in .yaml, else JSON")
-    .option("--url <url>", "reach the server over HTTP")
-    .option("--header <name: value>", "a header for --url; repeat it for more", repeated)
-    .option(
-      "--env <name[=value]>",
-      "a variable for the command, by default with our value; repeat it for more",
-      repeated,
-    )
-    .option("--timeout <seconds>", "how long to wait for each answer", "60")
+    .option("--timeout <seconds>", "how long the server may take to answer (default: 60)", timeoutSeconds)
     .option("--no-contents", "list resources and prompts without reading them")
     .option("--force", "replace the file, even if it is read-only, has recorded calls or is no recording")
     .option("--json", "print what was saved as JSON")
@@ -45,8 +36,7 @@ export function defineRecord(command: Command): void {
 
 async function record(commandLine: string[], flags: Flags): Promise<void> {
   const { out, contents } = flags;
-  const timeoutMs = Number(flags.timeout) * 1000;
-  if (!(timeoutMs > 0)) throw new UserError(`--timeout is ${JSON.stringify(flags.timeout)}. Use a number of seconds.`);
+  const timeoutMs = toMs(flags.timeout ?? 60);
   if (out === "") throw new UserError("--out needs the name of a file.");
   const entry = serverEntry(commandLine, flags);
   const read = async (): Promise<JsonObject> =>

@@ -5,8 +5,13 @@ import { didYouMean } from "../system/suggest.ts";
 import { warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { COMMANDS } from "./commands.ts";
+import { commandsText } from "./overview.ts";
 
 const PROGRAM_FLAGS = ["-h", "--help", "-V", "--version"];
+
+const CONVENTIONS = `Each command has its own --help, and each job a guide in docs/guides/.
+A flag beats its [VARIABLE]. A list takes commas, or its flag again. Times are in seconds.
+Exit codes: 0 done, 1 a check failed, 2 wrong usage or input.`;
 
 /** Runs a command line and gives its exit code: 0 done, 1 a check failed, 2 wrong usage or input. */
 export async function run(argv: readonly string[]): Promise<number> {
@@ -37,15 +42,16 @@ async function runCommand(name: string, argv: readonly string[]): Promise<void> 
 }
 
 function overview(): Command {
-  const command = program("mcp-rig").description("Shows what an MCP client really does with a toolset.");
-  for (const [name, { summary }] of Object.entries(COMMANDS)) command.command(name).description(summary);
-  const text = examplesText([
-    "mcp-rig check",
-    "mcp-rig --mode gateway",
+  const examples = examplesText([
+    "mcp-rig try --mode gateway",
+    "mcp-rig lint -- npx -y @modelcontextprotocol/server-memory",
     "mcp-rig mock --config weather.json",
-    "mcp-rig probe",
+    "mcp-rig doctor --all",
   ]);
-  return command.helpCommand(false).addHelpText("after", `${text}\n\nEach command has its own --help.`);
+  return program("mcp-rig")
+    .usage("[command] [options]")
+    .description("Shows what an MCP client really does with a toolset.")
+    .addHelpText("after", `\n${commandsText()}\n${examples}\n\n${CONVENTIONS}`);
 }
 
 function examplesText(lines: readonly string[]): string {

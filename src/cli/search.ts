@@ -1,27 +1,35 @@
 import type { Command } from "commander";
 import { UserError } from "../system/user-error.ts";
-import { namesOrFile, repeated, wholeNumber } from "./options/parsers.ts";
+import { addLaunchOptions } from "./options/launch.ts";
+import { namesOrFile, timeoutSeconds } from "./options/parsers.ts";
 import { addServingOptions } from "./options/serving.ts";
 import type { SearchFlags } from "./search/flags.ts";
 
 export function defineSearch(command: Command): void {
-  addServingOptions(command, ["tools", "config", "upstream", "mode", "topK", "allow", "deny"]);
-  addServingOptions(command, ["embeddingsUrl", "embeddingsModel", "embeddingsWait"])
+  addServingOptions(command, ["tools", "config", "upstream", "topK", "allow", "deny"]).option(
+    "--mode <mode>",
+    "gateway ranks and shows target___tool names; the others rank as full does (default: full) [MCP_MODE]",
+  );
+  addServingOptions(command, ["embeddingsUrl", "embeddingsModel", "embeddingsTimeout", "embeddingsWait"])
     .argument("[query...]", "a task in plain words, or a tool's name")
     .option("--json", "print the result as JSON")
     .optionsGroup("Scoring:")
     .option("--eval <file>", "score the search on JSON Lines of {query, relevant}")
-    .option("--self-check", "search for each tool by the words of its name and by its first sentence")
+    .option(
+      "--self-check",
+      "search for each tool by the words of its name and by its first sentence; exit 1 if one is not in the first five",
+    )
     .option("--misses", "show what was found instead of the right tool, and which words that tool lacks")
-    .option("--baseline <file>", "show what was won and lost since an earlier --json")
+    .option("--baseline <file>", "show what was won and lost since this saved --json output; exit 1 on a loss")
     .optionsGroup("A client's own search:")
-    .option("--client <names>", "claude-code, codex, copilot, qwen, or a file that describes one", namesOrFile)
-    .option("--bin <path>", "the executable of the one client named")
-    .option("--model <[client=]name>", "the model name to give each client, or one; it decides the search", repeated)
-    .option("--arg <argument>", "add an argument to the client's command line", repeated)
-    .option("--env <name=value>", "add a variable to the client's environment", repeated)
+    .option(
+      "--client <names>",
+      "claude-code, codex, copilot, qwen, or a JSON or YAML file that describes one (default: only our own search)",
+      namesOrFile,
+    );
+  addLaunchOptions(command)
     .option("--server-name <key>", "the key of a config's server in the client, which searches that too")
-    .option("--timeout <seconds>", "the deadline of each run (default: 120)", wholeNumber("--timeout", 1, 86_400))
+    .option("--timeout <seconds>", "the deadline of each run (default: 120)", timeoutSeconds)
     .action(async (words: string[], flags: SearchFlags) => {
       checkUsage(words, flags);
       if (flags.eval !== undefined || flags.selfCheck) return (await import("./search/score.ts")).score(flags);

@@ -5,7 +5,8 @@ import { SETTING_NAMES } from "../rig/setting-table.ts";
 import { type Flags, resolveSettings } from "../rig/settings.ts";
 import { type MakeSource, namesSource, sourceOfConfig } from "../rig/source.ts";
 import { printJson } from "../system/terminal/print.ts";
-import { addServingOptions } from "./options/serving.ts";
+import { OtherSpelling } from "./options/other-spelling.ts";
+import { addServingOptions, OTHER_VARIABLES } from "./options/serving.ts";
 
 export function defineMock(command: Command): void {
   defineServe(command, () => sourceOfConfig(DEFAULT_CONFIG));
@@ -13,6 +14,8 @@ export function defineMock(command: Command): void {
 
 export function defineServe(command: Command, defaultSource?: MakeSource): void {
   addServingOptions(command, SETTING_NAMES)
+    .addOption(new OtherSpelling("--port <port>", "http"))
+    .addHelpText("after", OTHER_VARIABLES)
     .option("--print-default-config", "print the echo config, to start your own from")
     .action((flags: Flags & { printDefaultConfig?: true }) => {
       if (flags.printDefaultConfig) return printJson(DEFAULT_CONFIG);

@@ -2,32 +2,23 @@ import { addressOf } from "../connect/address.ts";
 import type { ServerEntry } from "../connect/entry.ts";
 import { fillAndKeepSecrets, keepSecretsOf } from "../connect/entry-secrets.ts";
 import { UserError } from "../system/user-error.ts";
+import type { EntryFlags } from "./options/own-servers.ts";
 
 /** The server that `-- COMMAND` or `--url` names. From now on its secrets are hidden. */
-export function serverEntry(
-  [command, ...args]: string[],
-  { url, header, env }: { url?: string; header?: string[]; env?: string[] },
-): ServerEntry {
+export function serverEntry([command, ...args]: string[], { url, header, serverEnv }: EntryFlags): ServerEntry {
   if (command && url !== undefined) throw new UserError("Give either a command or --url, not both.");
   if (command) {
-    if (header) throw new UserError("--header needs --url. A command takes --env.");
+    if (header) throw new UserError("--header needs --url. A command takes --server-env.");
     // The shell has already read this command line, so we expand no variables in it.
-    const entry = { command, args, env: Object.fromEntries((env ?? []).map(parseVariable)) };
+    const entry = { command, args, env: serverEnv ?? {} };
     keepSecretsOf(entry);
     return entry;
   }
   if (url === undefined) throw new UserError("Name the server to record: -- COMMAND [ARG...], or --url URL.");
-  if (env) throw new UserError("--env needs a command. --url takes --header.");
+  if (serverEnv) throw new UserError("--server-env needs a command. --url takes --header.");
   const entry = fillAndKeepSecrets({ url, headers: Object.fromEntries((header ?? []).map(parseHeader)) }, process.env);
   if ("url" in entry) addressOf(entry); // A slip in the address is wrong usage, and no fault of a server.
   return entry;
-}
-
-function parseVariable(text: string): [string, string] {
-  const [, name, value = process.env[text]] = /^([^=]+)(?:=(.*))?$/s.exec(text) ?? [];
-  if (!name) throw new UserError("--env takes NAME=VALUE, or NAME alone.");
-  if (value === undefined) throw new UserError(`--env ${name}: that variable is not set.`);
-  return [name, value];
 }
 
 function parseHeader(text: string): [string, string] {

@@ -30,8 +30,7 @@ export interface TakeOverFlags extends ClientFlags, ModeFlags {
 const OTHER_SOURCES: readonly SettingName[] = ["config", "upstream", "tools", "passthrough", "profile"];
 
 export async function runTakeOver(target: ConfigTarget, flags: TakeOverFlags): Promise<void> {
-  const { name, allowReads, force, dryRun = false, json = false } = flags;
-  const servers = flags.servers?.flatMap((list) => list.split(",")).map((server) => server.trim());
+  const { name, servers, allowReads, force, dryRun = false, json = false } = flags;
   if (name !== undefined) checkName(name);
   const request = { target, name, servers, allowReads, force, options: optionsIn(flags) };
   if (!dryRun) await mendAbandonedTrials();

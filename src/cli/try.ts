@@ -28,8 +28,9 @@ import { realPath } from "../system/fs/real-path.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { paint, plain, print, warn } from "../system/terminal/print.ts";
 import { messageOf, UserError } from "../system/user-error.ts";
-import { addClientOptions, type ClientFlags, modesOption } from "./options/client.ts";
-import { addServingOptions, STDIO_SETTINGS } from "./options/serving.ts";
+import { addClientOptions, type ClientFlags } from "./options/client.ts";
+import { modesOption } from "./options/modes.ts";
+import { ALL_BUT_MODE, addServingOptions } from "./options/serving.ts";
 
 interface Flags extends ClientFlags, ModeFlags {
   only?: boolean;
@@ -38,14 +39,11 @@ interface Flags extends ClientFlags, ModeFlags {
 
 export function defineTry(command: Command): void {
   addClientOptions(command)
-    .addOption(modesOption("full (default), gateway, search, dynamic or dispatch; best one at a time [MCP_MODE]"))
+    .addOption(modesOption("best one at a time (default: full) [MCP_MODE]"))
     .option("--only", "set your other servers aside for the run")
     .option("--force", "edit a read-only config; replace another's entry of the same name, for the run")
     .optionsGroup("Serving options:");
-  addServingOptions(
-    command,
-    STDIO_SETTINGS.filter((name) => name !== "mode"),
-  )
+  addServingOptions(command, ALL_BUT_MODE)
     .addHelpText(
       "after",
       "\nOn macOS it restarts Claude Desktop for the edit and for the undo, unless NO_RESTART=1. Ctrl-C undoes the edit and prints the report.",

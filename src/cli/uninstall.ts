@@ -9,7 +9,8 @@ import { readReceipt } from "../install/receipts.ts";
 import { giveServersBack, planGivingBack, type Returned } from "../install/take-over/take-over.ts";
 import { print, printJson } from "../system/terminal/print.ts";
 import { series } from "../system/words.ts";
-import { addClientOptions, type ClientFlags, modesOption } from "./options/client.ts";
+import { addClientOptions, type ClientFlags } from "./options/client.ts";
+import { modesOption } from "./options/modes.ts";
 
 interface Flags extends ClientFlags {
   mode?: string[];
@@ -22,7 +23,7 @@ interface Flags extends ClientFlags {
 
 export function defineUninstall(command: Command): void {
   addClientOptions(command)
-    .addOption(modesOption("remove only these modes (default: all that mcp-rig installed)"))
+    .addOption(modesOption("to remove only those (default: all that mcp-rig installed)"))
     .option("--agent", "remove only the agent")
     .option("--take-over", "only give back the servers that were taken over")
     .option("--force", "edit the config even if it is read-only")

@@ -29,12 +29,12 @@ interface Flags {
 export function defineVerify(command: Command): void {
   command
     .argument("<log...>", "event logs; - is stdin. The run that a client used last is judged")
-    .option("--called <tool>", "the tool was called; repeat it or use commas, and * is a wildcard", repeated)
-    .option("--never <tool>", "the tool was not called; written like --called", repeated)
+    .option("--called <tools>", "each of these was called; names may be globs", repeated)
+    .option("--never <tools>", "none of these was called; names may be globs", repeated)
     .option("--in-order <a,b>", "these tools were called in this order, with any others between", repeated)
     .option("--listed-all", "the client fetched every page of tools")
     .option("--expect <file>", "counts, arguments and outcomes, from a JSON or YAML file", repeated)
-    .option("--run <id>", "judge this run")
+    .option("--run <id>", "judge this run, by the id that report shows")
     .option("--since <time>", "judge what happened since a time (2026-03-01T10:00Z) or an age (10m, 2h, 1d)")
     .addOption(new Option("--all", "judge every run, as one").conflicts("run"))
     .option("--junit <file>", "also write the checks as JUnit XML")

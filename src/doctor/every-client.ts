@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { homeFolder } from "../clients/folders.ts";
-import { CLIENT_CONFIGS, type ConfigTarget, clientOfFile, configTarget } from "../clients/known.ts";
+import { CLIENT_CONFIGS, type ConfigTarget, clientConfigNamed, clientOfFile, configTarget } from "../clients/known.ts";
 import type { ClientConfig } from "../clients/types.ts";
 import { UserError } from "../system/user-error.ts";
 import { plural } from "../system/words.ts";
@@ -41,6 +41,14 @@ export async function diagnoseClient(
     else if (placeOf(target).scope === "user") notes.push(`${client.title} reads another config too. ${pointer}`);
   }
   return withMore(own, findings, notes);
+}
+
+/** Checks the usual config of each of these clients. A wrong name is refused before any is checked. */
+export async function* diagnoseClients(names: readonly string[], options: DiagnoseOptions): AsyncGenerator<Checked> {
+  for (const client of new Set(names.map(clientConfigNamed))) {
+    const check = async (): Promise<Diagnosis> => diagnoseClient(configTarget({ client: client.name }), options, false);
+    yield { client, diagnosis: await orFailure(client, "", check) };
+  }
 }
 
 /** Checks each config that some client would read, started in the working folder. */

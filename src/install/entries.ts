@@ -36,7 +36,7 @@ export interface ModeCandidate extends Candidate {
   chosen: Chosen & { mode: ModeName };
 }
 
-/** `--mode` may be given several times, each time with a list. */
+/** `--mode` is a list. */
 export type ModeFlags = Omit<Flags, "mode"> & { mode?: readonly string[] };
 
 export function severalModesNote({ servers }: ConfigText): string[] {
@@ -53,7 +53,7 @@ export function defaultLogFile(name: string): string {
 
 /** The modes that `--mode` flags name. */
 export function modesNamed(typed: readonly string[]): ModeName[] {
-  const modes = typed.flatMap((list) => list.split(",")).map((mode) => resolveSettings({ mode }, {}).mode);
+  const modes = typed.map((mode) => resolveSettings({ mode }, {}).mode);
   return [...new Set(modes)];
 }
 

@@ -25,7 +25,7 @@ export interface Model {
 
 /** Serves all four model APIs on loopback. It accepts any key, and never reads one. */
 export async function startModel(respond: Respond, port = 0): Promise<Model> {
-  const listener = await listen("127.0.0.1", port, (request) => answerRequest(request, respond), "--port");
+  const listener = await listen("127.0.0.1", port, (request) => answerRequest(request, respond));
   return { url: `http://127.0.0.1:${listener.port}`, close: listener.close };
 }
 

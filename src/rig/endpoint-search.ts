@@ -20,6 +20,7 @@ import {
 import { commandSecrets } from "../secrets/command.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import { stateFolder } from "../system/self.ts";
+import { toMs } from "../system/time.ts";
 import { UserError } from "../system/user-error.ts";
 import { perListing } from "../toolset/listing.ts";
 import type { Tool } from "../toolset/types.ts";
@@ -40,7 +41,7 @@ export interface EndpointSearch {
 
 export interface Surroundings {
   warn(message: string): void;
-  /** Unless `--embeddings-wait` is given. */
+  /** Unless `--embeddings-timeout` is given. */
   waitMs: number;
   variables?: NodeJS.ProcessEnv;
   secrets?: Redactor;
@@ -68,7 +69,8 @@ export function openEndpointSearch(url: string, settings: Chosen, surroundings: 
     fetch: proxiedFetch,
     secrets,
   };
-  const waitMs = settings.embeddingsWait ?? surroundings.waitMs;
+  const { embeddingsTimeout, embeddingsWait = surroundings.waitMs } = settings;
+  const waitMs = embeddingsTimeout === undefined ? embeddingsWait : toMs(embeddingsTimeout);
   const cacheRoot = join(stateFolder(), "embeddings");
   const semantic = semanticSearch({ endpoint, cacheRoot, waitMs, batchMs: Math.max(BATCH_MS, waitMs), warn });
   return {

@@ -12,23 +12,26 @@ const LONGEST_KEY = 24;
 
 export type OwnSource = { config: string } | { upstream: string } | { entry: ServerEntry };
 
-/** `key` names the one server of a config or an entry. A server that cannot be listed has a `failure`. */
-export async function loadListedServers(source: OwnSource, key?: string): Promise<ListedServer[]> {
-  if ("upstream" in source) return serversOfFile(source.upstream);
+/**
+ * `key` names the one server of a config or an entry, and `answerMs` is how long each may take to answer.
+ * A server that cannot be listed has a `failure`.
+ */
+export async function loadListedServers(source: OwnSource, key?: string, answerMs?: number): Promise<ListedServer[]> {
+  if ("upstream" in source) return serversOfFile(source.upstream, answerMs);
   if ("entry" in source) {
-    const listed = await listOrFail(source.entry, describeEntry(source.entry));
+    const listed = await listOrFail(source.entry, describeEntry(source.entry), answerMs);
     return [{ key: key ?? keyOf(listed, source.entry), ...listed }];
   }
   const { eras, isSnapshot } = await (await import("./config-listing.ts")).listingOfConfig(source.config, warn);
   return [{ key: key ?? (isSnapshot ? keyOf(eras) : DEFAULT_KEY), ...eras }];
 }
 
-async function serversOfFile(file: string): Promise<ListedServer[]> {
+async function serversOfFile(file: string, answerMs?: number): Promise<ListedServer[]> {
   const { usable, leftOut } = await (await import("../upstream/servers-file.ts")).readServers({ file });
   const prefixes = prefixesOf(usable.map(({ key }) => key));
   const listed = await Promise.all(
     usable.map(async ({ key, entry, offers, startMs }) =>
-      withOnly(offers, { key, prefix: prefixes.get(key), ...(await listOrFail(entry, key, startMs)) }),
+      withOnly(offers, { key, prefix: prefixes.get(key), ...(await listOrFail(entry, key, answerMs, startMs)) }),
     ),
   );
   const skipped = leftOut.filter(({ state }) => state === "skipped");
@@ -38,11 +41,16 @@ async function serversOfFile(file: string): Promise<ListedServer[]> {
   return [...listed, ...invalid.map(({ server, reason }) => ({ key: server, failure: reason }))];
 }
 
-async function listOrFail(entry: ServerEntry, label: string, startMs = 0): Promise<Eras & { failure?: string }> {
-  const answerMs = Math.max(startMs, deadlinesFrom(process.env).answerMs);
+async function listOrFail(
+  entry: ServerEntry,
+  label: string,
+  answerMs?: number,
+  startMs = 0,
+): Promise<Eras & { failure?: string }> {
+  const timeoutMs = answerMs ?? Math.max(startMs, deadlinesFrom(process.env).answerMs);
   const note = (loss: string): void => warn(`${label}: ${loss}`);
   try {
-    return await (await import("../upstream/list-as-it-is.ts")).listAsItIs(entry, { timeoutMs: answerMs, note });
+    return await (await import("../upstream/list-as-it-is.ts")).listAsItIs(entry, { timeoutMs, note });
   } catch (error) {
     if (error instanceof ConnectError) return { failure: error.message };
     throw error;

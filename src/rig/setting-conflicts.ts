@@ -36,7 +36,11 @@ function findConflict(chosen: Chosen, label: (name: SettingName) => string): str
 
   const needs: [SettingName[], boolean, string][] = [
     [["record", "passthrough", "repair"], chosen.upstream !== undefined, "--upstream FILE"],
-    [["embeddingsModel", "embeddingsWait"], chosen.embeddingsUrl !== undefined, "--embeddings-url URL"],
+    [
+      ["embeddingsModel", "embeddingsTimeout", "embeddingsWait"],
+      chosen.embeddingsUrl !== undefined,
+      "--embeddings-url URL",
+    ],
     [["searchQuota", "policyDeny"], chosen.profile !== undefined, "--profile agentcore"],
     [
       SETTING_NAMES.filter((name) => name in HTTP_SETTINGS && (name !== "auth" || auth !== "none")),

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { parseSeconds, SECONDS_ALLOWED } from "../system/time.ts";
 import { count, series } from "../system/words.ts";
 import { splitGlobs } from "../toolset/glob.ts";
 
@@ -24,6 +25,8 @@ export function whole(least: number, most: number): Kind<number> {
     },
   };
 }
+
+export const seconds: Kind<number> = { allowed: SECONDS_ALLOWED, parse: parseSeconds };
 
 export function either<A, B>(first: Kind<A>, second: Kind<B>): Kind<A | B> {
   return {

@@ -2,7 +2,7 @@ import { MODE_NAMES } from "../modes/modes.ts";
 import { LIMITS } from "../system/limits.ts";
 import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
 import { PROTOCOLS } from "../toolset/protocols.ts";
-import { either, type Kind, keyword, listOf, onOff, path, whole, words } from "./setting-kinds.ts";
+import { either, type Kind, keyword, listOf, onOff, path, seconds, whole, words } from "./setting-kinds.ts";
 
 export interface Setting<Value> {
   /** As `--help` shows it. The key in the table is its camelCase form. */
@@ -14,6 +14,8 @@ export interface Setting<Value> {
   repeats?: true;
   /** Never shown in an error. */
   secret?: true;
+  /** Another setting replaces it, so `--help` leaves it out. */
+  hidden?: true;
 }
 
 const DAY_S = 86_400;
@@ -42,20 +44,25 @@ export const SERVING_SETTINGS = {
     flag: "--mode <mode>",
     variable: "MCP_MODE",
     kind: keyword(MODE_NAMES),
-    help: "full (default), gateway, search, dynamic or dispatch",
+    help: "full (default) lists every tool; gateway, those and a search tool; search, only that; dynamic, that and what it found; dispatch, that and call_tool",
   },
   tools: {
     flag: "--tools <n>",
     variable: "MCP_TOOLS",
     kind: whole(0, LIMITS.tools),
-    help: "how many fake tools: fewer than 108 truncates, more generates",
+    help: "how many fake tools; fewer truncates, more generates (default: 108)",
   },
-  config: { flag: "--config <file>", variable: "MCP_CONFIG", kind: path, help: "serve a mock config (JSON or YAML)" },
+  config: {
+    flag: "--config <file>",
+    variable: "MCP_CONFIG",
+    kind: path,
+    help: "the tools of a mock config, a recording or a saved tools/list result (JSON or YAML)",
+  },
   upstream: {
     flag: "--upstream <file>",
     variable: "MCP_UPSTREAM",
     kind: path,
-    help: "serve the real servers of an mcpServers file",
+    help: "the real servers in a client's config file",
   },
   record: {
     flag: "--record <file>",
@@ -79,47 +86,59 @@ export const SERVING_SETTINGS = {
     flag: "--page-size <n|all>",
     variable: "MCP_LIST_PAGE_SIZE",
     kind: either(whole(1, 1_000_000_000), keyword(["all"])),
-    help: "items a page (default: 50 for the fake tools, else all)",
+    help: "items a page, in every kind of list (default: 50 for the fake tools, 30 with the profile, else all)",
   },
   topK: {
     flag: "--top-k <n>",
     variable: "MCP_SEARCH_TOP_K",
     kind: whole(1, LIMITS.tools),
-    help: "hits a search (default: 5)",
+    help: "hits a search (default: 5; with the profile, 10)",
   },
   searchToolName: {
     flag: "--search-tool-name <name>",
     variable: "MCP_SEARCH_TOOL_NAME",
     kind: words("a name"),
-    help: `default: ${DEFAULT_SEARCH_TOOL}`,
+    help: `what the search tool is called (default: ${DEFAULT_SEARCH_TOOL})`,
   },
   searchToolDescription: {
     flag: "--search-tool-description <text>",
     variable: "MCP_SEARCH_TOOL_DESCRIPTION",
     kind: words("some text"),
-    help: "default: derived from the tools",
+    help: "what the model reads about it (default: derived from the tools)",
   },
   embeddingsUrl: {
     flag: "--embeddings-url <url>",
     variable: "MCP_EMBEDDINGS_URL",
     kind: address,
     secret: true,
-    help: `rank with this OpenAI-compatible endpoint; its key goes in ${EMBEDDINGS_KEY}`,
+    help: `rank with this OpenAI-compatible endpoint; its key goes in ${EMBEDDINGS_KEY} (default: the built-in ranking)`,
   },
   embeddingsModel: {
     flag: "--embeddings-model <name>",
     variable: "MCP_EMBEDDINGS_MODEL",
     kind: words("a name"),
-    help: "the model to ask that endpoint for",
+    help: "the model to ask that endpoint for (default: none is named)",
+  },
+  embeddingsTimeout: {
+    flag: "--embeddings-timeout <seconds>",
+    variable: "MCP_EMBEDDINGS_TIMEOUT",
+    kind: seconds,
+    help: "how long a search waits for that endpoint, before it ranks without it (default: 5; for the search command, 30)",
   },
   embeddingsWait: {
     flag: "--embeddings-wait <ms>",
     variable: "MCP_EMBEDDINGS_WAIT_MS",
     kind: whole(1, 1000 * DAY_S),
-    help: "how long a search waits for it (default: 5000; for the search command, 30000)",
+    hidden: true,
+    help: "--embeddings-timeout, in milliseconds",
   },
-  allow: { flag: "--allow <globs>", variable: "MCP_ALLOW", ...globs, help: "serve only these tools" },
-  deny: { flag: "--deny <globs>", variable: "MCP_DENY", ...globs, help: "never list, find or call these tools" },
+  allow: { flag: "--allow <globs>", variable: "MCP_ALLOW", ...globs, help: "serve only these tools (default: all)" },
+  deny: {
+    flag: "--deny <globs>",
+    variable: "MCP_DENY",
+    ...globs,
+    help: "never list, find or call these tools; it beats every other flag",
+  },
   pin: {
     flag: "--pin <globs>",
     variable: "MCP_PIN",
@@ -142,19 +161,19 @@ export const SERVING_SETTINGS = {
     flag: "--max-found <n>",
     variable: "MCP_MAX_FOUND",
     kind: whole(1, LIMITS.tools),
-    help: "found tools that dynamic keeps listed (default: 30)",
+    help: "found tools that dynamic keeps listed (default: 30, or --top-k if that is more)",
   },
   profile: {
     flag: "--profile <name>",
     variable: "MCP_PROFILE",
     kind: keyword(["agentcore"]),
-    help: "agentcore: behave as that gateway was seen to",
+    help: "agentcore: behave as an AgentCore Gateway was seen to, in gateway mode",
   },
   searchQuota: {
     flag: "--search-quota <n>",
     variable: "MCP_SEARCH_QUOTA",
     kind: whole(1, 1_000_000),
-    help: "with the profile: searches a minute",
+    help: "with the profile: refuse searches past this many a minute (default: no limit)",
   },
   policyDeny: {
     flag: "--policy-deny <globs>",
@@ -167,13 +186,13 @@ export const SERVING_SETTINGS = {
     variable: "MCP_PROTOCOL",
     kind: listOf(keyword(PROTOCOLS)),
     repeats: true,
-    help: "revisions to offer (default: 2024-11-05 to 2026-07-28)",
+    help: `revisions to offer, of ${PROTOCOLS.join(", ")} (default: all)`,
   },
   serverName: {
     flag: "--server-name <name>",
     variable: "MCP_SERVER_NAME",
     kind: words("a name"),
-    help: "default: the config's name, else claude-desktop-mcp",
+    help: "the name that clients are told (default: the config's name, else claude-desktop-mcp)",
   },
   logFile: {
     flag: "--log-file <file>",
@@ -201,54 +220,59 @@ export const HTTP_SETTINGS = {
     flag: "--http <port>",
     variable: "MCP_HTTP_PORT",
     kind: whole(0, 65_535),
-    help: "serve over HTTP; 0 picks a port",
+    help: "serve /mcp and /sse on this port; 0 picks one (default: stdio)",
   },
-  host: { flag: "--host <address>", variable: "MCP_HTTP_HOST", kind: words("an address"), help: "default: 127.0.0.1" },
+  host: {
+    flag: "--host <address>",
+    variable: "MCP_HTTP_HOST",
+    kind: words("an address"),
+    help: "the address to bind (default: 127.0.0.1)",
+  },
   allowedHost: {
     flag: "--allowed-host <names>",
     variable: "MCP_ALLOWED_HOST",
     kind: listOf(words("host names")),
     repeats: true,
-    help: "more names to accept in Host and Origin",
+    help: "names to accept in Host and Origin, besides loopback and the address bound",
   },
   stateless: { flag: "--stateless", variable: "MCP_STATELESS", kind: onOff, help: "keep no sessions, for replicas" },
   sessionTtl: {
     flag: "--session-ttl <seconds>",
     variable: "MCP_SESSION_TTL",
     kind: whole(1, 7 * DAY_S),
-    help: "end a session after this long idle (default: 1800)",
+    help: "end a session after this long idle (default: 1800; the profile keeps sessions only if this is given)",
   },
   maxSessions: {
     flag: "--max-sessions <n>",
     variable: "MCP_MAX_SESSIONS",
     kind: whole(1, 1_000_000),
-    help: "default: 1000",
+    help: "past this many, the session idle longest ends (default: 1000)",
   },
   auth: {
     flag: "--auth <kind>",
     variable: "MCP_AUTH",
     kind: keyword(["none", "bearer", "oauth"]),
-    help: "none (default), bearer or oauth",
+    help: "how clients sign in: none (default), bearer or oauth",
   },
   token: {
     flag: "--token <token>",
     variable: "MCP_AUTH_TOKEN",
     kind: token,
     secret: true,
-    help: "the token that --auth bearer wants",
+    help: "the token that --auth bearer wants (default: made up, and printed)",
   },
   tokenTtl: {
     flag: "--token-ttl <seconds>",
     variable: "MCP_TOKEN_TTL",
     kind: whole(1, 365 * DAY_S),
-    help: "life of an access token (default: 3600)",
+    help: "with --auth oauth: the life of an access token (default: 3600)",
   },
   scope: {
     flag: "--scope <list>",
     variable: "MCP_SCOPE",
     kind: listOf(token),
     repeats: true,
-    help: "scopes that a token needs",
+    help: "with --auth oauth: scopes that a token needs (default: none)",
   },
   controlToken: {
     flag: "--control-token <token>",
@@ -262,7 +286,7 @@ export const HTTP_SETTINGS = {
     variable: "MCP_SIGNING_KEY",
     kind: words("some text"),
     secret: true,
-    help: "signs tokens and call state; give replicas the same one",
+    help: "signs tokens and call state; give replicas the same one (default: made up at each start)",
   },
 } satisfies Record<string, Setting<unknown>>;
 

@@ -62,7 +62,17 @@ export function readSettings(flags: Flags, env: NodeJS.ProcessEnv = process.env)
     }
     if (value !== false) chosen[name] = value;
   }
+  if (chosen.embeddingsWait !== undefined && chosen.embeddingsTimeout !== undefined) {
+    const isOldFlagAlone = flags.embeddingsWait !== undefined && flags.embeddingsTimeout === undefined;
+    delete chosen[isOldFlagAlone ? "embeddingsTimeout" : "embeddingsWait"];
+  }
   return chosen as Chosen;
+}
+
+/** The modes named to a command that takes several, if any. Each is checked against the other settings. */
+export function modesOf(flags: Flags & { mode?: readonly string[] }): ModeName[] | undefined {
+  const typed = flags.mode ?? (readSettings(flags).mode && [undefined]);
+  return typed && [...new Set(typed.map((mode) => resolveSettings({ ...flags, mode }).mode))];
 }
 
 /** The flags that give another process these settings. */

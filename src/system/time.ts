@@ -43,3 +43,17 @@ export async function poll<T>(
     if (result || performance.now() >= deadline) return result;
   }
 }
+
+/** It fits a timer. */
+const MOST_SECONDS = 2_000_000;
+
+/** Completes "Use …", for what `parseSeconds` refuses. */
+export const SECONDS_ALLOWED = "a number of seconds from 0.001 to 2,000,000";
+
+/** Reads a timeout or a wait, which every flag and variable gives in seconds. */
+export function parseSeconds(text: string): number | undefined {
+  const value = Number(text);
+  return value >= 0.001 && value <= MOST_SECONDS ? value : undefined;
+}
+
+export const toMs = (seconds: number): number => Math.round(seconds * 1000);

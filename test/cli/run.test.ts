@@ -16,3 +16,10 @@ test.each(Object.keys(COMMANDS))("%s --help shows examples", async (name) => {
   const { code, stdout } = await rig([name, "--help"]);
   expect([code, stdout]).toEqual([0, expect.stringMatching(/^Usage: mcp-rig [\s\S]*\nExamples:\n {2}.*mcp-rig/)]);
 });
+
+test("--help lists every command under a job", async () => {
+  const jobs = (await rig(["--help"])).stdout.split("\n\n").filter((part) => /^.*:\n {2}[a-z]+ {2}/.test(part));
+  const commands = jobs.map((job) => job.match(/(?<=^ {2})[a-z]+/gm));
+  expect(commands.map(([first]) => first)).toEqual(["serve", "lint", "mock", "doctor"]);
+  expect(new Set(commands.flat())).toEqual(new Set(Object.keys(COMMANDS)));
+});

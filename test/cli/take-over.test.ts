@@ -306,10 +306,12 @@ test("a note says when the servers start more slowly than the front waits, until
     (await takeOver([], { MCP_UPSTREAM_WAIT_MS: waitMs })).notes.filter((note) => note.includes("to start"));
   expect(await slowNotes("600000")).toEqual([]);
   expect(await slowNotes("1")).toEqual([
-    expect.stringMatching(/waits 0.001 s .* set MCP_UPSTREAM_WAIT_MS to [1-9]\d*000 in the env of toolbox/),
+    expect.stringMatching(/waits 0.001 s .* set MCP_UPSTREAM_WAIT to [1-9]\d* in the env of toolbox/),
   ]);
-  add("toolbox", { ...config().servers.get("toolbox"), env: { MCP_UPSTREAM_WAIT_MS: "600000" } });
-  expect(await slowNotes("1")).toEqual([]);
+  for (const env of [{ MCP_UPSTREAM_WAIT: "600" }, { MCP_UPSTREAM_WAIT_MS: "600000" }]) {
+    add("toolbox", { ...config().servers.get("toolbox"), env });
+    expect(await slowNotes("1")).toEqual([]);
+  }
 });
 
 test("a server that fails stays with the end of its stderr, and a project's file without servers is not suggested", async () => {

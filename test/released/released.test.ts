@@ -121,7 +121,12 @@ const containing = (lists) =>
   Object.fromEntries(Object.entries(lists).map(([key, items]) => [key, expect.arrayContaining(items)]));
 
 test("every released command keeps its flags and variables", async () => {
-  expect(await commandsInHelp()).toMatchObject(containing(released.commands));
+  const inHelp = await commandsInHelp();
+  // Help leaves out a flag that another replaces. test/cli/flags.test.ts holds what each of those means.
+  for (const [name, words] of Object.entries(released.commands)) {
+    for (const flag of words.filter((word) => !inHelp[name].includes(word)))
+      expect((await rig([name, flag])).stderr).toMatch(new RegExp(`option '${flag} <.*' argument missing`));
+  }
 });
 
 test("the released variables that no help shows are still named in the source", () => {

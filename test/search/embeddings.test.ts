@@ -189,13 +189,16 @@ describe("a faulty endpoint", () => {
     expect(await search(endpoint, [...CONFIG, ...LABELLED])).toMatchObject({ "hit@1": 100, stderr: "" });
   });
 
-  test("that never answers holds up neither a search nor the server's end", async () => {
+  test.each([
+    ["--embeddings-timeout", "0.001"],
+    ["--embeddings-wait", "1"],
+  ])("that never answers holds up neither a search nor the server's end, with %s %s", async (...wait) => {
     using endpoint = embeddingsEndpoint(never);
-    await using server = await serve(endpoint, [...CONFIG, "--embeddings-wait", "1"]);
+    await using server = await serve(endpoint, [...CONFIG, ...wait]);
     for (const _ of [1, 2]) expect(await server.find("lawns")).toMatchObject({ first: "mow", by: "built-in" });
-    expect(server.warnings()).toEqual([expect.stringContaining("did not answer within 1 ms")]);
+    expect(server.warnings()).toEqual([expect.stringContaining("did not answer within 0.001 s")]);
     expect(await server.end()).toBe(0);
-    expect(await search(endpoint, [...CONFIG, ...LABELLED, "--embeddings-wait", "1"])).toMatchObject({ code: 2 });
+    expect(await search(endpoint, [...CONFIG, ...LABELLED, ...wait])).toMatchObject({ code: 2 });
   });
 
   test("that is slow over a large catalog goes on embedding it, behind the built-in ranking", async () => {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Environment } from "../../system/process/environment.ts";
+import { parseSeconds, SECONDS_ALLOWED } from "../../system/time.ts";
 import { UserError } from "../../system/user-error.ts";
 import { count } from "../../system/words.ts";
 
@@ -13,6 +14,13 @@ export function wholeNumber(flag: string, least: number, most: number): (text: s
     if (value >= least && value <= most) return value;
     throw new UserError(`${flag} is ${JSON.stringify(text)}. Use a whole number from ${least} to ${count(most)}.`);
   };
+}
+
+/** Reads the value of `--timeout`. */
+export function timeoutSeconds(text: string): number {
+  const value = parseSeconds(text);
+  if (value === undefined) throw new UserError(`--timeout is ${JSON.stringify(text)}. Use ${SECONDS_ALLOWED}.`);
+  return value;
 }
 
 /** Collects names parted by commas. */
@@ -34,4 +42,14 @@ export function variablesIn(assignments: readonly string[]): Environment {
       return [name, value ?? ""];
     }),
   );
+}
+
+/** Collects a server's variables. A name alone takes our own value. */
+export function serverVariables(flag: string): (text: string, earlier?: Environment) => Environment {
+  return (text, earlier) => {
+    const [, name, value = process.env[text]] = /^([^=]+)(?:=(.*))?$/s.exec(text) ?? [];
+    if (!name) throw new UserError(`${flag} takes NAME=VALUE, or NAME alone.`);
+    if (value === undefined) throw new UserError(`${flag} ${name}: that variable is not set.`);
+    return { ...earlier, [name]: value };
+  };
 }

@@ -1,5 +1,5 @@
 /** The searches of the clients that the flags name, with their hits under the user's names for the tools. */
-import { type ClientUnderTest, chooseClients } from "../../probe/harness/client-under-test.ts";
+import type { ClientUnderTest } from "../../probe/harness/client-under-test.ts";
 import { loadToolsUnderTest } from "../../probe/harness/tools-under-test.ts";
 import { type ClientAnswers, type ClientHit, NoSearch, openClientSearch } from "../../probe/search/client-search.ts";
 import type { Searchable } from "../../rig/searchable.ts";
@@ -7,34 +7,21 @@ import type { Settings } from "../../rig/settings.ts";
 import type { Findings, Unjudged } from "../../search/evaluation/report.ts";
 import { hideKnownSecrets } from "../../secrets/command.ts";
 import { showProgress } from "../../system/terminal/print.ts";
+import { toMs } from "../../system/time.ts";
 import { messageOf, UserError } from "../../system/user-error.ts";
-import { count, plural, series } from "../../system/words.ts";
+import { count, plural } from "../../system/words.ts";
 import { type ListedServer, listedTools, withOnly } from "../../toolset/listed-server.ts";
 import { SEPARATOR } from "../../toolset/names.ts";
-import { variablesIn } from "../options/parsers.ts";
+import { clientsToRun } from "../clients-to-run.ts";
 import { ownSource } from "../own-servers.ts";
 import type { SearchFlags } from "./flags.ts";
 
 /** Checks the flags, before any server is started. */
 export async function clientsNamed(flags: SearchFlags, settings: Settings): Promise<ClientUnderTest[]> {
-  const { client: clients = [], bin, model: models = [], arg: args = [], env = [] } = flags;
   if (settings.mode === "gateway") {
     throw new UserError("A client is given the tools as they were written, so --client cannot go with gateway mode.");
   }
-  const choose = (model?: string): Promise<ClientUnderTest[]> =>
-    chooseClients({ clients, bin, commands: [], model, args, env: variablesIn(env) });
-  const chosen = await choose(models.findLast((model) => !model.includes("=")));
-  for (const given of models.filter((model) => model.includes("="))) {
-    const [name = "", ...model] = given.split("=");
-    const at = chosen.findIndex((client) => client.name.toLowerCase() === name.toLowerCase());
-    const client = (await choose(model.join("=") || undefined))[at];
-    if (!client) {
-      const names = chosen.map((each) => each.name);
-      throw new UserError(`--model ${given} names no --client. Use ${series(names, "or")} before the =.`);
-    }
-    chosen[at] = client;
-  }
-  return chosen;
+  return clientsToRun(flags);
 }
 
 export interface Request {
@@ -68,7 +55,7 @@ export async function askClients(
   for (const client of clients) {
     showProgress(`${client.name}: learning its names for the tools…`);
     const version = client.version();
-    const result = await askClient(client, servers, request, (flags.timeout ?? 120) * 1000, ourName).catch(
+    const result = await askClient(client, servers, request, toMs(flags.timeout ?? 120), ourName).catch(
       (error: unknown) => {
         if (error instanceof UserError) throw error;
         const reason = hideKnownSecrets(messageOf(error));

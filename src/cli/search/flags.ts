@@ -1,15 +1,11 @@
 import type { Flags } from "../../rig/settings.ts";
+import type { LaunchFlags } from "../options/launch.ts";
 
-export interface SearchFlags extends Flags {
+export interface SearchFlags extends Flags, LaunchFlags {
   json?: boolean;
   eval?: string;
   selfCheck?: boolean;
   misses?: boolean;
   baseline?: string;
-  client?: string[];
-  bin?: string;
-  model?: string[];
-  arg?: string[];
-  env?: string[];
   timeout?: number;
 }

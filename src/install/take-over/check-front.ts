@@ -47,7 +47,7 @@ export async function checkFront(planned: PlannedFront, client: ClientConfig): P
     const env = Object.entries(environmentIn(cwd)).filter(([name]) => !/^MCP_(?!UPSTREAM_)/.test(name));
     const entry = rigEntry(["serve", ...servingArguments(chosen)], {
       ...Object.fromEntries(env),
-      MCP_UPSTREAM_WAIT_MS: String(LONGEST_START_MS),
+      MCP_UPSTREAM_WAIT: String(LONGEST_START_MS / 1000),
     });
     const start = performance.now();
     const after: ListedServer = {
@@ -82,12 +82,12 @@ export async function checkFront(planned: PlannedFront, client: ClientConfig): P
 
 /** `env` is that of the front's entry, where this note's advice goes. */
 function slowNote(tookMs: number, name: string, env: JsonObject): string[] {
-  const set = String(env.MCP_UPSTREAM_WAIT_MS);
-  const waitMs = /^\d+$/.test(set) ? Number(set) : deadlinesFrom(process.env).waitMs;
+  const setMs = 1000 * Number(env.MCP_UPSTREAM_WAIT) || Number(env.MCP_UPSTREAM_WAIT_MS);
+  const waitMs = setMs || deadlinesFrom(process.env).waitMs;
   if (tookMs <= waitMs) return [];
-  const enough = Math.ceil((1.5 * tookMs) / 1000) * 1000;
+  const enough = Math.ceil((1.5 * tookMs) / 1000);
   return [
-    `The servers took ${Math.round(tookMs / 1000)} s to start, and the front waits ${waitMs / 1000} s for them, so the first searches may miss some. To wait longer, set MCP_UPSTREAM_WAIT_MS to ${enough} in the env of ${name}.`,
+    `The servers took ${Math.round(tookMs / 1000)} s to start, and the front waits ${waitMs / 1000} s for them, so the first searches may miss some. To wait longer, set MCP_UPSTREAM_WAIT to ${enough} in the env of ${name}.`,
   ];
 }
 

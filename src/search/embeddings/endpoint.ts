@@ -164,7 +164,7 @@ async function post(endpoint: Endpoint, input: readonly string[], { timeoutMs, s
     return parsed(text);
   } catch (error) {
     if (error instanceof EndpointError || signal.aborted) throw error;
-    if (stop.signal.aborted) throw new EndpointError("slow", `did not answer within ${count(timeoutMs)} ms`);
+    if (stop.signal.aborted) throw new EndpointError("slow", `did not answer within ${timeoutMs / 1000} s`);
     const cause = error instanceof Error && error.cause ? error.cause : error;
     throw new EndpointError(
       "down",

@@ -130,12 +130,12 @@ export function semanticSearch({ endpoint, cacheRoot, waitMs, batchMs, warn }: S
       const { length } = corpus.texts;
       const state =
         missing === undefined
-          ? `did not answer within ${count(waitMs)} ms`
-          : `has embedded ${count(length - missing)} of ${count(length)} tools within ${count(waitMs)} ms`;
+          ? `did not answer within ${waitMs / 1000} s`
+          : `has embedded ${count(length - missing)} of ${count(length)} tools within ${waitMs / 1000} s`;
       const failure = describeFailure(endpoint, new EndpointError("slow", state));
       warnOnce(
         "slow",
-        `${failure} Search uses the built-in ranking meanwhile; --embeddings-wait sets how long it waits.`,
+        `${failure} Search uses the built-in ranking meanwhile; --embeddings-timeout sets how long it waits.`,
       );
       return undefined;
     }

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { repeated } from "./parsers.ts";
+
+export interface LaunchFlags {
+  client?: string[];
+  command?: string[];
+  bin?: string;
+  model?: string[];
+  arg?: string[];
+  env?: string[];
+}
+
+/** Adds the flags that change how a client is started. Pass what it parses to `clientsToRun`. */
+export function addLaunchOptions(command: Command): Command {
+  return command
+    .option("--bin <path>", "the executable of the one client named (default: found on PATH)")
+    .option(
+      "--model <[client=]name>",
+      "the model name to give each client, or one; it can change how tools are offered (default: the client's usual one)",
+      repeated,
+    )
+    .option("--arg <argument>", "add an argument to the client's command line; repeat it for more", repeated)
+    .option("--env <name=value>", "add a variable to the client's environment; repeat it for more", repeated);
+}
