@@ -4,6 +4,9 @@
  *
  *   bun run test:windows [FILE…] [-t PATTERN]
  *   bun run test:windows --exec COMMAND…    runs any command there, such as `wine dist/mcp-rig.exe check`
+ *
+ * For tests that start Node, put a node.exe into .wine/root/opt/bin. Some hold only on Windows itself: under Wine,
+ * `Bun.build` cannot write its files, Node's pipes fail, and Bun warns on stderr when it runs a script of the project.
  */
 import { copyFileSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";

@@ -1,4 +1,4 @@
-/** `bun run matrix`: probes every client, and publishes the results. docs/probe.md is its manual. */
+/** `bun run matrix`: probes every client, and publishes the results. docs/clients.md is its manual. */
 import { join, relative, resolve } from "node:path";
 import { Command, CommanderError } from "commander";
 import { wholeNumber } from "../../src/cli/options/parsers.ts";

@@ -1,9 +1,7 @@
 /** docs/clients.md, and the pieces of Markdown that the report of changes shares with it. */
-import { MODE_NAMES } from "../../src/modes/modes.ts";
 import { footprintRows } from "../../src/probe/output/tables.ts";
 import { count, series } from "../../src/system/words.ts";
-import { KINDS } from "./columns.ts";
-import { type Label, labelOf, type Outcome } from "./records.ts";
+import { labelOf, type Outcome } from "./records.ts";
 import { isUsual, type Measured, pairsIn, provenance, summaryOf, type Table } from "./table.ts";
 
 /** A client's words stay text: they make no tag, emphasis or table cell. */
@@ -24,7 +22,7 @@ function shortened(words: string): string {
 
 export function observed(cell: readonly Outcome[]): string {
   const label = labelOf(cell);
-  // The vendor's error text and its source are in docs/model.md, and a client's stderr is on the page.
+  // The vendor's error text and a client's stderr are on the page.
   const brief = cell.map((outcome) => ({
     ...outcome,
     summary: shortened(outcome.summary.replace(/ the whole request, .*/s, " the request").replace(/:?\n.*/s, "")),
@@ -34,115 +32,116 @@ export function observed(cell: readonly Outcome[]): string {
   return `${label === "pass" || label === "skipped" ? label : `**${label}**`}: ${summary}`;
 }
 
-/** A framework has several packages, so this says whose version it is. */
-function release({ version, packages }: Measured): string {
-  const [name] = Object.entries(packages).find(([, each]) => each === version) ?? [];
-  return [name && `\`${name}\``, text(version ?? "")].filter(Boolean).join(" ");
+/** The scenarios whose measurements a server's author designs around. The page has the others. */
+const LIMITS = ["client_search", "large_results", "timeout", "page_cap", "tool_cap"];
+
+/** What a cell showed, less the details that would keep alike clients apart. */
+function gist(cell: readonly Outcome[]): string {
+  const [outcome] = cell;
+  if (!outcome || cell.length > 1 || labelOf(cell) === "error") return observed(cell);
+  const summary = outcome.summary
+    .replace(/(; (the client exited|refused:|at risk:)| \(https:|:?\n).*/s, "")
+    .replace(/^Before it asked the model, the client exited.*/, "The client exits")
+    .replace(/^Refused: .*/, "Refused by the model's API")
+    .replace(/ refused: .*/, " refused");
+  return text(shortened(summary));
 }
 
-const TALLIED: readonly Label[] = ["pass", "fail", "cannot judge", "error", "varies", "not run"];
-
-function clientsTable(columns: readonly Measured[], { rows }: Table): string {
-  const tally = ({ cells }: Measured): number[] =>
-    TALLIED.map((label) => rows.filter(({ name }) => labelOf(cells[name]) === label).length);
-  return markdownTable(
-    ["Client", "Version", "Model name", ...TALLIED],
-    columns.map((column) => [column.title, release(column), text(column.model ?? ""), ...tally(column)]),
-  );
+/** Names some of `all`, by the others if they are far fewer. */
+function namesOf(some: readonly Measured[], all: readonly Measured[]): string {
+  const others = all.filter((column) => !some.includes(column));
+  const titles = (columns: readonly Measured[]): string => columns.map(({ title }) => title).join(", ");
+  if (others.length === 0) return "All";
+  return others.length * 2 < some.length ? `All but ${titles(others)}` : titles(some);
 }
 
-/** A row for each thing observed, with the clients in which it was. */
-function scenarioTable(columns: readonly Measured[], { rows }: Table, needs: string | null): string {
-  const lines = rows
-    .filter((row) => row.needs === needs && row.name !== "footprint")
-    .flatMap(({ name }) => {
-      const ran = columns.filter(({ cells }) => cells[name]);
-      return [...Map.groupBy(ran, ({ cells }) => observed(cells[name] ?? []))]
-        .sort(([, a], [, b]) => b.length - a.length)
-        .map(([seen, alike], at) => [
-          at === 0 ? `\`${name}\`` : "",
-          seen,
-          alike.length === columns.length ? "All" : alike.map(({ title }) => title).join(", "),
-        ]);
-    });
-  return lines.length > 0 ? markdownTable(["Scenario", "Observed", "Clients"], lines) : "Not run.";
-}
-
-function modeTable(columns: readonly Measured[]): string {
-  const lines = columns.flatMap(({ title, cells: { footprint } }) => {
-    if (!footprint) return [];
-    const { rows } = footprintRows([{ client: title, results: footprint.length === 1 ? footprint : [] }]);
-    const modes = MODE_NAMES.map((mode) => {
-      const [, , , , , , bytes, last] = rows.find((row) => row[1] === mode) ?? [];
-      return bytes === undefined ? "" : `${count(Number(bytes))}: ${last}`;
-    });
-    return [[title, observed(footprint), ...modes]];
+/** An item for each scenario that has a wanted cell: each thing observed, with the clients in which it was. */
+function findings(
+  columns: readonly Measured[],
+  scenarios: readonly string[],
+  isWanted: (cell: readonly Outcome[]) => boolean,
+): string {
+  const items = scenarios.flatMap((name) => {
+    const shown = columns.filter(({ cells }) => cells[name] && isWanted(cells[name]));
+    const parts = [...Map.groupBy(shown, ({ cells }) => gist(cells[name] ?? []))]
+      .sort(([, a], [, b]) => b.length - a.length)
+      .map(([seen, alike]) => `\n  - ${seen}. _${namesOf(alike, columns)}_`);
+    return parts.length > 0 ? `- \`${name}\`${parts.join("")}` : [];
   });
-  return markdownTable(["Client", "Observed", ...MODE_NAMES.map((mode) => `\`${mode}\``)], lines);
+  return items.join("\n") || "None.";
+}
+
+function clientsTable(columns: readonly Measured[]): string {
+  const lines = columns.map(({ title, version, model, cells: { footprint = [] } }) => {
+    const { rows } = footprintRows([{ client: title, results: footprint.length === 1 ? footprint : [] }]);
+    const [full, dispatch] = ["full", "dispatch"].map((mode) => rows.find((row) => row[1] === mode));
+    const figure = (value: string | number | undefined): string => (value === undefined ? "" : count(Number(value)));
+    const last = dispatch && dispatch[7] !== "called" ? `: ${dispatch[7]}` : "";
+    const about = [title, text(version ?? ""), text(model ?? "")];
+    return [...about, figure(full?.[5]), figure(full?.[6]), figure(dispatch?.[6]) + last];
+  });
+  return markdownTable(["Client", "Version", "Model", "Reachable", "`full`", "`dispatch`"], lines);
 }
 
 export function clientsPage(table: Table): string {
   const usual = table.columns.filter(isUsual);
-  const settings = table.columns.filter(({ kind }) => kind === "setting");
-  const others = settings.flatMap(({ client, flags, cells: { footprint, ...cells } }) =>
-    Object.entries(cells).map(([name, cell]) => [client, `\`${flags.join(" ")}\``, `\`${name}\``, observed(cell)]),
-  );
-  const pairs = pairsIn(table).flatMap(({ scenario, fails, passes }) =>
-    [fails, passes].map((column) => [
-      column.title,
-      release(column),
-      `\`${scenario}\``,
-      observed(column.cells[scenario] ?? []),
-    ]),
-  );
+  const scenarios = table.rows.map(({ name }) => name);
+  const weighed = table.columns.filter((column) => isUsual(column) || column.cells.footprint);
+  const commandLine = usual.filter(({ kind }) => kind === "cli");
+  const isFaulty = (cell: readonly Outcome[]): boolean => ["fail", "error", "varies"].includes(labelOf(cell));
+  const pairs = pairsIn(table).map(({ scenario, fails, passes }) => {
+    const sides = [fails, passes].map(
+      ({ version, cells }) => `In ${text(version ?? "")}, ${observed(cells[scenario] ?? [])}.`,
+    );
+    return `- ${passes.title}, \`${scenario}\`. ${sides.join(" ")}`;
+  });
   const missing = table.unmeasured.filter(isUsual).map(({ title }) => title);
-  const groups = [...Map.groupBy(usual, ({ kind }) => kind)];
   return `# What real clients do
+
+This is what [\`probe\`](probe.md) saw in real clients and agent frameworks. [The full matrix](matrix/index.html) is a page for the
+browser with every result, other settings and the evidence, and [results.json](matrix/results.json) has the same results as data.
+It also names the package that each version is of.
 
 ${provenance(table)}${missing.length > 0 ? ` There are no results for ${series(missing, "or")}.` : ""}
 
-[\`bun run matrix\`](probe.md#the-matrix-of-clients) writes this page, the same results [as data](matrix/results.json), and
-[a page for the browser](matrix/index.html) with the evidence behind each. [Probing a client](probe.md) says what each scenario
-asks. A \`fail\` is something to design around, not always a bug, so the counts are no ranking. "Refused" and "at risk" come from
-[the vendors' rules](model.md#the-vendors-rules), applied to the request that the client sent.
+## What 108 tools cost
 
-${groups.map(([kind, columns]) => `## ${KINDS[kind]}\n\n${clientsTable(columns, table)}`).join("\n\n")}
+The server lists 50 tools a page; where a row says 10,000, they are on one page. "Reachable" is how many the model can get at in
+\`full\` mode. Under each mode are the bytes that the server adds to the first model request, and a client that defers definitions
+pays more when it looks one up. In \`dispatch\` mode the model found and called the last tool, unless the cell says otherwise. A cell
+is empty where the run gave no figure.
 
-## Default scenarios
+${clientsTable(weighed)}
 
-${scenarioTable(usual, table, null)}
+## What fails
 
-In Codex's code mode a script gets the whole result of a call and chooses what the model reads; the probe's script passes on all
-of it. The probe marks its server as \`required\` in Codex, so a listing that Codex refuses stops it from starting.
+A failure is something to design around, not always a bug. \`probe --list\` gives each scenario's question. A refusal is what
+[the vendors' rules](model.md#the-vendors-rules) say of the request that the client sent.
 
-## The five modes
+${findings(usual, scenarios, isFaulty)}
 
-\`mcp-rig probe --scenario footprint\`: 108 tools at 50 a page, unless the row says 10,000, which are on one page. Under each mode
-are the bytes that the server adds to the first model request, and whether the model could find the catalog's last tool by its
-name and call it. A client that defers definitions pays for them when it looks one up. An empty cell has no figure.
+In Codex's code mode a script chooses what the model reads of a result, and the probe's script passes on all of it. The probe marks its
+server as \`required\` there, so a listing that Codex refuses stops it from starting.
 
-${modeTable([...usual, ...settings])}
+## Limits of the command-line clients
 
-## Over HTTP
-
-\`mcp-rig probe --transport http\`
-
-${scenarioTable(usual, table, "--transport http")}
-
-## Slow scenarios
-
-\`mcp-rig probe --slow\`
-
-${scenarioTable(usual, table, "--slow")}
-
-## With other settings
-
-${markdownTable(["Client", "Flags", "Scenario", "Observed"], others)}
+${findings(commandLine, LIMITS, (cell) => !isFaulty(cell))}
 
 ## Known pairs
 
-Versions on either side of a published fix, which the probe must tell apart.
+The probe must tell apart the versions on either side of a published fix.
 
-${markdownTable(["Client", "Version", "Scenario", "Observed"], pairs)}
+${pairs.join("\n") || "None."}
+
+## Running the matrix
+
+\`bun run matrix\` installs the pinned clients into \`.matrix/\` or \`RIG_MATRIX\`, probes them and writes this page; \`--help\` has its
+options. It needs Linux and micromamba. A whole run takes hours, and goes on where it stopped. It exits 1 on an \`error\`, a client
+that cannot be installed, or a pair that is not told apart. A cell whose runs disagree is labelled \`varies\`.
+
+\`--latest\` writes what the newest releases do differently to \`changes.md\`, and exits 1 on a changed verdict;
+[a workflow](../.github/workflows/matrix.yml) is set to do that weekly. To publish a new version, change its pin in
+[columns.ts](../scripts/matrix/columns.ts), [real-clients.ts](../scripts/real-clients.ts) or its agent's folder. Only the named
+packages are pinned, not their dependencies.
 `;
 }

@@ -19,14 +19,21 @@ const step = z
       .array(z.strictObject({ call: tool, arguments: args.optional() }))
       .describe("Calls several tools at once.")
       .optional(),
-    search: z.string().min(1).describe("Looks for tools with the client's own search.").optional(),
+    search: z
+      .string()
+      .min(1)
+      .describe("Looks for tools with the client's own search: that of Claude Code, Codex, Copilot CLI or Qwen Code.")
+      .optional(),
     code: z.string().min(1).describe("Runs this JavaScript in Codex's code mode.").optional(),
     error: z
       .strictObject({ status: z.int().min(400).max(599), message: z.string().optional(), times: count.optional() })
       .describe("Fails in the API's own error form: always, or `times` times before the rest of the step is played.")
       .optional(),
     delayMs: count.describe("Waits this long first.").optional(),
-    usage: z.strictObject({ input: count, output: count }).describe("The token counts to claim.").optional(),
+    usage: z
+      .strictObject({ input: count, output: count })
+      .describe("The token counts to claim. The default is 100 and 10, which keeps clients from compacting.")
+      .optional(),
   })
   .refine((given) => ACTIONS.some((key) => given[key] !== undefined), `needs one of ${series(ACTIONS, "or")}`)
   .refine((given) => given.arguments === undefined || given.call !== undefined, "has arguments but no call")

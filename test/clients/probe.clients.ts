@@ -133,7 +133,7 @@ const HTTP = [
 
 describe.each(CLIENTS)("%s", (client) => {
   test(
-    "behaves as docs/clients.md says in the default scenarios",
+    "behaves as the published matrix says in the default scenarios",
     async () => {
       expectColumn(DEFAULT, client, await probed(client, "default"));
     },

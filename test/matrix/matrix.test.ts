@@ -118,14 +118,10 @@ test("the report of changes sets verdicts apart from figures, and knows what has
 
 test("the Markdown says All only when every client was run and agrees", () => {
   const table = tableOf(
-    columnOf("a", { one: [result("pass")], two: [result("pass")] }),
-    columnOf("b", { one: [result("pass")] }),
+    columnOf("a", { one: [result("fail")], two: [result("fail")] }),
+    columnOf("b", { one: [result("fail")] }),
   );
-  for (const line of [
-    "| `one` | pass: Seen | All |",
-    "| `two` | pass: Seen | A |",
-    "Of 4 cells: 3 with 1 run, 1 not run.",
-  ])
+  for (const line of ["- `one`\n  - Seen. _All_", "- `two`\n  - Seen. _A_", "Of 4 cells: 3 with 1 run, 1 not run."])
     expect(clientsPage(table)).toContain(line);
 });
 

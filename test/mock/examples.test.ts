@@ -20,7 +20,7 @@ test.each(["weather.json", "flaky.yaml", "support-story.yaml"])("%s fits the JSO
 test("every config in docs/mock.md loads", async () => {
   const blocks = [...readFileSync(join(ROOT, "docs", "mock.md"), "utf8").matchAll(/```yaml\n(.*?)```/gs)];
   const folder = scratch({ "chart.png": "x", "guide.md": "x" });
-  expect(blocks.length).toBeGreaterThan(5);
+  expect(blocks.length).toBeGreaterThan(4);
   for (const [, text] of blocks) parseConfig((await parseDataText(text, "mock.md", "the block")).value, folder);
 });
 

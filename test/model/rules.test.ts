@@ -2,7 +2,6 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { checkRequest, refusalFor, VENDORS } from "../../src/model/rules/check.ts";
 import { parseJson } from "../../src/system/json.ts";
-import { ROOT } from "../support/binary.ts";
 
 const object = (properties = {}, rest = {}) => ({ type: "object", properties, ...rest });
 const closed = (properties, rest) =>
@@ -84,12 +83,11 @@ test.each(BROKEN)("%s has the rule %s, which is %s (%#)", (api, id, certainty, t
   expect(refusalFor(breaches[0]).message).toContain(text);
 });
 
-test("every rule has a case above, and its source is on the page", async () => {
-  const page = await Bun.file(`${ROOT}/docs/model.md`).text();
+test("every rule has a case above, and a source", () => {
   const tested = new Set(BROKEN.map(([api, id]) => `${api} api-${id}`));
   const rules = APIS.flatMap((api) => VENDORS[api].rules.map((rule) => ({ api, ...rule })));
   expect(rules.filter(({ api, id }) => !tested.has(`${api} ${id}`))).toEqual([]);
-  expect(rules.filter(({ id, source }) => !page.includes(`\`${id}\``) || !page.includes(source))).toEqual([]);
+  expect(rules.filter(({ source }) => !URL.canParse(source))).toEqual([]);
 });
 
 test.each([

@@ -48,13 +48,12 @@ test("the terminal gets a table of clients by scenarios, and no progress when it
   expect(stderr).toBe("");
 });
 
-test("--list names each scenario, and the docs describe each", async () => {
+test("--list names each scenario, and gives its question", async () => {
   const { scenarios } = JSON.parse((await rig(["probe", "--list", "--json"])).stdout);
   const folder = join(ROOT, "src/probe/scenarios");
   const source = readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"));
   expect(scenarios).toHaveLength(source.join("").match(/: Scenario = /g).length);
-  const docs = readFileSync(join(ROOT, "docs/probe.md"), "utf8");
-  expect(scenarios.filter(({ name }) => !docs.includes(`| \`${name}\` `))).toEqual([]);
+  expect(scenarios.filter(({ question }) => !question.endsWith("?"))).toEqual([]);
 });
 
 describe("a client that never reaches the model is an error, with its stderr", () => {

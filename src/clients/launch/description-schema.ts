@@ -12,7 +12,7 @@ export const descriptionSchema = z.strictObject({
     .describe("Its name in results and baselines."),
   title: z.string().min(1).optional().describe("Its name in prose."),
   command: command.describe(
-    "Holds one conversation and exits: a list of words, or a line in which quotes group. No shell reads it. A word that is a path is relative to this file.",
+    "Holds one conversation and exits: a list of words, or a line in which quotes group. No shell reads it. A word that is a path is relative to this file. Here and in the other keys, these are filled in: {mcp_config}, {server_command}, {server_program}, {server_args}, {server_url}, {model_url}, {model}, {api_key}, {prompt}, {tool_timeout_ms}, {tool_timeout_s}, {home} and {dir}, this file's folder. {{name}} gives the text {name}.",
   ),
   version: command
     .optional()
@@ -31,7 +31,7 @@ export const descriptionSchema = z.strictObject({
     .record(z.string(), z.union([z.string(), entry, z.array(z.unknown())]))
     .optional()
     .describe(
-      "Files to write, by their paths in the new home folder; the working folder is work/. Text is written as it is, and anything else as JSON.",
+      "Files to write, by their paths in the new home folder; the working folder is work/. Text is written as it is, and anything else as JSON. Here and in server, a placeholder that stands alone keeps its type, and its key is left out when it has no value.",
     ),
   server: z
     .strictObject({ stdio: entry.optional(), http: entry.optional() })

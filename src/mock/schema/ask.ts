@@ -13,9 +13,13 @@ export function askSchema() {
   const question = prepared(
     z
       .strictObject({
-        elicit: params.describe("The params of elicitation/create, or only its message."),
-        sample: params.describe("The params of sampling/createMessage, or only the user's text."),
-        roots: z.literal(true).optional().describe("Ask for roots/list."),
+        elicit: params.describe(
+          "The params of elicitation/create, or only its message. The answer has action and content.",
+        ),
+        sample: params.describe(
+          "The params of sampling/createMessage, or only the user's text. maxTokens is 100 by default. The answer has content and model.",
+        ),
+        roots: z.literal(true).optional().describe("Ask for roots/list. The answer has roots."),
       })
       .check(atLeastOne(...KINDS), atMostOne(...KINDS)),
   ).transform(({ elicit, sample }, context): InputRequest => {

@@ -24,7 +24,7 @@ export function contentSchemas(scope: ConfigScope) {
   const file = () =>
     z
       .string()
-      .describe("A file in or below the config's folder.")
+      .describe("A file in or below the config's folder. Its type comes from its extension, unless mimeType gives one.")
       .transform((path, context): Attachment => {
         try {
           return scope.readAttachment(path);

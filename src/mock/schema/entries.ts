@@ -29,7 +29,9 @@ export interface AskSchema extends ReturnType<ResponseSchemas["ask"]> {}
 export const unmatched = () =>
   z
     .enum(["default", "error"])
-    .describe("What a request that no case matches gets: the default answer, or an error that shows the nearest case.");
+    .describe(
+      "What a request that no case matches gets: the default answer, or an error that shows the nearest case. At the top of the config, error spares the tools that have a response of their own.",
+    );
 
 export const validate = () => flag().describe("Whether arguments are checked. They are by default.");
 

@@ -122,27 +122,49 @@ export function faultSchema(scope: ConfigScope) {
       unlessMisspelt(
         (method) => METHODS.includes(method) || SIGN_IN_ROUTES.includes(method),
         (method) => didYouMean(method, METHODS),
-      ).describe("A JSON-RPC method, or a route of the sign-in such as /token."),
+      ).describe(
+        "A JSON-RPC method, * for any, or a route of the sign-in such as /token. Without it: any MCP request, or tools/call with tool, or tools/list for cursor_loop.",
+      ),
     grant: () => z.enum(GRANTS).describe("Only the requests to /token with this grant_type."),
-    tool: () => unlessMisspelt(isKnown, nearTool).check(isReadable),
+    tool: () =>
+      unlessMisspelt(isKnown, nearTool)
+        .check(isReadable)
+        .describe("A glob, for the name in the config or the one that the client used."),
     nth: () =>
       z
         .union([position(), z.array(position()).min(1)])
         .describe("Only the nth matching request of a client, from 1, or each of several."),
-    probability: () => z.number().min(0).max(1),
-    seed: () => z.union([z.number(), z.string()]),
-    ms: milliseconds,
-    code: () => z.int().min(0).max(255).describe("The exit code."),
-    text,
-    bytes: () => z.int().min(0),
-    times: position,
-    cursor: text,
-    status: () => z.int().min(200).max(599),
-    retryAfter: () => z.int().min(0).describe("Seconds."),
-    contentType: () => z.string().regex(/^[ -~]*$/, "must be printable ASCII."),
-    error: () => z.string().min(1).describe("The OAuth error code."),
+    probability: () => z.number().min(0).max(1).describe("The chance of each matching request, the same in every run."),
+    seed: () => z.union([z.number(), z.string()]).describe("For probability. Default: the config's."),
+    ms: () =>
+      milliseconds().describe("delay, slow_start: how long (default: 1000). reply_after_cancel: the longest wait."),
+    code: () => z.int().min(0).max(255).describe("exit: the exit code (default: 1)."),
+    text: () =>
+      text().describe(
+        "malformed, stray_stdout, http_status: what is sent. invalid_grant, oauth_error: the description.",
+      ),
+    bytes: () => z.int().min(0).describe("stderr_flood: how much must be read before the reply (default: 1 MiB)."),
+    times: () => position().describe("cursor_loop: how often the page repeats (default: 100)."),
+    cursor: () => text().describe("cursor_loop: the cursor to repeat."),
+    status: () => z.int().min(200).max(599).describe("http_status: the status (default: 500)."),
+    retryAfter: () => z.int().min(0).describe("http_status: the seconds for Retry-After."),
+    contentType: () =>
+      z
+        .string()
+        .regex(/^[ -~]*$/, "must be printable ASCII.")
+        .describe("wrong_content_type: the type to claim."),
+    error: () =>
+      z
+        .string()
+        .min(1)
+        .describe(
+          "oauth_error: the code. Default: invalid_grant on /token, invalid_client_metadata on /register, access_denied on /authorize.",
+        ),
   });
-  const fault = z.strictObject({ do: z.enum(FAULT_KINDS), ...fields });
+  const fault = z.strictObject({
+    do: z.enum(FAULT_KINDS).describe("What happens. Case, hyphens and plain synonyms, such as crash, do not matter."),
+    ...fields,
+  });
   const settingsFit = keysCheck((has, value) => {
     const kind = FAULT_KINDS.find((name) => name === value.do);
     const { takes = [] } = kind ? KINDS[kind] : { takes: SETTINGS };

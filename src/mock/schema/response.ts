@@ -133,7 +133,9 @@ function progressSchema() {
   const stepOrNumber = prepared(step, (value) => (isNumber(value) ? { progress: value } : tidy(value)));
   return z
     .union([z.int().min(0).max(MOST_PROGRESS_STEPS), z.array(stepOrNumber)])
-    .describe("Progress notifications: how many to spread over delayMs, or each one.");
+    .describe(
+      "Progress notifications: how many to spread over delayMs, or each one. They are sent only if the client asked for them.",
+    );
 }
 
 function logsSchema() {

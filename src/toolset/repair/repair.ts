@@ -18,7 +18,7 @@ import { copyOf, isTooDeep, SCHEMA_FIELDS } from "./subschemas.ts";
 /** Changes a schema in place, and says whether it did. */
 type SchemaRepair = (root: JsonObject, found: Survey, isInput: boolean) => boolean;
 
-/** In the order that they are tried. docs/lint.md has a row for each. */
+/** In the order that they are tried. docs/lint.md describes each. */
 export const SCHEMA_REPAIRS: Readonly<Record<string, SchemaRepair>> = {
   "null-field": nullKeywords,
   "empty-list": emptyLists,

@@ -11,11 +11,11 @@ test.each(EXAMPLES)("%s repairs %j", (name, sent, wanted) => {
   expect(repairs).toContain(name);
 });
 
-test("every repair has an example and a row in the docs", () => {
+test("every repair has an example and a place in the docs", () => {
   const docs = readFileSync(`${import.meta.dir}/../../../docs/lint.md`, "utf8");
   const names = Object.keys(SCHEMA_REPAIRS).sort();
   expect([...new Set(EXAMPLES.map(([name]) => name))].sort()).toEqual(names);
-  expect(names.filter((name) => !docs.includes(`| \`${name}\``))).toEqual([]);
+  expect(names.filter((name) => !docs.includes(`\`${name}\``))).toEqual([]);
 });
 
 const closed = { additionalProperties: false };
