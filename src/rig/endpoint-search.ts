@@ -24,7 +24,7 @@ import { toMs } from "../system/time.ts";
 import { UserError } from "../system/user-error.ts";
 import { perListing } from "../toolset/listing.ts";
 import type { Tool } from "../toolset/types.ts";
-import { type Chosen, EMBEDDINGS_KEY } from "./setting-table.ts";
+import { type Chosen, EMBEDDINGS_KEY, token } from "./setting-table.ts";
 
 export interface EndpointSearch {
   /** Falls back on the built-in ranking, and says which it gave. */
@@ -59,8 +59,8 @@ const corpusOf = perListing(
 export function openEndpointSearch(url: string, settings: Chosen, surroundings: Surroundings): EndpointSearch {
   const { warn, variables = process.env, secrets = commandSecrets } = surroundings;
   const key = variables[EMBEDDINGS_KEY]?.trim() || undefined;
-  if (key !== undefined && !/^[!-~]+$/.test(key))
-    throw new UserError(`${EMBEDDINGS_KEY} cannot be that. Use the key alone: printable ASCII without spaces.`);
+  if (key !== undefined && token.parse(key) === undefined)
+    throw new UserError(`${EMBEDDINGS_KEY} cannot be that. Use the key alone: ${token.allowed}.`);
   if (key !== undefined) secrets.keep(key);
   const endpoint: Endpoint = {
     url: embeddingsUrl(url),

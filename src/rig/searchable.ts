@@ -15,7 +15,7 @@ export interface Searchable {
 }
 
 /** The tools that a server with these settings would search, under the names that it would give. */
-export async function searchableTools(settings: Settings): Promise<Searchable> {
+export async function searchableTools(settings: Settings, given?: Source): Promise<Searchable> {
   const absent = new Set<string>();
   const emit: Emit = (event, fields) => {
     warnOfUpstreams(event, fields);
@@ -24,7 +24,7 @@ export async function searchableTools(settings: Settings): Promise<Searchable> {
     if (state === "ready") absent.delete(server);
     else if (state !== "skipped") absent.add(server);
   };
-  const source = await openSource({ ...settings, record: undefined }, emit);
+  const source = given ?? (await openSource({ ...settings, record: undefined }, emit));
   try {
     // Only `gateway` renames. The other modes search what `full` lists.
     const mode = settings.mode === "gateway" ? "gateway" : "full";

@@ -20,7 +20,7 @@ export interface Setting<Value> {
 
 const DAY_S = 86_400;
 const globs = { kind: listOf(words("globs")), repeats: true } as const;
-const token: Kind<string> = {
+export const token: Kind<string> = {
   allowed: "printable ASCII without spaces",
   parse: (text) => /^[!-~]+$/.exec(text.trim())?.[0],
 };

@@ -1,4 +1,5 @@
 import { describe, expect, setDefaultTimeout, test } from "bun:test";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { patternFor } from "../../src/probe/search/finders.ts";
 import { lackingWords } from "../../src/search/evaluation/lacking-words.ts";
@@ -142,6 +143,23 @@ describe("real servers", () => {
     const { stdout, stderr } = await rig(["search", ...upstream, "--eval", labels, "--json"]);
     expect(ranksOf(JSON.parse(stdout))).toEqual([1, null, 1]);
     expect(stderr).toContain('"mow". Several servers have it: write home___mow or farm___mow.');
+  });
+
+  test("are listed once for ours and a client's search, and a dead one is warned of once", async () => {
+    const counted = (marks) => ({
+      command: "/bin/sh",
+      args: ["-c", 'echo >> "$0"; exec "$@"', marks, home.command, ...home.args],
+    });
+    const [bySearch, byLint] = [scratchFile("starts", ""), scratchFile("starts", "")];
+    const dead = { command: BINARY, args: ["--no-such-flag"] };
+    const upstream = ["--upstream", serversFile({ home: counted(bySearch), farm: dead })];
+    const { stdout, stderr, code } = await rig(["search", ...upstream, "--self-check", ...agent(), "--json"]);
+    expect(stderr.match(/The tools of farm are left out/g)).toHaveLength(1);
+    expect([code, JSON.parse(stdout)]).toMatchObject([1, { tool_count: 2, absent_servers: ["farm"] }]);
+    // One listing starts a server for each era and capability that it tries.
+    await rig(["lint", "--upstream", serversFile({ home: counted(byLint) })]);
+    expect(readFileSync(bySearch).length).toBeGreaterThan(0);
+    expect(readFileSync(bySearch).length).toBe(readFileSync(byLint).length);
   });
 
   test("fail a self-check if one does not start, though not if it is switched off", async () => {

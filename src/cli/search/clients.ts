@@ -1,8 +1,8 @@
 /** The searches of the clients that the flags name, with their hits under the user's names for the tools. */
 import type { ClientUnderTest } from "../../probe/harness/client-under-test.ts";
-import { loadToolsUnderTest } from "../../probe/harness/tools-under-test.ts";
+import { asOneServer, loadToolsUnderTest } from "../../probe/harness/tools-under-test.ts";
 import { type ClientAnswers, type ClientHit, NoSearch, openClientSearch } from "../../probe/search/client-search.ts";
-import type { Searchable } from "../../rig/searchable.ts";
+import { type Searchable, searchableTools } from "../../rig/searchable.ts";
 import type { Settings } from "../../rig/settings.ts";
 import type { Findings, Unjudged } from "../../search/evaluation/report.ts";
 import { hideKnownSecrets } from "../../secrets/command.ts";
@@ -10,11 +10,25 @@ import { showProgress } from "../../system/terminal/print.ts";
 import { toMs } from "../../system/time.ts";
 import { messageOf, UserError } from "../../system/user-error.ts";
 import { count, plural } from "../../system/words.ts";
+import { UnknownToolError } from "../../toolset/errors.ts";
 import { type ListedServer, listedTools, withOnly } from "../../toolset/listed-server.ts";
 import { SEPARATOR } from "../../toolset/names.ts";
+import type { Toolset } from "../../toolset/types.ts";
 import { clientsToRun } from "../clients-to-run.ts";
 import { ownSource } from "../own-servers.ts";
 import type { SearchFlags } from "./flags.ts";
+
+export interface Request {
+  queries: readonly string[];
+  most: number;
+}
+
+/** The tools that ours and the clients search alike. */
+export interface Comparison {
+  searchable: Searchable;
+  /** Asks each client in turn. One that fails does not stop the others. */
+  askClients(request: Request): Promise<(Findings | Unjudged)[]>;
+}
 
 /** Checks the flags, before any server is started. */
 export async function clientsNamed(flags: SearchFlags, settings: Settings): Promise<ClientUnderTest[]> {
@@ -24,15 +38,30 @@ export async function clientsNamed(flags: SearchFlags, settings: Settings): Prom
   return clientsToRun(flags);
 }
 
-export interface Request {
-  queries: readonly string[];
-  most: number;
+/** Real servers are listed once, for both sides, so that none is started again or warned of twice. */
+export async function openComparison(
+  clients: readonly ClientUnderTest[],
+  flags: SearchFlags,
+  settings: Settings,
+): Promise<Comparison> {
+  const source = ownSource([], { config: flags.config, upstream: flags.upstream, serverName: flags.serverName });
+  const listed = (await loadToolsUnderTest(source, settings)).servers;
+  const servers = listed.map((server) => (source ? server : { ...server, key: settings.serverName ?? server.key }));
+  const searchable = await (source && "upstream" in source ? asFronted(servers, settings) : searchableTools(settings));
+  return { searchable, askClients: (request) => askClients(clients, request, servers, searchable, flags, settings) };
 }
 
-/** Asks each client in turn. One that fails does not stop the others. */
-export async function askClients(
+async function asFronted(servers: readonly ListedServer[], settings: Settings): Promise<Searchable> {
+  const tools = asOneServer(servers);
+  const toolset: Toolset = { list: () => tools, call: (name) => Promise.reject(new UnknownToolError(name)) };
+  const searchable = await searchableTools(settings, { size: () => tools.length, open: () => toolset });
+  return { ...searchable, absentServers: servers.filter(({ failure }) => failure !== undefined).map(({ key }) => key) };
+}
+
+async function askClients(
   clients: readonly ClientUnderTest[],
   request: Request,
+  listed: readonly ListedServer[],
   { tools }: Searchable,
   flags: SearchFlags,
   settings: Settings,
@@ -43,10 +72,8 @@ export async function askClients(
   );
   const ourName = ({ key, prefix }: ListedServer, name: string): string | undefined =>
     names.get(keyOf(prefix === undefined ? undefined : key, name));
-  const source = ownSource([], { config: flags.config, upstream: flags.upstream, serverName: flags.serverName });
   const isFiltered = settings.allow !== undefined || settings.deny !== undefined;
-  const servers = (await loadToolsUnderTest(source, settings)).servers
-    .map((server) => (source ? server : { ...server, key: settings.serverName ?? server.key }))
+  const servers = listed
     .map((server) => withOnly(isFiltered ? (name) => ourName(server, name) !== undefined : undefined, server))
     .filter((server) => listedTools(server, true).length > 0);
   if (servers.length === 0) throw new UserError("--allow and --deny leave no tool for a client to search.");

@@ -30,7 +30,8 @@ export async function searchOnce(query: string, flags: SearchFlags): Promise<voi
   const settings = resolveSettings(flags);
   const theirs = flags.client && (await import("./clients.ts"));
   const clients = (await theirs?.clientsNamed(flags, settings)) ?? [];
-  const searchable = await searchableTools(settings);
+  const comparison = await theirs?.openComparison(clients, flags, settings);
+  const searchable = comparison?.searchable ?? (await searchableTools(settings));
   const { tools } = searchable;
 
   const { hits, weak, ...about } = await searchOurs(tools, query, settings);
@@ -41,7 +42,7 @@ export async function searchOnce(query: string, flags: SearchFlags): Promise<voi
   }));
   const ours: Hits = { ...about, results, ...(weak && { weak }) };
   const request = { queries: [query], most: settings.topK };
-  const findings = (await theirs?.askClients(clients, request, searchable, flags, settings)) ?? [];
+  const findings = (await comparison?.askClients(request)) ?? [];
   const others = findings.map((each) => hitsOf(each, searchable));
   if (others.some((each) => "reason" in each)) process.exitCode = 1;
 

@@ -30,7 +30,8 @@ export async function score(flags: SearchFlags): Promise<void> {
       `The baseline ${flags.baseline} has no scores of ${series(unknown, "or")}. Save one with the same --client.`,
     );
   }
-  const searchable = await searchableTools(settings);
+  const comparison = await theirs?.openComparison(clients, flags, settings);
+  const searchable = comparison?.searchable ?? (await searchableTools(settings));
   const questions = labelled ? withListedNames(labelled.all, searchable, labelled.path) : selfCheck(searchable);
   const queries = questions.map(({ query }) => query);
 
@@ -60,7 +61,7 @@ export async function score(flags: SearchFlags): Promise<void> {
     );
   }
   const others: (Report | Unjudged)[] = [];
-  for (const each of (await theirs?.askClients(clients, { queries, most: DEPTH }, searchable, flags, settings)) ?? [])
+  for (const each of (await comparison?.askClients({ queries, most: DEPTH })) ?? [])
     others.push("reason" in each ? each : ifScored(await reportOn(each, theirScoring, baseline?.get(each.search))));
 
   // With a client named, ours is only there to compare with.

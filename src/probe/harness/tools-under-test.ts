@@ -58,10 +58,11 @@ export async function loadToolsUnderTest(source: OwnSource | undefined, settings
 }
 
 /** With the front's repairs and names. */
-function asOneServer(servers: readonly ListedServer[]): Tool[] {
+export function asOneServer(servers: readonly ListedServer[]): Tool[] {
   const all = servers.flatMap((server) => {
     const sent = listedTools(server, false).map(({ definition }) => definition);
     return usableTools(sent, () => {}).map((definition) => ({
+      key: server.key,
       prefix: server.prefix ?? "",
       name: definition.name,
       definition,
@@ -69,9 +70,11 @@ function asOneServer(servers: readonly ListedServer[]): Tool[] {
   });
   return [...byListedName(all)]
     .filter(([, { name }]) => name !== "")
-    .map(([name, { prefix, definition }]) =>
-      prefix === "" ? { definition } : { definition: { ...definition, name }, target: prefix },
-    );
+    .map(([name, { key, prefix, definition, longName }]) => {
+      if (prefix === "") return { definition };
+      const origin = { server: key, name: definition.name };
+      return { definition: { ...definition, name }, target: prefix, origin, longName };
+    });
 }
 
 /** A server with the pages and revisions that `--page-size` and `--protocol` ask for in place of its own. */

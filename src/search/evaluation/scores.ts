@@ -31,14 +31,10 @@ export function scoreOutcomes(outcomes: readonly Outcome[]): Scores {
     Math.round((1000 * sum(outcomes.map(measure))) / (outcomes.length || 1)) / 10;
   return {
     queries: outcomes.length,
-    "hit@1": mean((outcome) => Number(isHit(outcome, 1))),
-    "hit@5": mean((outcome) => Number(isHit(outcome, DEPTH))),
+    "hit@1": mean((outcome) => Number(rankOf(outcome) === 1)),
+    "hit@5": mean((outcome) => Number(rankOf(outcome) !== null)),
     "ndcg@5": mean(ndcg),
   };
-}
-
-export function isHit({ relevant, found }: Outcome, depth: number): boolean {
-  return found.slice(0, depth).some((name) => relevant.includes(name));
 }
 
 /** The place of the first relevant hit among the first five, from 1. */
