@@ -92,6 +92,7 @@ function installed(command, PATH, use) {
   run(command, project, PATH);
   const { ok } = JSON.parse(run([join(project, "node_modules", ".bin", "mcp-rig"), "check", "--json"], project, PATH));
   expect(ok).toBe(true);
+  expect(existsSync(join(project, "node_modules", "mcp-rig", "docs", "guides"))).toBe(true);
   use(project);
 }
 
