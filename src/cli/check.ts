@@ -17,6 +17,9 @@ import { handshakeProtocols } from "../toolset/protocols.ts";
 import { modesOption } from "./options/modes.ts";
 import { ALL_BUT_MODE, addServingOptions, OTHER_VARIABLES } from "./options/serving.ts";
 
+const LISTING_ONLY =
+  "These are the listings alone. Each search adds the definitions that it returns; mcp-rig report counts both.";
+
 export function defineCheck(command: Command): void {
   command.addOption(modesOption("to check only those (default: all five) [MCP_MODE]"));
   addServingOptions(command, ALL_BUT_MODE)
@@ -44,6 +47,7 @@ async function check(flags: Flags & { mode?: string[]; json?: boolean }): Promis
   if (flags.json) return printJson({ ok, modes, desktop, notes });
 
   print(table(["Mode", "Tools", "Pages", "Bytes", "Est. tokens", "SDK 1.x", "SDK 2.x"], modes.map(tableRow)));
+  if (modes.some(({ mode }) => mode !== "full")) print(paint("dim", LISTING_ONLY));
   const checks = modes.flatMap(({ clients }) => clients);
   for (const message of new Set(checks.flatMap(({ warnings = [], error }) => warnings.concat(error ?? []))))
     warn(message);

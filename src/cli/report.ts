@@ -40,8 +40,8 @@ export function defineReport(command: Command): void {
 async function report(paths: string[], flags: Flags): Promise<void> {
   refuseOverwrite("--html", flags.html, paths);
   const since = flags.since === undefined ? undefined : sinceTime(flags.since);
-  const analysis = startAnalysis({ since, steps: flags.all ? Infinity : DEFAULT_STEPS });
-  const live = flags.follow && !flags.json ? liveView() : undefined;
+  const analysis = startAnalysis({ since, whole: flags.all });
+  const live = flags.follow && !flags.json ? liveView({ whole: flags.all }) : undefined;
   const output = outputOfLogs(paths);
   const onEvent: EventHandler = (event) => {
     output.add(event);
@@ -83,7 +83,7 @@ async function report(paths: string[], flags: Flags): Promise<void> {
 async function show(result: Report, flags: Flags, output: OutputOfLogs): Promise<void> {
   if (flags.html !== undefined) {
     const { reportPage } = await import("../report/html/report-page.ts");
-    output.write(flags.html, reportPage(hideSecrets(result)));
+    output.write(flags.html, reportPage(hideSecrets(result), { whole: flags.all }));
   }
   if (flags.json) return flags.follow ? undefined : printJson(result);
   print(reportText(hideSecrets(result), { whole: flags.all }));

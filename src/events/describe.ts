@@ -31,20 +31,22 @@ export const TONE_STYLES: Record<Description["tone"], Style | undefined> = {
 const MOST_TEXT = 200;
 
 /** One line for a live view, in local time and safe for a terminal: `14:03:07  full  call  orders_get_order {…}`. */
-export function eventLine(event: LogEvent): string {
-  const { label, text, tone } = describeEvent(event);
+export function eventLine(event: LogEvent, { whole = false } = {}): string {
+  const { label, text, tone } = describeEvent(event, { whole });
   const time = event.ts === undefined ? "--:--:--" : new Date(event.ts).toTimeString().slice(0, 8);
-  const source = clip(event.mode, 16).padEnd(8);
+  const source = (whole ? event.mode : clip(event.mode, 16)).padEnd(8);
   const style = TONE_STYLES[tone];
   const heading = label.padEnd(8);
   return `${paint("dim", `${time}  ${plain(source)}`)}  ${style ? paint(style, heading) : heading}  ${plain(text)}`;
 }
 
-export function describeEvent(event: LogEvent): Description {
+/** Unless `whole` is set, the text is cut to about a line. */
+export function describeEvent(event: LogEvent, { whole = false } = {}): Description {
+  const most = whole ? Infinity : MOST_TEXT;
   const say = (label: string, tone: Description["tone"], ...parts: (string | false | null | undefined)[]) => ({
     label,
     tone,
-    text: clip(parts.filter(Boolean).join(", "), MOST_TEXT),
+    text: clip(parts.filter(Boolean).join(", "), most),
   });
   switch (event.event) {
     case "startup":
@@ -56,17 +58,22 @@ export function describeEvent(event: LogEvent): Description {
     case "call_tool": {
       const note = event.resumed ? "resumed" : event.via ? `via ${event.via}` : event.hidden && "hidden";
       const notes = note ? ` (${note})` : "";
-      return say("call", "plain", `${event.tool}${notes} ${jsonText(event.arguments)}`.trimEnd());
+      return say("call", "plain", `${event.tool}${notes} ${jsonText(event.arguments, most)}`.trimEnd());
     }
     case "tool_result": {
-      const outcome = `${event.tool ?? "a tool"}: ${event.input_required ? "asks for input" : OUTCOME_WORDS[event.outcome]}`;
+      const outcome = `${event.tool ?? "a tool"}: ${outcomeWords(event)}`;
       const time = event.ms !== undefined && duration(event.ms);
-      return say("result", event.outcome === "ok" ? "quiet" : "bad", outcome, time, amount(event.bytes, "byte"));
+      const tone = event.outcome === "ok" ? "quiet" : "bad";
+      return say("result", tone, outcome, time, amount(event.bytes, "byte"), foundText(event), failureText(event));
     }
     case "search": {
       const found = event.results.map(({ name }) => name).join(", ") || "nothing";
       const doubt = event.weak && event.results.length > 0 ? "only weak matches: " : "";
-      return say("search", "good", `${JSON.stringify(clip(event.query, 80))} found ${doubt}${found}`);
+      return say(
+        "search",
+        "good",
+        `${JSON.stringify(whole ? event.query : clip(event.query, 80))} found ${doubt}${found}`,
+      );
     }
     case "list_changed":
       return say(
@@ -87,7 +94,7 @@ export function describeEvent(event: LogEvent): Description {
         event.code !== undefined && `code ${event.code}`,
       );
     case "upstream": {
-      const tone = event.state === "ready" ? "quiet" : "bad";
+      const tone = event.state === "ready" || event.state === "skipped" ? "quiet" : "bad";
       return say("upstream", tone, `${event.server}: ${event.state}`, amount(event.tool_count, "tool"), event.reason);
     }
     case "repair":
@@ -97,7 +104,7 @@ export function describeEvent(event: LogEvent): Description {
     case "auth":
       return say("auth", event.ok ? "quiet" : "warning", `${event.step}: ${event.ok ? "ok" : "refused"}`, event.reason);
     case "message":
-      return say(event.direction, "quiet", jsonText(event.message));
+      return say(event.direction, "quiet", jsonText(event.message, most));
     case "disconnect":
       return say("leave", "quiet", event.reason);
     case "gap":
@@ -105,6 +112,24 @@ export function describeEvent(event: LogEvent): Description {
     case "shutdown":
       return say("stop", "quiet", event.reason, !!event.abandoned && `${plural(event.abandoned, "request")} abandoned`);
   }
+}
+
+type Result = Pick<LogEvent<"tool_result">, "outcome" | "input_required" | "bytes">;
+
+export function outcomeWords({ outcome, input_required, bytes }: Result): string {
+  if (input_required) return "asks for input";
+  return outcome === "error" && bytes === 0 ? "no reply" : OUTCOME_WORDS[outcome];
+}
+
+/** Why a call failed: `Busy (code -32603)`. */
+export function failureText({ error, code }: { error?: string; code?: number }): string | undefined {
+  if (code === undefined) return error;
+  return error === undefined ? `code ${code}` : `${error} (code ${code})`;
+}
+
+/** What a search cost. */
+export function foundText({ found_est_tokens: tokens }: { found_est_tokens?: number }): string | undefined {
+  return tokens ? `about ${plural(tokens, "token")} of definitions` : undefined;
 }
 
 /** `claude-ai 0.1.0`. */

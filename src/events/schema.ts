@@ -60,6 +60,12 @@ export const eventFields = {
     outcome: z.enum(OUTCOMES),
     ms: amount,
     bytes: amount,
+    /** What a failed call's reply gave as the reason, redacted and then clipped. */
+    error: z.string().optional(),
+    /** Of a JSON-RPC error. */
+    code: amount.optional(),
+    /** Of a search that succeeded: the definitions that it returned. */
+    found_est_tokens: amount.optional(),
     /** The result only asks the client for input, as 2026-07-28 does it; a `resumed` call follows. */
     input_required: z.literal(true).optional(),
   }),

@@ -1,6 +1,7 @@
 import { stringifyJson } from "../system/exact-number.ts";
 import type { JsonObject } from "../system/json.ts";
-import type { Emit } from "./schema.ts";
+import { clip } from "../system/words.ts";
+import type { Emit, EventName } from "./schema.ts";
 
 /** Somewhere that events go, each as one line of JSON without its line end. */
 export interface Sink {
@@ -26,6 +27,10 @@ export interface EventLog {
 
 /** The fields that hold other people's text. Names and counts are left alone, so a secret can never garble them. */
 const FREE_TEXT = ["arguments", "query", "reason", "message"];
+
+/** The field of an event that quotes an error reply, which may have any length. */
+const ERROR_TEXT: Partial<Record<EventName, string>> = { tool_result: "error", protocol_error: "reason" };
+const LONGEST_ERROR = 1000;
 
 export interface EventLogOptions {
   mode: string;
@@ -53,7 +58,7 @@ export function openEventLog(options: EventLogOptions): EventLog {
       const number = ++seq; // First, so that an event that cannot be written leaves a gap.
       const now = Date.now();
       if (now !== stampedAt) [stampedAt, stamp] = [now, new Date(now).toISOString()];
-      const own = stringifyJson(withoutSecrets(fields, options.hide)).slice(1);
+      const own = stringifyJson(withoutSecrets(fields, options.hide, ERROR_TEXT[event])).slice(1);
       const line = `{"event":"${event}","v":1,"ts":"${stamp}",${ofProcess},"seq":${number}${ofClient},${own}`;
       for (const sink of sinks) sink.write(line);
     };
@@ -73,7 +78,12 @@ export function openEventLog(options: EventLogOptions): EventLog {
   };
 }
 
-function withoutSecrets(fields: JsonObject, hide: EventLogOptions["hide"]): JsonObject {
+function withoutSecrets(fields: JsonObject, hide: EventLogOptions["hide"], errorKey?: string): JsonObject {
+  const error = errorKey && fields[errorKey];
+  if (errorKey && typeof error === "string") {
+    // Clipped last, since half a secret no longer looks like one.
+    return { ...fields, [errorKey]: clip(String(hide(error)), LONGEST_ERROR) };
+  }
   let safe = fields;
   for (const key of FREE_TEXT) {
     const hidden = fields[key] && hide(fields[key]);

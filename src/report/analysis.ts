@@ -4,6 +4,9 @@ import type { LogFile } from "../events/log-decoder.ts";
 import { clientKey, type LogEvent } from "../events/log-event.ts";
 import { stringifyJson } from "../system/exact-number.ts";
 import { type ClientActivity, countCall, countEvent, countSearches, startActivity } from "./client-activity.ts";
+import { countLateFound } from "./cost.ts";
+import { stepsShowing } from "./finding-steps.ts";
+import { replyJoiner } from "./replies.ts";
 import { pickSubject, startSummary } from "./summary.ts";
 import { startTimeline } from "./timeline.ts";
 import type { Report, RunReport, Step, ToolUse } from "./types.ts";
@@ -16,6 +19,8 @@ const MOST_OPEN = 3000;
 export interface AnalysisOptions {
   /** How many of the latest steps to keep for the timeline. */
   steps?: number;
+  /** Keeps every run, step and text whole, in memory that grows with the log. */
+  whole?: boolean;
   /** An ISO time. Earlier events only say who the client is and what it had listed. */
   since?: string;
 }
@@ -29,6 +34,10 @@ export interface Analysis {
 /** Events that describe lasting state, and so are read even from before `since`. */
 const LASTING = new Set<LogEvent["event"]>(["startup", "initialize", "list_tools", "list_changed"]);
 
+function isLasting(event: LogEvent): boolean {
+  return LASTING.has(event.event) || (event.event === "upstream" && event.state === "ready");
+}
+
 /**
  * Turns events into a report as they come, in memory that does not grow with their number.
  *
@@ -36,16 +45,19 @@ const LASTING = new Set<LogEvent["event"]>(["startup", "initialize", "list_tools
  * const analysis = startAnalysis();
  * print(reportText(analysis.report(await readLogs(paths, analysis.add))));
  */
-export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions = {}): Analysis {
+export function startAnalysis(options: AnalysisOptions = {}): Analysis {
+  const { whole = false, steps = whole ? Infinity : DEFAULT_STEPS, since } = options;
+  const mostRuns = whole ? Infinity : MOST_RUNS_LISTED;
   /** The session that each client's next event belongs to, and every session not yet summed up. */
   const current = new Map<string, ClientActivity>();
   let sessions: ClientActivity[] = [];
-  let tidyAt = 2 * MOST_RUNS_LISTED;
-  const timeline = startTimeline(steps);
-  const summary = startSummary();
+  let tidyAt = 2 * mostRuns;
+  const timeline = startTimeline(steps, whole);
+  const summary = startSummary(whole);
   const tools = new Map<string, ToolUse>();
   let events = 0;
   let wasGap = false;
+  const replyTo = replyJoiner();
 
   const isWanted = ({ ended }: ClientActivity): boolean => since === undefined || (ended ?? "") >= since;
 
@@ -59,7 +71,7 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
     const server = event.conn === undefined ? undefined : current.get(event.run);
     if (server) server.hasConnections = true;
     if (known) known.closed = true;
-    const session = startActivity(event, server ?? known);
+    const session = startActivity(event, whole, server ?? known);
     current.set(key, session);
     sessions.push(session);
     return session;
@@ -89,7 +101,7 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
     add(event) {
       const isGap = event.event === "gap";
       const isEarly = since !== undefined && (isGap ? (event.until ?? since) : (event.ts ?? "")) < since;
-      if (isEarly && !LASTING.has(event.event)) return;
+      if (isEarly && !isLasting(event)) return;
       // Damage that no run can be blamed for is left to the count of skipped lines.
       if (isGap && (event.run === UNKNOWN_RUN || (event.stray && current.get(event.run)?.closed))) return;
       if (!isEarly && !isGap) events++;
@@ -103,6 +115,11 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
       }
       wasGap = isGap;
 
+      const reply = replyTo(session, event);
+      if (reply) {
+        timeline.addReply(session, reply);
+        if (reply.found !== undefined) countLateFound(session, reply.found);
+      }
       if (event.event === "call_tool") {
         const json = stringifyJson(event.arguments) ?? "";
         timeline.addCall(session, event, json);
@@ -119,11 +136,15 @@ export function startAnalysis({ steps = DEFAULT_STEPS, since }: AnalysisOptions 
       const latest = sessions.filter(isWanted).sort(byStart);
       for (const session of latest) summary.add(session);
       const stepsBySession = timeline.steps();
-      const runs = latest
-        .filter((session) => !session.hasConnections)
-        .slice(-MOST_RUNS_LISTED)
-        .map((session) => runReport(session, stepsBySession.get(session) ?? []));
+      const listed = latest.filter((session) => !session.hasConnections).slice(-mostRuns);
+      const runs = listed.map((session) => runReport(session, stepsBySession.get(session) ?? []));
       const { totals, omitted, ...summed } = summary.result();
+      const places = new Map<ClientActivity | undefined, number>(listed.map((session, at) => [session, at]));
+      for (const finding of summed.findings) {
+        finding.run_index = places.get(summary.sessionOf(finding));
+        const run = runs[finding.run_index ?? -1];
+        finding.steps = run && stepsShowing(finding.id, run);
+      }
       const skipped = logs.flatMap((log) => Object.values(log.skipped)).reduce((sum, lines) => sum + lines, 0);
       return {
         v: 1,

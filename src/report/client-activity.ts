@@ -1,8 +1,10 @@
 import { type LogEvent, troubledMethod } from "../events/log-event.ts";
 import type { Outcome } from "../events/schema.ts";
 import { isObject } from "../system/json.ts";
-import { clip } from "../system/words.ts";
 import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
+import { type CostCount, countCost, startCostCount } from "./cost.ts";
+import { type Cut, cutter } from "./cut.ts";
+import { addHits, type Found } from "./found.ts";
 import type { Listing, Subject } from "./types.ts";
 
 const LONGEST_NAME = 200;
@@ -30,6 +32,10 @@ export interface ClientActivity extends Subject {
   pid?: number;
   /** Whether this log has results and page numbers, which a log from `claude-desktop-mcp` lacks. */
   detailed: boolean;
+  /** Whether nothing is to be cut short, as with `--all`. */
+  isWhole: boolean;
+  /** Shared by the sessions of one process. */
+  served: Served;
   started?: string;
   ended?: string;
   sawStartup: boolean;
@@ -61,7 +67,8 @@ export interface ClientActivity extends Subject {
   callsAfterSearch: number;
   /** Calls of a tool that an earlier search had returned. */
   followedSearch: number;
-  found?: Map<string, { step: number; rank: number }>;
+  found?: Found;
+  cost: CostCount;
   hidden?: Tally;
   troubles?: Map<Trouble, Tally>;
   streak?: Streak;
@@ -72,6 +79,12 @@ export interface ClientActivity extends Subject {
   gapsBefore: number;
   gapsAtEnd?: number;
   steps: number;
+}
+
+/** Where a process had its tools from. */
+interface Served {
+  catalogSize?: number;
+  upstreams: Set<string>;
 }
 
 /** What a run's log lacks. */
@@ -103,7 +116,7 @@ interface Streak {
 }
 
 /** `server` is the session of the process, for a client that shares it with others. */
-export function startActivity(event: LogEvent, server?: ClientActivity): ClientActivity {
+export function startActivity(event: LogEvent, isWhole: boolean, server?: ClientActivity): ClientActivity {
   return {
     run: event.run,
     conn: event.conn,
@@ -112,6 +125,9 @@ export function startActivity(event: LogEvent, server?: ClientActivity): ClientA
     server_name: server?.server_name,
     searchTool: server?.searchTool ?? DEFAULT_SEARCH_TOOL,
     detailed: event.v !== undefined,
+    isWhole,
+    served: server?.served ?? { upstreams: new Set() },
+    cost: startCostCount(),
     started: event.ts,
     sawStartup: false,
     closed: false,
@@ -148,13 +164,16 @@ export function searchQuery(args: unknown): string | undefined {
 
 /** Counts any event except a call, which goes to `countCall`. A search's place in the timeline is `step`. */
 export function countEvent(session: ClientActivity, event: LogEvent, step: number): void {
+  const cut = cutter(session.isWhole);
   const method = troubledMethod(event);
   if (method !== undefined) session.hadTroubledRequest = true;
   if (method === "tools/list") session.listUnanswered = true;
+  countCost(session, event);
   switch (event.event) {
     case "startup":
       session.sawStartup = true;
       session.server_name = event.server_name;
+      session.served.catalogSize = event.catalog_size;
       session.searchTool = event.search_tool_name ?? session.searchTool;
       break;
     case "initialize":
@@ -175,8 +194,8 @@ export function countEvent(session: ClientActivity, event: LogEvent, step: numbe
     case "search":
       session.searchEvents++;
       session.found ??= new Map();
-      for (const [at, { name }] of event.results.entries()) session.found.set(name, { step, rank: at + 1 });
-      if (event.results.length === 0) trouble(session, "empty_search", JSON.stringify(clip(event.query, 60)));
+      addHits(session.found, event.results, step, session.isWhole);
+      if (event.results.length === 0) trouble(session, "empty_search", JSON.stringify(cut(event.query, 60)));
       break;
     case "list_changed":
       if ((event.list ?? "tools") !== "tools") break;
@@ -193,7 +212,9 @@ export function countEvent(session: ClientActivity, event: LogEvent, step: numbe
       break;
     case "upstream":
       // A server is skipped on purpose: it is disabled, or it is this front.
-      if (event.state === "ready" || event.state === "skipped") break;
+      if (event.state === "skipped") break;
+      session.served.upstreams.add(event.server);
+      if (event.state === "ready") break;
       trouble(session, "upstream", withReason(`${event.server} ${event.state}`, event));
       break;
     case "warning":
@@ -213,7 +234,8 @@ export function countEvent(session: ClientActivity, event: LogEvent, step: numbe
       if (event.lost === undefined) gaps.trailing++;
       gaps.lost += event.lost ?? 0;
       gaps.isCounted &&= event.lost !== undefined;
-      if (gaps.reasons.length < MOST_REASONS && !gaps.reasons.includes(event.reason)) gaps.reasons.push(event.reason);
+      const hasRoom = session.isWhole || gaps.reasons.length < MOST_REASONS;
+      if (hasRoom && !gaps.reasons.includes(event.reason)) gaps.reasons.push(event.reason);
       break;
     }
   }
@@ -238,7 +260,7 @@ export function countCall(session: ClientActivity, event: LogEvent<"call_tool">,
   if (session.searchCalls + session.searchEvents > 0) session.callsAfterSearch++;
   if (session.found?.has(tool)) session.followedSearch++;
   // A forwarded call is always to an unlisted tool: that is what forwarding is for.
-  if (hidden && via === undefined) session.hidden = tallied(session.hidden, tool);
+  if (hidden && via === undefined) session.hidden = tallied(session.hidden, tool, cutter(session.isWhole));
   return true;
 }
 
@@ -270,11 +292,11 @@ function countPage(session: ClientActivity, event: LogEvent<"list_tools">): void
 
 function trouble(session: ClientActivity, kind: Trouble, name: string): void {
   session.troubles ??= new Map();
-  session.troubles.set(kind, tallied(session.troubles.get(kind), name));
+  session.troubles.set(kind, tallied(session.troubles.get(kind), name, cutter(session.isWhole)));
 }
 
-function tallied(tally: Tally = new Map(), name: string): Tally {
-  const key = clip(name, LONGEST_NAME);
+function tallied(tally: Tally = new Map(), name: string, cut: Cut): Tally {
+  const key = cut(name, LONGEST_NAME);
   return tally.set(key, (tally.get(key) ?? 0) + 1);
 }
 

@@ -1,5 +1,5 @@
 import { STDERR_UNREAD } from "../events/gap-line.ts";
-import { clip, count, plural, series } from "../system/words.ts";
+import { count, plural, series } from "../system/words.ts";
 import {
   type ClientActivity,
   countSearches,
@@ -9,6 +9,7 @@ import {
   type Tally,
   type Trouble,
 } from "./client-activity.ts";
+import { cutter, LONGEST_TOOL } from "./cut.ts";
 import type { Level, Listing, Observation } from "./types.ts";
 
 type Rule = (session: ClientActivity) => Observation | undefined;
@@ -37,7 +38,7 @@ export function observe(session: ClientActivity): Observation[] {
   const observations = hasGap(session) && !onlyBreaksOff(session) ? all.filter(({ id }) => !FROM_ABSENCE.has(id)) : all;
   for (const [kind, tally] of session.troubles ?? []) {
     const [level, words] = TROUBLES[kind];
-    observations.push(say(level, kind, `${words(sum(tally))}: ${names(tally)}`));
+    observations.push(say(level, kind, `${words(sum(tally))}: ${namesIn(session, tally)}`));
   }
   return observations;
 }
@@ -70,10 +71,14 @@ const connection: Rule = (session) => {
   return say("note", "no_client", "started, but no client connected", hint);
 };
 
-const protocol: Rule = ({ requestedProtocol, protocol: agreed }) =>
+const protocol: Rule = ({ requestedProtocol, protocol: agreed, isWhole }) =>
   requestedProtocol === undefined || requestedProtocol === agreed
     ? undefined
-    : say("note", "other_protocol", `asked for protocol ${clip(requestedProtocol, 40)} and was offered ${agreed}`);
+    : say(
+        "note",
+        "other_protocol",
+        `asked for protocol ${cutter(isWhole)(requestedProtocol, 40)} and was offered ${agreed}`,
+      );
 
 const listing: Rule = (session) => {
   const { listing: latest, completeWalks } = session;
@@ -157,22 +162,23 @@ const calling: Rule = ({ calls, searchCalls, searchEvents, results, troubles, li
   );
 };
 
-const hiddenCalls: Rule = ({ hidden, troubles }) => {
+const hiddenCalls: Rule = (session) => {
+  const { hidden, troubles } = session;
   const real = hidden && new Map([...hidden].filter(([name]) => !troubles?.get("unknown_tool")?.has(name)));
   if (!real?.size) return undefined;
   return say(
     "note",
     "hidden_calls",
-    `called ${plural(real.size, "hidden tool")}, on no page that it fetched: ${names(real)}`,
+    `called ${plural(real.size, "hidden tool")}, on no page that it fetched: ${namesIn(session, real)}`,
   );
 };
 
-const repeats: Rule = ({ longestStreak: streak }) =>
+const repeats: Rule = ({ longestStreak: streak, isWhole }) =>
   streak && streak.length >= 3
     ? say(
         "note",
         "repeated_call",
-        `called ${clip(streak.tool, 80)} ${times(streak.length)} in a row with the same arguments`,
+        `called ${cutter(isWhole)(streak.tool, LONGEST_TOOL)} ${times(streak.length)} in a row with the same arguments`,
       )
     : undefined;
 
@@ -248,6 +254,10 @@ function sum(tally: Tally): number {
   let total = 0;
   for (const each of tally.values()) total += each;
   return total;
+}
+
+function namesIn({ isWhole }: ClientActivity, tally: Tally): string {
+  return names(tally, isWhole ? Infinity : undefined);
 }
 
 /** `a (3 times), b, c and 4 more`. */

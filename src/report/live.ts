@@ -13,7 +13,7 @@ export interface LiveView {
 }
 
 /** Prints each event as it comes, and says so as soon as a client stops short of the last page of tools. */
-export function liveView(write: (line: string) => void = print): LiveView {
+export function liveView({ whole = false } = {}): LiveView {
   const waiting = new Map<string, { page: LogEvent<"list_tools">; timer: ReturnType<typeof setTimeout> }>();
   const warned = new Set<string>();
 
@@ -29,18 +29,18 @@ export function liveView(write: (line: string) => void = print): LiveView {
     if (!page) return;
     warned.add(client);
     const stopped = stoppedPaging({ ...page, pages: page.page });
-    for (const line of observationLines({ ...stopped, text: `The client ${stopped.text}.` })) write(line);
+    for (const line of observationLines({ ...stopped, text: `The client ${stopped.text}.` })) print(line);
   }
 
   return {
     add(event) {
       const client = clientKey(event);
       if (event.event === "shutdown" || event.event === "disconnect") warnIfStalled(client);
-      write(eventLine(event));
+      print(eventLine(event, { whole }));
       if (troubledMethod(event) === "tools/list") stopWaiting(client); // It did ask for more.
       if (event.event !== "list_tools") return;
       stopWaiting(client);
-      if (warned.delete(client) && (event.page ?? 1) > 1) write("The client went on to the next page after all.");
+      if (warned.delete(client) && (event.page ?? 1) > 1) print("The client went on to the next page after all.");
       if (event.complete === false)
         waiting.set(client, { page: event, timer: setTimeout(warnIfStalled, STALL_MS, client) });
     },

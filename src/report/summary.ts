@@ -1,5 +1,7 @@
 import { groups } from "../system/groups.ts";
 import { type ClientActivity, countSearches } from "./client-activity.ts";
+import { startComparing } from "./comparison.ts";
+import { costOf } from "./cost.ts";
 import { observe } from "./findings.ts";
 import type { FootprintRow, HeavyTool, Level, Report, ReportFinding, Subject } from "./types.ts";
 
@@ -12,7 +14,9 @@ const LEVELS: readonly Level[] = ["problem", "good", "note"];
 export interface Summary {
   /** Adds a session. Call it only once the session will get no more events. */
   add(session: ClientActivity): void;
-  result(): Pick<Report, "findings" | "unended_runs" | "footprints" | "heaviest"> & {
+  /** The latest session in which a finding of the result held. */
+  sessionOf(finding: ReportFinding): ClientActivity | undefined;
+  result(): Pick<Report, "findings" | "unended_runs" | "footprints" | "comparisons" | "heaviest"> & {
     totals: { runs: number; searches: number; calls: number };
     omitted: { findings: number; footprints: number };
   };
@@ -27,10 +31,14 @@ export function subjectKey({ mode, server_name, client, client_version }: Subjec
 }
 
 /** Adds sessions up. A finding or footprint that several of them share becomes one row. */
-export function startSummary(): Summary {
+export function startSummary(isWhole: boolean): Summary {
+  const most = isWhole ? Infinity : MOST_ROWS;
+  const mostIds = isWhole ? Infinity : MOST_RUN_IDS;
   const runsOfSubject = new Map<string, number>();
-  const findings = latestRows<ReportFinding>();
-  const footprints = latestRows<FootprintRow>();
+  const findings = latestRows<ReportFinding>(most);
+  const sessions = new WeakMap<ReportFinding, ClientActivity>();
+  const footprints = latestRows<FootprintRow>(most);
+  const comparing = startComparing(isWhole);
   let heaviest: HeavyTool[] = [];
   let unended = 0;
   const totals = { runs: 0, searches: 0, calls: 0 };
@@ -62,15 +70,22 @@ export function startSummary(): Summary {
           runs: [],
         }));
         finding.run_count++;
-        if (finding.runs.at(-1) !== session.run && finding.runs.push(session.run) > MOST_RUN_IDS) finding.runs.shift();
+        if (finding.runs.at(-1) !== session.run && finding.runs.push(session.run) > mostIds) finding.runs.shift();
+        sessions.set(finding, session);
       }
       const { listing } = session;
-      if (listing) {
-        const key = `${subject}\0${Object.values(listing).join()}`;
-        footprints.row(key, () => ({ ...pickSubject(session), ...listing, run_count: 0 })).run_count++;
+      const cost = costOf(session, countSearches(session));
+      // A client that kept its listing from an earlier run still pays for its searches.
+      if (listing || cost.searches > 0) {
+        const figures = { ...listing, ...cost };
+        const key = `${subject}\0${Object.values(figures).join()}`;
+        footprints.row(key, () => ({ ...pickSubject(session), ...figures, run_count: 0 })).run_count++;
+        comparing.add(session, figures);
       }
       for (const [name, bytes] of session.heaviest ?? []) weigh(name, bytes, session.mode);
     },
+
+    sessionOf: (finding) => sessions.get(finding),
 
     result() {
       const rank = (finding: ReportFinding): number => LEVELS.indexOf(finding.level);
@@ -80,6 +95,7 @@ export function startSummary(): Summary {
         findings: groups(ranked, subjectKey).flat(),
         unended_runs: unended,
         footprints: [...footprints.rows.values()],
+        comparisons: comparing.result(),
         heaviest,
         totals,
         omitted: { findings: findings.omitted, footprints: footprints.omitted },
@@ -89,16 +105,20 @@ export function startSummary(): Summary {
 }
 
 /** Rows by key. Past a limit the oldest are dropped, so that memory does not grow with the log. */
-function latestRows<Row>(): { rows: Map<string, Row>; omitted: number; row(key: string, make: () => Row): Row } {
+function latestRows<Row>(most: number): {
+  rows: Map<string, Row>;
+  omitted: number;
+  row(key: string, make: () => Row): Row;
+} {
   return {
     rows: new Map(),
     omitted: 0,
     row(key, make) {
       const known = this.rows.get(key);
       if (known) return known;
-      if (this.rows.size === MOST_ROWS) {
-        for (const old of [...this.rows.keys()].slice(0, MOST_ROWS / 10)) this.rows.delete(old);
-        this.omitted += MOST_ROWS / 10;
+      if (this.rows.size === most) {
+        for (const old of [...this.rows.keys()].slice(0, most / 10)) this.rows.delete(old);
+        this.omitted += most / 10;
       }
       const row = make();
       this.rows.set(key, row);

@@ -1,11 +1,15 @@
 import { describeEvent } from "../events/describe.ts";
 import type { LogEvent } from "../events/log-event.ts";
 import { type OpenCalls, openCalls } from "../events/open-calls.ts";
+import { stringifyJson } from "../system/exact-number.ts";
 import { clip } from "../system/words.ts";
 import { type ClientActivity, searchQuery } from "./client-activity.ts";
+import { hitsForCall } from "./found.ts";
+import type { JoinedReply } from "./replies.ts";
 import type { CallStep, SearchStep, Step } from "./types.ts";
 
 const LONGEST_TEXT = 2000;
+const LONGEST_REPLY = 10_000;
 
 type OtherEvent = Exclude<LogEvent, { event: "search" }>;
 
@@ -21,6 +25,8 @@ interface Entry {
 interface Open {
   latest: Entry;
   calls: OpenCalls<Entry>;
+  /** The step of its latest result, which a debug log follows with the reply. */
+  answered?: CallStep | SearchStep;
 }
 
 export interface Timeline {
@@ -28,11 +34,14 @@ export interface Timeline {
   addCall(session: ClientActivity, event: LogEvent<"call_tool">, json: string): void;
   /** Gives the number of the step that the event made or joined. */
   add(session: ClientActivity, event: LogEvent): number;
+  /** Gives a reply to the step of the session's latest result. */
+  addReply(session: ClientActivity, reply: JoinedReply): void;
   steps(): Map<ClientActivity, Step[]>;
 }
 
 /** Keeps the latest `most` steps of all sessions together. A result joins its call, and a page joins the page before. */
-export function startTimeline(most: number): Timeline {
+export function startTimeline(most: number, whole: boolean): Timeline {
+  const longest = whole ? Infinity : LONGEST_TEXT;
   const ring: Entry[] = [];
   let added = 0;
   const open = new Map<ClientActivity, Open>();
@@ -51,7 +60,7 @@ export function startTimeline(most: number): Timeline {
 
   function addSearch(session: ClientActivity, { query, results, ts }: LogEvent<"search">): number {
     const found = results.map(({ name }) => name);
-    const text = shortened(query);
+    const text = shortened(query, longest);
     const state = open.get(session);
     const isWaiting = ({ step }: Entry): boolean => step.kind === "search" && !step.results && !step.outcome;
     const isSame = (entry: Entry): boolean =>
@@ -70,7 +79,7 @@ export function startTimeline(most: number): Timeline {
       const { ts, tool, arguments: args, hidden, via, resumed } = event;
       const step = ++session.steps;
       const query = tool === session.searchTool ? searchQuery(args) : undefined;
-      const isLong = json.length > LONGEST_TEXT;
+      const isLong = json.length > longest;
       const entry: Entry = {
         session,
         step:
@@ -81,13 +90,13 @@ export function startTimeline(most: number): Timeline {
                 ts,
                 tool,
                 arguments: isLong ? undefined : args,
-                arguments_start: isLong ? shortened(json) : undefined,
+                arguments_start: isLong ? shortened(json, longest) : undefined,
                 hidden,
                 via,
                 resumed,
-                found_by: session.found?.get(tool),
+                ...hitsForCall(session.found, tool),
               }
-            : { kind: "search", step, ts, query: shortened(query) },
+            : { kind: "search", step, ts, query: shortened(query, longest) },
       };
       entry.forget = keep(entry).calls.open(event, entry);
     },
@@ -97,8 +106,10 @@ export function startTimeline(most: number): Timeline {
       const state = open.get(session);
       if (event.event === "tool_result") {
         const call = state?.calls.close(event)?.step;
-        const { outcome, input_required, ms, bytes } = event;
-        if (call && call.kind !== "event") Object.assign(call, { outcome, input_required, ms, bytes });
+        const answered = call?.kind === "event" ? undefined : call;
+        const { outcome, input_required, ms, bytes, error, code, found_est_tokens } = event;
+        if (answered) Object.assign(answered, { outcome, input_required, ms, bytes, error, code, found_est_tokens });
+        if (state) state.answered = answered;
         return session.steps;
       }
       const slim =
@@ -109,6 +120,17 @@ export function startTimeline(most: number): Timeline {
       return session.steps;
     },
 
+    addReply(session, { body, error, code, found }) {
+      const step = open.get(session)?.answered;
+      if (!step) return;
+      const json = whole ? "" : stringifyJson(body);
+      if (json.length > LONGEST_REPLY) step.reply_start = shortened(json, LONGEST_REPLY);
+      else step.reply = body;
+      step.error ??= error && shortened(error, longest);
+      step.code ??= code;
+      step.found_est_tokens ??= found;
+    },
+
     steps() {
       const oldest = added % most;
       const bySession = new Map<ClientActivity, Step[]>();
@@ -116,15 +138,21 @@ export function startTimeline(most: number): Timeline {
         const steps = bySession.get(session) ?? [];
         bySession.set(session, steps);
         if (step.kind !== "event") steps.push(step);
-        else steps.push({ kind: step.event.event, step: step.step, ts: step.event.ts, ...describeStep(step.event) });
+        else
+          steps.push({
+            kind: step.event.event,
+            step: step.step,
+            ts: step.event.ts,
+            ...describeStep(step.event, whole),
+          });
       }
       return bySession;
     },
   };
 }
 
-function describeStep(event: LogEvent): ReturnType<typeof describeEvent> {
-  const description = describeEvent(event);
+function describeStep(event: LogEvent, whole: boolean): ReturnType<typeof describeEvent> {
+  const description = describeEvent(event, { whole });
   if (event.event !== "list_tools" || (event.page ?? 1) === 1) return description;
   return { ...description, text: `up to ${description.text}` };
 }
@@ -134,6 +162,6 @@ function isNextPage(before: LogEvent, event: LogEvent): boolean {
 }
 
 /** A copy, since a slice would keep the whole text in memory. */
-function shortened(text: string): string {
-  return text.length <= LONGEST_TEXT ? text : Buffer.from(clip(text, LONGEST_TEXT)).toString();
+function shortened(text: string, most: number): string {
+  return text.length <= most ? text : Buffer.from(clip(text, most)).toString();
 }

@@ -9,6 +9,8 @@ export interface Report {
   /** How many runs have no `shutdown` in the logs. What is said of them holds only up to their last event. */
   unended_runs: number;
   footprints: FootprintRow[];
+  /** One for each set of tools that was served in more than one mode. */
+  comparisons: Comparison[];
   heaviest: HeavyTool[];
   tools: ToolUse[];
   /** The latest runs, oldest first. Over HTTP, each connection is one. */
@@ -42,6 +44,9 @@ export interface ReportFinding extends Subject, Observation {
   run_count: number;
   of_runs: number;
   runs: string[];
+  /** The latest run in which it held, as a place in the report's `runs`, and the steps of its timeline that show it. */
+  run_index?: number;
+  steps?: number[];
 }
 
 /** A client's latest pass through the pages of tools. A log without page numbers lacks the `delivered_` fields. */
@@ -56,8 +61,32 @@ export interface Listing {
   complete?: boolean;
 }
 
-export interface FootprintRow extends Subject, Listing {
+/** What a run cost beside its listing, and in all. */
+export interface Cost {
+  searches: number;
+  /** The definitions that its searches returned, each as often as it came. Absent when the log does not say. */
+  found_est_tokens?: number;
+  /** In `dynamic` mode: the part of the listing that searches put there, and which the total counts only once. */
+  overlap_est_tokens?: number;
+  /** The listing as fetched, plus what was found, less the overlap. Absent when a part is unknown. */
+  total_est_tokens?: number;
+}
+
+/** The figures are those of one run, and `run_count` runs had the same. */
+export interface FootprintRow extends Subject, Listing, Cost {
   run_count: number;
+}
+
+/** What the modes cost in which one set of tools was served. */
+export interface Comparison {
+  server_name?: string;
+  /** Cheapest first. `est_tokens` is the mean of the runs; with `at_least`, the logs show only a part of the cost. */
+  modes: { mode: string; est_tokens: number; at_least?: true; run_count: number }[];
+  /** Absent on a tie, and when the logs cannot tell. */
+  cheapest?: string;
+  text: string;
+  /** Why the runs are not like for like. */
+  caveats: string[];
 }
 
 export interface HeavyTool {
@@ -95,12 +124,24 @@ interface StepBase {
   ts?: string;
 }
 
-interface Answered {
+export interface Answered {
   outcome?: Outcome;
   /** The result only asked the client for input. */
   input_required?: true;
   ms?: number;
   bytes?: number;
+  error?: string;
+  code?: number;
+  found_est_tokens?: number;
+  /** From a debug log: the result or the error as it was sent, or the start of its JSON if that is very long. */
+  reply?: unknown;
+  reply_start?: string;
+}
+
+/** A search that returned a tool, and where the tool ranked there. */
+export interface Hit {
+  step: number;
+  rank: number;
 }
 
 export interface CallStep extends StepBase, Answered {
@@ -113,8 +154,11 @@ export interface CallStep extends StepBase, Answered {
   via?: string;
   /** It brings the input that an earlier step was asked for. */
   resumed?: true;
-  /** The latest search that returned this tool, and where it ranked there. */
-  found_by?: { step: number; rank: number };
+  /** The latest search that returned this tool. */
+  found_by?: Hit;
+  /** Each that did, oldest first, and how many still earlier ones are left out. */
+  found_by_all?: Hit[];
+  found_by_omitted?: number;
 }
 
 export interface SearchStep extends StepBase, Answered {

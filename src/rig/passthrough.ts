@@ -38,6 +38,7 @@ export async function servePassthrough(settings: Settings, file: string): Promis
     key,
     entry,
     log,
+    searchTool: settings.searchToolName,
     redact: (_, args) => commandSecrets.hideArguments(args),
     tap: recording,
   }).catch(async (error: unknown) => {

@@ -67,6 +67,7 @@ export async function openRig(
     protocols: settings.protocols,
     handshakeProtocols: handshakeProtocols(settings.protocols),
     log,
+    searchTool: settings.searchToolName,
     // The SDK wants 32 bytes at least.
     stateKey: settings.signingKey && `mcp-rig state between rounds of a call: ${settings.signingKey}`,
     issuesTokens: settings.auth === "oauth",

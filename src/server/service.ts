@@ -18,6 +18,7 @@ export interface Service {
   /** Those of them that open with `initialize`. */
   readonly handshakeProtocols: readonly string[];
   readonly log: EventLog;
+  readonly searchTool: string;
   /** Signs the state that a call carries between the rounds in which it asks the client. Replicas must share it. */
   readonly stateKey?: string;
   /** Whether it has an OAuth sign-in, and so tokens that a fault can expire. */

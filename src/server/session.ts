@@ -57,7 +57,14 @@ export function openSession(service: Service, { emit, host, publish, inTurn }: S
     openCalls: openCalls(),
   };
   const logFor = (emit: Emit): TrafficLog =>
-    openTrafficLog({ emit, debug: service.log.debug, protocols, served: client, isStateless });
+    openTrafficLog({
+      emit,
+      debug: service.log.debug,
+      protocols,
+      searchTool: service.searchTool,
+      served: client,
+      isStateless,
+    });
   const ownLog = logFor(emit);
 
   const session: Session = {

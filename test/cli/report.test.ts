@@ -44,7 +44,10 @@ test("text from a log cannot steer the terminal", async () => {
     .startup()
     .connect(text)
     .list(1, 1, { heaviest: [{ name: text, bytes: 1 }] });
-  log.search(text, [text]).call(text, { text }, { outcome: "error" }).emit("protocol_error", { reason: text });
+  log
+    .search(text, [text])
+    .call(text, { text }, { outcome: "error", error: text })
+    .emit("protocol_error", { reason: text });
   for (const flags of [[], ["--follow"]]) {
     const { stdout } = await rig(["report", "-", ...flags], { input: log.text() });
     expect(stdout).toContain("Timeline");

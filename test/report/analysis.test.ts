@@ -1,15 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { lineParser } from "../../src/events/parse-line.ts";
-import { startAnalysis } from "../../src/report/analysis.ts";
 import { sinceTime } from "../../src/report/since-time.ts";
-import { fakeRun, PYTHON_LOG } from "../support/events.ts";
-
-function reportOf(lines, options) {
-  const analysis = startAnalysis(options);
-  const parse = lineParser("log");
-  for (const line of lines) analysis.add(parse(line));
-  return analysis.report();
-}
+import { fakeRun, PYTHON_LOG, reportOf } from "../support/events.ts";
 
 const begun = (options) => fakeRun(options).startup().connect();
 const findingsOf = ({ lines }) => reportOf(lines).findings.map(({ text }) => text);
@@ -104,6 +95,7 @@ describe("findings", () => {
         tool_count: 1,
         bytes: 480,
         est_tokens: 120,
+        searches: 1,
         run_count: 1,
       },
     ]);

@@ -1,4 +1,15 @@
+import { lineParser } from "../../src/events/parse-line.ts";
+import { startAnalysis } from "../../src/report/analysis.ts";
+
 let runs = 0;
+
+/** The report on these lines of a log. */
+export function reportOf(lines, options = undefined) {
+  const analysis = startAnalysis(options);
+  const parse = lineParser("log");
+  for (const line of lines) analysis.add(parse(line));
+  return analysis.report();
+}
 
 /** Writes the events of one made-up run, a second apart. Each method gives the lines that the server would log. */
 export function fakeRun({ mode = "full", run = `run${++runs}`, start = "2026-03-01T10:00:00Z", ...common } = {}) {
@@ -45,10 +56,12 @@ export function fakeRun({ mode = "full", run = `run${++runs}`, start = "2026-03-
       log.emit("call_tool", { id: ++id, tool, arguments: args, hidden, via, ...fields });
       return outcome ? log.emit("tool_result", { id, tool, outcome, ms: 2, bytes: 80, ...fields }) : log;
     },
-    search(query, found, fields = {}) {
+    /** `tokens` is what the definitions cost. Without it the search is one of a log that does not say. */
+    search(query, found, { tokens = undefined, ...fields } = {}) {
       log.emit("call_tool", { id: ++id, tool: "find", arguments: { query }, hidden: false, ...fields });
       log.emit("search", { query, results: found.map((name, at) => ({ name, score: 9 - at })), ...fields });
-      return log.emit("tool_result", { id, tool: "find", outcome: "ok", ms: 1, bytes: 900, ...fields });
+      const result = { id, tool: "find", outcome: "ok", ms: 1, bytes: 900, found_est_tokens: tokens };
+      return log.emit("tool_result", { ...result, ...fields });
     },
     stop: () => log.emit("shutdown", { reason: "end of input" }),
   };

@@ -6,6 +6,7 @@ import { isObject, type JsonObject, quotedJson } from "../../system/json.ts";
 import { clip } from "../../system/words.ts";
 import { estimatedTokens } from "../../toolset/footprint.ts";
 import { findTool } from "../../toolset/listing.ts";
+import { errorCode, errorText, foundTokens } from "../../toolset/reply-facts.ts";
 import type { Toolset } from "../../toolset/types.ts";
 import { advance, NEW_WALK } from "../paging.ts";
 import type { PageFacts } from "../rpc/exchange.ts";
@@ -16,6 +17,8 @@ export interface TrafficLogOptions {
   debug: boolean;
   /** The revisions on offer. */
   protocols: readonly string[];
+  /** The name of the search tool, whose results are measured. */
+  searchTool: string;
   /** What is being served. A relay has no toolset, and gives at most `redact`. */
   served: { readonly toolset: Partial<Toolset> };
   /** There is no one client to remember, so `hidden` follows the mode. */
@@ -25,6 +28,7 @@ export interface TrafficLogOptions {
 /** Remembers what one client has been sent, and turns its traffic into events. */
 export interface TrafficLog {
   readonly emit: Emit;
+  readonly searchTool: string;
   /** Whether the listing is still being gathered, so that `hidden` cannot be told yet. */
   isLoading(): boolean;
   /** Notes the client that a request comes from, if it is the first to say. `agreed` is the revision in the reply. */
@@ -41,7 +45,8 @@ export interface TrafficLog {
 const META = "io.modelcontextprotocol/";
 const HEAVIEST = 5;
 
-export function openTrafficLog({ emit, debug, protocols, served, isStateless }: TrafficLogOptions): TrafficLog {
+export function openTrafficLog(options: TrafficLogOptions): TrafficLog {
+  const { emit, debug, protocols, searchTool, served, isStateless } = options;
   let protocolInUse: string | undefined;
   let walk = NEW_WALK;
   let fetched: Set<string> | undefined;
@@ -69,6 +74,7 @@ export function openTrafficLog({ emit, debug, protocols, served, isStateless }: 
 
   return {
     emit,
+    searchTool,
     onListed,
     isLoading: () => !fetched && served.toolset.ready !== undefined,
 
@@ -153,7 +159,7 @@ export function logExchanges(log: TrafficLog): Middleware {
       if (reply && finishCall) {
         const result = "result" in reply.message ? reply.message.result : undefined;
         const outcome = result ? (result.isError === true ? "tool_error" : "ok") : "error";
-        finishCall(exchange.outcome ?? outcome, reply.bytes, result);
+        finishCall(exchange.outcome ?? outcome, reply.bytes, reply.message);
       } else if (reply) logReply(log, exchange, reply.message);
       // On a shared channel the client is still waiting, and the log will say whether it cancels.
       else if (!channel.isShared) finishCall?.("error");
@@ -164,7 +170,7 @@ export function logExchanges(log: TrafficLog): Middleware {
 }
 
 /** Logs `call_tool`, and gives the function that logs its one `tool_result`. */
-function logCall(log: TrafficLog, exchange: Exchange): (outcome: Outcome, bytes?: number, result?: JsonObject) => void {
+function logCall(log: TrafficLog, exchange: Exchange): (outcome: Outcome, bytes?: number, reply?: RpcReply) => void {
   const { request, startedAt } = exchange;
   let loggedAs: string | undefined;
   let isFinished = false;
@@ -173,15 +179,21 @@ function logCall(log: TrafficLog, exchange: Exchange): (outcome: Outcome, bytes?
   if (log.isLoading()) exchange.onStart = start;
   else start();
 
-  function finish(outcome: Outcome, bytes = 0, result?: JsonObject): void {
+  function finish(outcome: Outcome, bytes = 0, reply?: RpcReply): void {
     if (isFinished) return;
     isFinished = true;
+    const tool = start();
+    const result = reply && "result" in reply ? reply.result : undefined;
+    const isOk = outcome === "ok";
     log.emit("tool_result", {
       id: request.id,
-      tool: start(),
+      tool,
       outcome,
       ms: Math.round((performance.now() - startedAt) * 1000) / 1000,
       bytes,
+      error: isOk || !reply ? undefined : errorText(reply),
+      code: isOk || !reply ? undefined : errorCode(reply),
+      found_est_tokens: isOk && result && tool === log.searchTool ? foundTokens(result) : undefined,
       input_required: result?.resultType === "input_required" || undefined,
     });
   }
@@ -193,7 +205,7 @@ function logReply(log: TrafficLog, { request, page }: Exchange, reply: RpcReply)
   const { id, method } = request;
   if ("error" in reply) {
     const { code, message } = reply.error;
-    log.emit("protocol_error", { id, method: clip(method, 200), code, reason: clip(message, 1000) });
+    log.emit("protocol_error", { id, method: clip(method, 200), code, reason: message });
   } else if (method === "tools/list") log.listed(request, reply.result, page);
   else if (method === "initialize") log.introduced(request, String(reply.result.protocolVersion));
   else if (method === "server/discover") log.introduced(request);

@@ -22,6 +22,7 @@ export interface RelayOptions {
   key: string;
   entry: ServerEntry;
   log: EventLog;
+  searchTool: string;
   redact: Toolset["redact"];
   tap?: Tap;
 }
@@ -44,10 +45,10 @@ const LIST_CHANGED = new Map(
  * stands between the two, so they agree on the revision and capabilities themselves.
  * Throws `ConnectError` if the server cannot start.
  */
-export async function relay(pipe: Pipe, { key, entry, log, redact, tap }: RelayOptions): Promise<Serving> {
+export async function relay(pipe: Pipe, { key, entry, log, searchTool, redact, tap }: RelayOptions): Promise<Serving> {
   const { emit, debug } = log;
   const lines = openLines(pipe, log);
-  const traffic = openTrafficLog({ emit, debug, protocols: PROTOCOLS, served: { toolset: { redact } } });
+  const traffic = openTrafficLog({ emit, debug, protocols: PROTOCOLS, searchTool, served: { toolset: { redact } } });
   const complain = (reason: string): void => emit("protocol_error", { reason: clip(hideSecrets(reason), 1000) });
   const raw = await openTransport(entry, {
     backlog: lines.channel.backlog,

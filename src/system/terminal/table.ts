@@ -21,7 +21,8 @@ export function table(headings: readonly string[], rows: readonly (readonly Cell
     .map((line) =>
       line
         .map(({ text, style, width }, column) => {
-          const padding = " ".repeat((columns[column]?.width ?? width) - width);
+          const isOpenEnded = column === columns.length - 1 && !columns[column]?.right;
+          const padding = isOpenEnded ? "" : " ".repeat((columns[column]?.width ?? width) - width);
           const painted = style ? paint(style, text) : text;
           return columns[column]?.right ? padding + painted : painted + padding;
         })
