@@ -19,6 +19,7 @@ interface Runs {
   unknown?: string;
   /** The latest listing that its client did not fetch to the end. */
   short?: Listing;
+  catalogSize?: number;
   clients: Set<string>;
   servers: Set<string>;
 }
@@ -56,6 +57,7 @@ export function startComparing(isWhole: boolean): Comparing {
       runs.canSearch ||= searchOffered || footprint.searches > 0;
       runs.unknown ??= whyUnknown(session, footprint);
       if (footprint.complete === false) runs.short = footprint;
+      if (!upstreams) runs.catalogSize = served.catalogSize;
       if (session.client) runs.clients.add(cut(clientName({ client: session.client }), 60));
       runs.servers.add(cut(upstreams || name, 60));
     },
@@ -93,6 +95,9 @@ function compare(ranked: readonly Runs[], namesServer: boolean, cut: Cut): Compa
   const servers = [...new Set(ranked.flatMap((runs) => [...runs.servers]))];
   const caveats = caveatsOf(ranked, lowest, servers, name);
 
+  const size = ranked[0]?.catalogSize;
+  const served = [servers[0], size && plural(size, "tool")].filter(Boolean).join(" with ");
+
   const figure = (runs: Runs): string => `${runs.unknown ? "at least " : ""}${count(mean(runs))}`;
   const perRun = ranked.some((runs) => runs.count > 1) ? " a run" : "";
   function verdict(): string {
@@ -123,7 +128,7 @@ function compare(ranked: readonly Runs[], namesServer: boolean, cut: Cut): Compa
       run_count: runs.count,
     })),
     cheapest: isOpen || lowest.length > 1 ? undefined : lowest[0]?.mode,
-    text: `${namesServer && servers[0] ? `${servers[0]}: ` : ""}${verdict()}`,
+    text: `${namesServer && served ? `For ${served}: ` : ""}${verdict()}`,
     caveats: [
       ...ranked.flatMap((runs) => (runs.unknown ? `The log of ${name(runs)} ${runs.unknown}.` : [])),
       ...caveats,

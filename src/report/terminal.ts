@@ -36,7 +36,7 @@ export function reportText(report: Report, { whole = false } = {}): string {
 export function observationLines({ level, text, hint }: Observation, after = ""): string[] {
   const [mark, style] = MARKS[level];
   const line = `${paint(style, mark)} ${plain(text)}${after && paint("dim", `  (${plain(after)})`)}`;
-  return hint ? [line, `  ${paint("dim", plain(hint))}`] : [line];
+  return hint ? [line, `  ${paint("dim", hint)}`] : [line];
 }
 
 function section(heading: string, lines: readonly string[]): string {
@@ -57,8 +57,8 @@ function findings(report: Report, view: View): string[] {
   const unended = phrase.unendedText(report);
   const shown = bySubject.reduce((sum, group) => sum + Math.min(group.length, most("findings")), 0);
   const lines = (finding: ReportFinding): string[] => {
-    const hint = [placeText(finding, report, view), finding.hint].filter(Boolean).join(" ");
-    return observationLines({ ...finding, hint }, phrase.shareText(finding, cut));
+    const place = plain(placeText(finding, report, view));
+    return observationLines(finding, phrase.shareText(finding, cut)).concat(place ? `  ${paint("dim", place)}` : []);
   };
   return [
     ...bySubject.flatMap((group) => [
@@ -82,7 +82,7 @@ function placeText(finding: ReportFinding, { runs }: Report, view: View): string
   const run = runs[finding.run_index ?? -1];
   if (!run || steps.length === 0) return "";
   const places = [...steps.map((step) => `#${step}`), ...(more > 0 ? [`${count(more)} more`] : [])];
-  const where = finding.of_runs > 1 ? ` of ${phrase.runText({ run: run.run, conn: run.conn }, view.cut)}` : "";
+  const where = finding.run_count > 1 ? ` of ${phrase.runText({ run: run.run, conn: run.conn }, view.cut)}` : "";
   return `See ${series(places, "and")}${where}.`;
 }
 
@@ -167,8 +167,12 @@ function stepRows(step: Step, run: RunReport, view: View): Cell[][] {
       ? [{ text: "search", style: "green" }, searchText(step, view)]
       : ["call", callText(step, view)];
   const below = (text: string | undefined, style: Style): Cell[][] =>
-    text ? [["", "", "", "", "", { text: `↳ ${text}`, style }]] : [];
-  const failure = failureText({ ...step, error: step.error && cut(step.error, 3 * BRIEF.line) });
+    (text ? text.split(/\r?\n/) : []).map((line, at) => [
+      ...Array<Cell>(5).fill(""),
+      { text: `${at === 0 ? "↳" : " "} ${line}`, style },
+    ]);
+  const error = view.whole ? step.error : step.error && cut(step.error.replace(/\s+/g, " "), 3 * BRIEF.line);
+  const failure = failureText({ ...step, error });
   return [
     [...start, label, result, step.bytes || "", what],
     ...below(failure, "red"),

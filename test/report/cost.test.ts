@@ -162,6 +162,11 @@ describe("the comparison of modes", () => {
     ]);
   });
 
+  test("names its tools where a log has others too", () => {
+    const { comparisons } = reportOn(full(), once(), once("desk", { catalog_size: 2 }));
+    expect(comparisons).toMatchObject([{ text: expect.stringMatching(/^For fake with 108 tools: search mode was/) }]);
+  });
+
   test("is not made between different tools", () => {
     const behind = (mode, server) => begun(mode).emit("upstream", { server, state: "ready" }).list();
     for (const runs of [

@@ -53,6 +53,7 @@ summary .kind::before {
 [open] > summary .kind::before { rotate: 90deg; }
 .what { display: flex; flex-wrap: wrap; gap: 2px 6px; align-items: baseline; align-content: start; }
 .what > * { min-width: 0; }
+.what > code { line-height: 21px; }
 .what .badge { white-space: normal; }
 .preview { flex: 1 1 10ch; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .hits, .why { flex-basis: 100%; }
@@ -60,7 +61,7 @@ summary .kind::before {
 [open] > summary :is(.why, .preview) { display: none; }
 .row > .result { white-space: normal; }
 .result > span { white-space: nowrap; }
-.result > span + span { display: inline-block; min-width: 78px; }
+.result > span + span { display: inline-block; min-width: 88px; }
 .step .failed { color: var(--bad); font-weight: 600; }
 .step dl { display: grid; grid-template-columns: 88px minmax(0, 1fr); gap: 4px 10px; margin: 0; padding: 0 8px 8px calc(var(--digits) * 1ch + 14px); }
 .step dt { padding-left: 15px; color: var(--muted); font-size: 12px; line-height: 26px; }
@@ -87,8 +88,9 @@ summary .kind::before {
 .link { width: var(--reach); }
 
 @media (max-width: 900px) {
-  .chart { grid-template-columns: auto minmax(0, 1fr) auto; gap: 4px 10px; }
-  .chart > div > :nth-child(-n + 2) { grid-column: 1 / -1; }
+  .chart { grid-template-columns: auto minmax(0, 1fr); grid-auto-flow: dense; gap: 2px 10px; }
+  .chart > div > :is(:nth-child(-n + 2), .parts) { grid-column: 1 / -1; }
+  .chart > div > :nth-child(3) { text-align: left; }
   .chart > div + div > :first-child { margin-top: 8px; }
   .row { grid-template-columns: calc(var(--digits) * 1ch + 4px) auto minmax(0, 1fr); gap: 2px 8px; }
   .what { grid-area: 2 / 1 / 3 / -1; }
