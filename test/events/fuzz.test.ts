@@ -19,9 +19,10 @@ const run = fakeRun()
   .connect("Zoë 😀")
   .list(2, 51, { tools: ["find"], heaviest: [{ name: "a", bytes: 9 }] });
 run
-  .search("q", ["a", "b"])
+  .search("q", ["a", "b"], { tokens: 90 })
   .call("a", { n: [1] }, { hidden: true })
-  .call("b", {}, { via: "v", outcome: "error" });
+  .call("b", {}, { via: "v", outcome: "error", error: "e", code: 1 });
+run.emit("message", { direction: "out", message: { id: 3, error: { code: 1, message: "e" } } });
 run.emit("list_changed", { list: "tools", reason: "r" }).emit("fault", { do: "hang", reason: "r" });
 run.emit("protocol_error", { reason: "r", code: 1 }).emit("upstream", { server: "s", state: "failed", reason: "r" });
 run.emit("auth", { step: "token", ok: false }).emit("message", { direction: "in", message: {} }).stop();

@@ -5,6 +5,7 @@ import { reportText } from "../../src/report/terminal.ts";
 import { BINARY, ROOT, rig } from "../support/binary.ts";
 import { fakeRun, PYTHON_LOG, reportOf } from "../support/events.ts";
 import { front, toolsOf } from "../support/front.ts";
+import { httpServer, rawHttp } from "../support/http.ts";
 import { rawServer, SEARCH } from "../support/server.ts";
 
 const tokensOf = (value) => Math.ceil(JSON.stringify(value).length / 4);
@@ -58,6 +59,16 @@ describe("a run costs its listing and what its searches returned", () => {
     await toolsOf(server);
     const found = await searchAll(server);
     expect(reportOf(linesOf(server)).footprints).toMatchObject([{ searches: 4, found_est_tokens: found }]);
+  });
+
+  test.each([[[]], [["--stateless"]]])("over HTTP %j, for a client of 2026-07-28", async (flags) => {
+    await using server = await httpServer(["--mode", "search", ...flags]);
+    const client = rawHttp(server.url, { modern: true });
+    const listed = tokensOf(await toolsOf(client));
+    const found = await searchAll(client, (query) =>
+      client.request("tools/call", { name: SEARCH, arguments: { query } }),
+    );
+    expect(reportOf(linesOf(server)).footprints).toMatchObject([{ total_est_tokens: listed + found }]);
   });
 
   test("also from the replies of an older debug log", async () => {
