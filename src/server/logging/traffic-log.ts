@@ -184,18 +184,17 @@ function logCall(log: TrafficLog, exchange: Exchange): (outcome: Outcome, bytes?
     isFinished = true;
     const tool = start();
     const result = reply && "result" in reply ? reply.result : undefined;
-    const isOk = outcome === "ok";
-    log.emit("tool_result", {
+    const fields = {
       id: request.id,
       tool,
       outcome,
       ms: Math.round((performance.now() - startedAt) * 1000) / 1000,
       bytes,
-      error: isOk || !reply ? undefined : errorText(reply),
-      code: isOk || !reply ? undefined : errorCode(reply),
-      found_est_tokens: isOk && result && tool === log.searchTool ? foundTokens(result) : undefined,
       input_required: result?.resultType === "input_required" || undefined,
-    });
+    };
+    if (reply && outcome !== "ok") Object.assign(fields, { error: errorText(reply), code: errorCode(reply) });
+    else if (result && tool === log.searchTool) Object.assign(fields, { found_est_tokens: foundTokens(result) });
+    log.emit("tool_result", fields);
   }
   exchange.onCancel.push(() => finish(exchange.outcome === "error" ? "error" : "cancelled"));
   return finish;
