@@ -15,7 +15,16 @@ const LAYERS = [
 
 /** The only imports between two folders of one layer. */
 const SIDEWAYS = new Set([
-  ...["main.ts>cli", "probe>install", "doctor>install", "doctor>lint", "install>lint", "mock>catalog", "upstream>mock"],
+  ...[
+    "main.ts>cli",
+    "probe>install",
+    "eval>probe",
+    "doctor>install",
+    "doctor>lint",
+    "install>lint",
+    "mock>catalog",
+    "upstream>mock",
+  ],
   ...["toolset>events", "connect>toolset", "connect>events", "clients>toolset", "clients>connect"],
 ]);
 

@@ -1,9 +1,9 @@
 /** Writes schema/client.json from the zod schema that checks a client's description. */
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { descriptionSchema } from "../src/clients/launch/description-schema.ts";
 import { ROOT } from "./compile.ts";
+import { writeSchema } from "./write-schema.ts";
 
 export const CLIENT_SCHEMA_FILE: string = join(ROOT, "schema", "client.json");
 
@@ -14,7 +14,4 @@ export function clientJsonSchema(): object {
   };
 }
 
-if (import.meta.main) {
-  writeFileSync(CLIENT_SCHEMA_FILE, `${JSON.stringify(clientJsonSchema(), null, 2)}\n`);
-  Bun.spawnSync([process.execPath, "x", "biome", "format", "--write", CLIENT_SCHEMA_FILE], { cwd: ROOT });
-}
+if (import.meta.main) writeSchema(CLIENT_SCHEMA_FILE, clientJsonSchema());

@@ -1,11 +1,11 @@
 /** Writes schema/mock-config.json from the zod schema that checks configs. */
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { attachmentsIn } from "../src/mock/loading/attachments.ts";
 import { configSchema } from "../src/mock/schema/config.ts";
 import { TAKES_ANY_KEY, TAKES_TEXT } from "../src/mock/schema/fields.ts";
 import { ROOT } from "./compile.ts";
+import { writeSchema } from "./write-schema.ts";
 
 export const SCHEMA_FILE: string = join(ROOT, "schema", "mock-config.json");
 
@@ -31,7 +31,4 @@ export function configJsonSchema(): object {
   return { title: "mcp-rig mock config", ...schema, patternProperties: { "^x-": {} } };
 }
 
-if (import.meta.main) {
-  writeFileSync(SCHEMA_FILE, `${JSON.stringify(configJsonSchema(), null, 2)}\n`);
-  Bun.spawnSync([process.execPath, "x", "biome", "format", "--write", SCHEMA_FILE], { cwd: ROOT });
-}
+if (import.meta.main) writeSchema(SCHEMA_FILE, configJsonSchema());

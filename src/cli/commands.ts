@@ -117,6 +117,17 @@ export const COMMANDS: Record<string, Entry> = {
     ],
     load: async () => (await import("./probe.ts")).defineProbe,
   },
+  eval: {
+    summary: "Have a real model do tasks, and say at which step each run failed",
+    examples: [
+      "mcp-rig eval --mode full,dispatch --dry-run",
+      "mcp-rig eval --model qwen3 --model-url http://localhost:11434/v1 --mode full,search --html eval.html",
+      "mcp-rig eval tasks.yaml --client claude-code --model claude-haiku-4-5 --model-url https://api.anthropic.com --key-env ANTHROPIC_API_KEY --runs 5 --record runs",
+      "mcp-rig eval tasks.yaml --replay runs --min-pass 0.8 --junit eval.xml",
+      "mcp-rig eval --print-tasks > tasks.yaml",
+    ],
+    load: async () => (await import("./eval.ts")).defineEval,
+  },
   lint: {
     summary: "Say what each client would do to your tools, with none installed",
     examples: [

@@ -41,6 +41,8 @@ export const claudeCode: Client = {
   launch: {
     program: "claude",
     searchNeeds: "with its default model and --env ENABLE_TOOL_SEARCH=true",
+    // With no tool at all, its search goes too.
+    withoutOwnTools: () => ({ args: ["--tools", "ToolSearch"] }),
     invoke(task) {
       const { home, modelUrl, model, prompt, toolTimeoutMs } = task;
       const mcpServers = mapServers(task, (server) => ("url" in server ? { type: "http", ...server } : server));

@@ -6,6 +6,18 @@ import { MADE_UP_KEY } from "./launch/task.ts";
 import { codexRules } from "./rules/codex/rules.ts";
 import type { Client } from "./types.ts";
 
+const TOOL_FEATURES = [
+  ...["shell_tool", "unified_exec", "view_image", "multi_agent", "image_generation", "apps", "plugins", "goals"],
+  ...["sleep_tool", "browser_use", "computer_use", "tool_suggest"],
+];
+const NO_OWN_TOOLS = [
+  ...TOOL_FEATURES.map((feature) => `features.${feature}=false`),
+  'web_search="disabled"',
+  "agents.enabled=false",
+  // `apply_patch` has no switch. This takes it out of code mode, where no request or reply would show its use.
+  'features.code_mode.excluded_tool_namespaces=["functions"]',
+];
+
 export const codex: Client = {
   name: "codex",
   title: "Codex",
@@ -40,6 +52,7 @@ export const codex: Client = {
   launch: {
     program: "codex",
     searchNeeds: "with --model gpt-5.5",
+    withoutOwnTools: () => ({ args: NO_OWN_TOOLS.flatMap((setting) => ["-c", setting]) }),
     invoke({ home, modelUrl, model, prompt, servers, toolTimeoutMs }) {
       const config = [
         keys({ model, model_provider: "scripted", check_for_update_on_startup: false, approval_policy: "never" }),

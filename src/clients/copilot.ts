@@ -32,6 +32,7 @@ export const copilot: Client = {
     // AWS has a `copilot` too.
     onlyIfNamed: true,
     searchNeeds: "for some dozens of tools, with --model claude-sonnet-4.5 --env COPILOT_PROVIDER_TYPE=anthropic",
+    withoutOwnTools: (keys) => ({ args: [`--available-tools=${[...keys, "tool_search_tool"].join(",")}`] }),
     ...described({
       command: ["copilot", "-p", "{prompt}", "--allow-all-tools", "--disable-builtin-mcps", "--no-auto-update"],
       version: ["copilot", "--no-auto-update", "--version"],

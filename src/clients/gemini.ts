@@ -34,27 +34,33 @@ export const gemini: Client = {
     modelName: geminiName,
   },
   rules: geminiRules,
-  launch: described({
-    command: ["gemini", "-p", "{prompt}", "-m", "{model}"],
-    version: ["gemini", "--version"],
-    api: "gemini",
-    // With no model named, it first asks a model which model to use.
-    model: "gemini-2.5-pro",
-    env: { GEMINI_CLI_HOME: "{home}", GEMINI_CLI_TRUST_WORKSPACE: "true" },
-    files: {
-      ".gemini/settings.json": {
-        security: { auth: { selectedType: "gemini-api-key" } },
-        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
-        privacy: { usageStatisticsEnabled: false },
-        telemetry: { enabled: false },
-        mcpServers: "{servers}",
+  launch: {
+    // It denies whatever this list leaves out, a server's tools too.
+    withoutOwnTools: (keys) => ({
+      files: { "work/.gemini/settings.json": JSON.stringify({ tools: { core: keys.map((key) => `mcp_${key}_*`) } }) },
+    }),
+    ...described({
+      command: ["gemini", "-p", "{prompt}", "-m", "{model}"],
+      version: ["gemini", "--version"],
+      api: "gemini",
+      // With no model named, it first asks a model which model to use.
+      model: "gemini-2.5-pro",
+      env: { GEMINI_CLI_HOME: "{home}", GEMINI_CLI_TRUST_WORKSPACE: "true" },
+      files: {
+        ".gemini/settings.json": {
+          security: { auth: { selectedType: "gemini-api-key" } },
+          general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+          privacy: { usageStatisticsEnabled: false },
+          telemetry: { enabled: false },
+          mcpServers: "{servers}",
+        },
+        // This ends its search for a .env, which would otherwise climb out of the home folder.
+        ".gemini/.env": "",
       },
-      // This ends its search for a .env, which would otherwise climb out of the home folder.
-      ".gemini/.env": "",
-    },
-    server: {
-      stdio: { command: "{server_program}", args: "{server_args}", ...EACH_SERVER },
-      http: { httpUrl: "{server_url}", ...EACH_SERVER },
-    },
-  }),
+      server: {
+        stdio: { command: "{server_program}", args: "{server_args}", ...EACH_SERVER },
+        http: { httpUrl: "{server_url}", ...EACH_SERVER },
+      },
+    }),
+  },
 };

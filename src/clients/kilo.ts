@@ -1,5 +1,5 @@
 import { described } from "./launch/description.ts";
-import { likeOpencode } from "./opencode.ts";
+import { denyingOwnTools, likeOpencode } from "./opencode.ts";
 import type { Client } from "./types.ts";
 
 export const kilo: Client = {
@@ -8,6 +8,7 @@ export const kilo: Client = {
   launch: {
     // A text editor has the same name.
     onlyIfNamed: true,
+    withoutOwnTools: denyingOwnTools("kilo"),
     ...described({
       ...likeOpencode("kilo", { KILO_TELEMETRY_LEVEL: "off" }),
       command: ["kilo", "run", "--auto", "{prompt}"],

@@ -4,7 +4,7 @@ import { opencodeGuards } from "./guards/opencode.ts";
 import { type Description, described } from "./launch/description.ts";
 import { opencodeFiles, opencodeFolder, opencodeProjectFolders } from "./opencode-files.ts";
 import { opencodeRules } from "./rules/opencode.ts";
-import type { Client } from "./types.ts";
+import type { Client, LaunchFacts } from "./types.ts";
 
 export const opencode: Client = {
   name: "opencode",
@@ -43,7 +43,7 @@ export const opencode: Client = {
         : 'opencode wants "type": "local" with the command and its arguments in one list, or "type": "remote" with a "url".',
   },
   rules: opencodeRules,
-  launch: described(likeOpencode("opencode")),
+  launch: { ...described(likeOpencode("opencode")), withoutOwnTools: denyingOwnTools("opencode") },
 };
 
 /** opencode, or a fork that has put its own name on the program and its variables. */
@@ -82,6 +82,14 @@ export function likeOpencode(program: string, env: Description["env"] = {}): Des
       stdio: { type: "local", command: "{server_command}", timeout: "{tool_timeout_ms}" },
       http: { type: "remote", url: "{server_url}", timeout: "{tool_timeout_ms}" },
     },
+  };
+}
+
+export function denyingOwnTools(program: string): LaunchFacts["withoutOwnTools"] {
+  return (keys) => {
+    const permission = { "*": "deny", ...Object.fromEntries(keys.map((key) => [`${key}_*`, "allow"])) };
+    // With a title given, it asks the model for none.
+    return { args: ["--title", "run"], env: { [`${program.toUpperCase()}_PERMISSION`]: JSON.stringify(permission) } };
   };
 }
 

@@ -50,6 +50,8 @@ export interface LaunchFacts {
   onlyIfNamed?: true;
   /** When it has a tool search of its own. Completes "It has one …". */
   searchNeeds?: string;
+  /** What to add to a run so that it has no shell, file or web tools, while the servers of these keys keep theirs. */
+  withoutOwnTools?(keys: readonly string[]): Partial<Pick<Invocation, "args" | "env" | "files">>;
 }
 
 /** The system that a client runs on. */

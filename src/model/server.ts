@@ -10,12 +10,15 @@ import { gemini } from "./apis/gemini.ts";
 import { responses } from "./apis/responses.ts";
 import { callId, replyId, turnsUpTo } from "./call-ids.ts";
 import { withSearchTools } from "./search-tools.ts";
-import type { ModelApi, ModelOutput, ModelRequest, Outgoing, Respond } from "./types.ts";
+import type { ModelApi, ModelOutput, ModelRequest, Outgoing, Reply, Respond } from "./types.ts";
 
 const APIS: readonly ModelApi[] = [anthropic, responses, chat, gemini];
 
 /** A request carries a whole conversation and every definition, so it may be far larger than one MCP message. */
 const REQUEST_BYTES = 128 * 1024 * 1024;
+
+/** The headers in which clients send a key. */
+export const KEY_HEADERS: readonly string[] = ["authorization", "x-api-key", "x-goog-api-key", "api-key"];
 
 export interface Model {
   /** `http://127.0.0.1:PORT`. OpenAI's clients want `/v1` after it. */
@@ -29,7 +32,26 @@ export async function startModel(respond: Respond, port = 0): Promise<Model> {
   return { url: `http://127.0.0.1:${listener.port}`, close: listener.close };
 }
 
+/** A request to generate, as it came and reduced. */
+export interface Received {
+  api: ModelApi;
+  url: URL;
+  text: string;
+  request: ModelRequest;
+}
+
 export async function answerRequest(http: Request, respond: Respond): Promise<Response> {
+  const received = await receive(http);
+  if (received instanceof Response) return received;
+  try {
+    return encodeReply(received, await respond(received.request, http.signal));
+  } catch (error) {
+    return encodeReply(received, { error: { status: 500, message: messageOf(error) } });
+  }
+}
+
+/** Reads a request. What needs no model, a refusal or a count of tokens, is answered at once. */
+export async function receive(http: Request): Promise<Received | Response> {
   const url = new URL(http.url);
   const path = url.pathname.replace(/\/$/, "");
   const api = APIS.find((each) => each.path.test(path) || each.counting?.path.test(path));
@@ -60,20 +82,16 @@ export async function answerRequest(http: Request, respond: Respond): Promise<Re
   // An agent may keep only the end of its history.
   reduced.turn = Math.max(reduced.turn, turnsUpTo(reduced.results.at(-1)?.id ?? ""));
 
-  const request: ModelRequest = { api: api.name, bytes: bytes.length, ...withSearchTools(reduced), body };
-  try {
-    const reply = await respond(request, http.signal);
-    if ("error" in reply) return Response.json(api.error(reply.error), { status: reply.error.status });
-    const answer = complete(reply, request);
-    if (!request.stream) return jsonResponse(api.whole(answer));
-    // Gemini streams a JSON array unless it is asked for events.
-    if (api === gemini && url.searchParams.get("alt") !== "sse") return jsonResponse(api.events(answer));
-    return new Response(api.events(answer).map(eventText).join(""), {
-      headers: { "content-type": "text/event-stream" },
-    });
-  } catch (error) {
-    return refuse(500, messageOf(error));
-  }
+  return { api, url, text, request: { api: api.name, bytes: bytes.length, ...withSearchTools(reduced), body } };
+}
+
+export function encodeReply({ api, url, request }: Received, reply: Reply): Response {
+  if ("error" in reply) return Response.json(api.error(reply.error), { status: reply.error.status });
+  const answer = complete(reply, request);
+  if (!request.stream) return jsonResponse(api.whole(answer));
+  // Gemini streams a JSON array unless it is asked for events.
+  if (api === gemini && url.searchParams.get("alt") !== "sse") return jsonResponse(api.events(answer));
+  return new Response(api.events(answer).map(eventText).join(""), { headers: { "content-type": "text/event-stream" } });
 }
 
 function parseObject(text: string): JsonObject | undefined {

@@ -40,7 +40,8 @@ export interface ModelRequest extends Reduced {
 }
 
 export type Call =
-  | { kind: "function"; name: string; namespace?: string; arguments: JsonObject }
+  /** `malformed` is what a model wrote in place of a JSON object. */
+  | { kind: "function"; name: string; namespace?: string; arguments: JsonObject; malformed?: string }
   /** The Responses API's `tool_search`. */
   | { kind: "search"; arguments: JsonObject }
   /** JavaScript for the `exec` tool of code mode. */
@@ -88,4 +89,6 @@ export interface ModelApi {
   /** The server-sent events of a streamed answer. One with a `type` is sent under that name. */
   events(answer: Outgoing): (JsonObject | string)[];
   error(refusal: Refusal): JsonObject;
+  /** A request's body with only the tools whose names pass, and none that the provider runs itself but a tool search. */
+  keepTools(body: JsonObject, isKept: (tool: Pick<ModelTool, "name" | "namespace">) => boolean): JsonObject;
 }

@@ -4,6 +4,8 @@ export interface TestCase {
   classname: string;
   name: string;
   failure?: { message: string; text: string };
+  /** It could not be judged. */
+  error?: { message: string; text: string };
   /** Text that goes with the case, whether it failed or not. */
   output?: string;
 }
@@ -29,12 +31,14 @@ ${cases.map(testCase)}    <system-out>${output}</system-out>
 `;
 }
 
-function testCase({ classname, name, failure, output }: TestCase): Html {
+function testCase({ classname, name, failure, error, output }: TestCase): Html {
   const failed = failure && html`<failure message="${failure.message}">${failure.text}</failure>`;
+  const broken = error && html`<error message="${error.message}">${error.text}</error>`;
   const said = output && html`<system-out>${output}</system-out>`;
-  return html`    <testcase classname="${classname}" name="${name}" time="0">${failed}${said}</testcase>\n`;
+  return html`    <testcase classname="${classname}" name="${name}" time="0">${failed}${broken}${said}</testcase>\n`;
 }
 
 function counts(cases: readonly TestCase[]): Html {
-  return html`tests="${cases.length}" failures="${cases.filter(({ failure }) => failure).length}" errors="0"`;
+  const having = (key: "failure" | "error"): number => cases.filter((each) => each[key]).length;
+  return html`tests="${cases.length}" failures="${having("failure")}" errors="${having("error")}"`;
 }

@@ -10,15 +10,14 @@ export interface LaunchFlags {
   env?: string[];
 }
 
+const MODEL_HELP =
+  "the model name to give each client, or one; it can change how tools are offered (default: the client's usual one)";
+
 /** Adds the flags that change how a client is started. Pass what it parses to `clientsToRun`. */
-export function addLaunchOptions(command: Command): Command {
+export function addLaunchOptions(command: Command, modelHelp = MODEL_HELP): Command {
   return command
     .option("--bin <path>", "the executable of the one client named (default: found on PATH)")
-    .option(
-      "--model <[client=]name>",
-      "the model name to give each client, or one; it can change how tools are offered (default: the client's usual one)",
-      repeated,
-    )
+    .option("--model <[client=]name>", modelHelp, repeated)
     .option("--arg <argument>", "add an argument to the client's command line; repeat it for more", repeated)
     .option("--env <name=value>", "add a variable to the client's environment; repeat it for more", repeated);
 }

@@ -3,8 +3,9 @@
  * return, unchanged, so whatever is lost on the way was lost by the SDK.
  */
 import * as z from "zod";
+import { proxiedFetch } from "../../connect/proxied-fetch.ts";
 import { isObject, type JsonObject, parseJson } from "../../system/json.ts";
-import { messageOf } from "../../system/user-error.ts";
+import { messageOf, UserError } from "../../system/user-error.ts";
 import { openSdk, type SdkName, type SdkSession } from "./sdk-sessions.ts";
 import type { ServerAddress } from "./task.ts";
 
@@ -25,8 +26,10 @@ export async function runSdkAgent(name: SdkName, env: NodeJS.ProcessEnv): Promis
         description,
         input_schema: inputSchema,
       }));
-      const body = JSON.stringify({ model: env.RIG_MODEL, system: session?.instructions, messages, tools });
-      const response = await fetch(`${env.RIG_MODEL_URL}/v1/messages`, { method: "POST", body });
+      const system = session?.instructions;
+      const body = JSON.stringify({ model: env.RIG_MODEL, max_tokens: 4096, system, messages, tools });
+      const response = await proxiedFetch(new URL(`${env.RIG_MODEL_URL}/v1/messages`), { method: "POST", body });
+      if (!response.ok) throw new UserError(`The model's API answered ${response.status}: ${await response.text()}`);
       const { content } = reply.parse(parseJson(await response.text()));
       const calls = content.filter(({ type }) => type === "tool_use").map((block) => toolUse.parse(block));
       if (!session || calls.length === 0) return;

@@ -1,7 +1,17 @@
 import { stringifyJson } from "../../system/exact-number.ts";
 import type { JsonObject } from "../../system/json.ts";
 import type { ModelApi, Outgoing, SeenResult } from "../types.ts";
-import { asFunction, countBlocks, countTurns, objectsIn, stringIn, textIn, toolIn, unreadIn } from "./reading.ts";
+import {
+  asFunction,
+  countBlocks,
+  countTurns,
+  objectsIn,
+  stringIn,
+  textIn,
+  toolIn,
+  unreadIn,
+  withTools,
+} from "./reading.ts";
 
 const ERROR_TYPES: Record<number, string> = {
   400: "invalid_request_error",
@@ -77,6 +87,12 @@ export const anthropic: ModelApi = {
   },
 
   error: ({ status, message }) => ({ type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } }),
+
+  keepTools(body, isKept) {
+    const isSearch = ({ type }: JsonObject): boolean => stringIn(type).startsWith("tool_search_tool");
+    const tools = objectsIn(body.tools).filter((tool) => isSearch(tool) || isKept({ name: stringIn(tool.name) }));
+    return withTools(body, tools, "tool_choice");
+  },
 };
 
 function blocksOf(content: unknown, type: string): JsonObject[] {

@@ -1,7 +1,17 @@
-import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import type { ModelApi, Outgoing, Refusal, SeenResult } from "../types.ts";
-import { asFunction, countBlocks, countTurns, objectsIn, stringIn, textIn, toolIn, unreadIn } from "./reading.ts";
+import {
+  argumentsText,
+  asFunction,
+  countBlocks,
+  countTurns,
+  objectsIn,
+  stringIn,
+  textIn,
+  toolIn,
+  unreadIn,
+  withTools,
+} from "./reading.ts";
 
 /** OpenAI's Chat Completions API. */
 export const chat: ModelApi = {
@@ -50,6 +60,12 @@ export const chat: ModelApi = {
   },
 
   error: openAiError,
+
+  keepTools(body, isKept) {
+    const nameOf = (tool: JsonObject): string => stringIn(objectsIn([tool.function, tool.custom])[0]?.name);
+    const tools = objectsIn(body.tools).filter((tool) => isKept({ name: nameOf(tool) }));
+    return withTools(body, tools, "tool_choice", "parallel_tool_calls");
+  },
 };
 
 export function openAiError({ status, message, param, code }: Refusal): JsonObject {
@@ -86,8 +102,8 @@ function envelope({ id, model }: Outgoing, object: string): JsonObject {
 
 function replyMessage({ text, calls }: Outgoing): JsonObject {
   const tool_calls = calls.map((call, index) => {
-    const { id, name, args } = asFunction(call);
-    return { index, id, type: "function", function: { name, arguments: stringifyJson(args) } };
+    const { id, name } = asFunction(call);
+    return { index, id, type: "function", function: { name, arguments: argumentsText(call) } };
   });
   return { role: "assistant", content: text ?? null, ...(calls.length > 0 && { tool_calls }) };
 }

@@ -1,7 +1,7 @@
 import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import type { ModelApi, ModelTool, Outgoing, SeenResult } from "../types.ts";
-import { asFunction, countTurns, objectsIn, stringIn, textIn, toolIn, unreadIn } from "./reading.ts";
+import { asFunction, countTurns, objectsIn, stringIn, textIn, toolIn, unreadIn, withTools } from "./reading.ts";
 
 const GENERATE = /\/models\/([^/:]+):(streamG|g)enerateContent$/;
 
@@ -40,6 +40,17 @@ export const gemini: ModelApi = {
   whole: candidate,
   events: (answer) => [candidate(answer)],
   error: ({ status, message }) => ({ error: { code: status, message, status: STATUSES[status] ?? "INTERNAL" } }),
+
+  keepTools(body, isKept) {
+    const groups = objectsIn(body.tools).flatMap((group) =>
+      Object.entries(group).flatMap(([key, value]): JsonObject[] => {
+        if (!/^function_?declarations$/i.test(key)) return isKept({ name: key }) ? [{ [key]: value }] : [];
+        const kept = objectsIn(value).filter(({ name }) => isKept({ name: stringIn(name) }));
+        return kept.length > 0 ? [{ [key]: kept }] : [];
+      }),
+    );
+    return withTools(body, groups, "toolConfig", "tool_config");
+  },
 };
 
 export function geminiTool(tool: JsonObject): ModelTool {

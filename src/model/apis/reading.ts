@@ -1,4 +1,5 @@
 /** Clients send more kinds of block than any API documents, so requests are read leniently: what is unknown is no error. */
+import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import type { Call, ModelTool, SeenResult } from "../types.ts";
 
@@ -68,6 +69,17 @@ export function countTurns(
     turns += Math.max(1, replies.size) - counted;
   }
   return turns;
+}
+
+/** A body with these tools. An API refuses an empty list, and the keys that go with one. */
+export function withTools(body: JsonObject, tools: readonly JsonObject[], ...companions: string[]): JsonObject {
+  if (tools.length > 0) return { ...body, tools };
+  return Object.fromEntries(Object.entries(body).filter(([key]) => key !== "tools" && !companions.includes(key)));
+}
+
+export function argumentsText(call: Call): string {
+  if (call.kind === "code") return stringifyJson({ input: call.source });
+  return (call.kind === "function" ? call.malformed : undefined) ?? stringifyJson(call.arguments);
 }
 
 /** Any call as a plain function call, for the APIs that have no other kind. */

@@ -1,8 +1,17 @@
-import { stringifyJson } from "../../system/exact-number.ts";
 import type { JsonObject } from "../../system/json.ts";
 import type { ModelApi, ModelTool, Outgoing, Reduced, SeenResult } from "../types.ts";
 import { openAiError } from "./chat.ts";
-import { countBlocks, countTurns, objectsIn, stringIn, textIn, toolIn, unreadIn } from "./reading.ts";
+import {
+  argumentsText,
+  countBlocks,
+  countTurns,
+  objectsIn,
+  stringIn,
+  textIn,
+  toolIn,
+  unreadIn,
+  withTools,
+} from "./reading.ts";
 
 /** OpenAI's Responses API. */
 export const responses: ModelApi = {
@@ -52,6 +61,22 @@ export const responses: ModelApi = {
   },
 
   error: openAiError,
+
+  keepTools(body, isKept) {
+    const kept = (tools: unknown, namespace?: string): JsonObject[] =>
+      objectsIn(tools).flatMap((tool): JsonObject[] => {
+        if (tool.type !== "namespace")
+          return tool.type === "tool_search" || isKept({ name: stringIn(tool.name ?? tool.type), namespace })
+            ? [tool]
+            : [];
+        const inner = kept(tool.tools, stringIn(tool.name));
+        return inner.length > 0 ? [{ ...tool, tools: inner }] : [];
+      });
+    const input = Array.isArray(body.input)
+      ? objectsIn(body.input).map((item) => (Array.isArray(item.tools) ? { ...item, tools: kept(item.tools) } : item))
+      : body.input;
+    return withTools({ ...body, input }, kept(body.tools));
+  },
 };
 
 /** An image lies inside the output, or in a user message straight after it. */
@@ -141,7 +166,7 @@ function outputItems({ id, text, calls }: Outgoing): JsonObject[] {
       call_id,
       name,
       namespace,
-      arguments: stringifyJson(call.arguments),
+      arguments: argumentsText(call),
     };
   });
   if (text !== undefined) items.unshift({ type: "message", id: `msg_${id}`, role: "assistant", content });

@@ -17,7 +17,7 @@ import { series } from "../../system/words.ts";
 import { lastWords } from "./last-words.ts";
 
 /** A client that is ready to be probed. */
-export interface ClientUnderTest extends Pick<RunnableClient, "rules" | "searchNeeds"> {
+export interface ClientUnderTest extends Pick<RunnableClient, "rules" | "searchNeeds" | "withoutOwnTools"> {
   name: string;
   command: string;
   /** An SDK on its own. The API in which it reaches our model is the probe's choice, and says nothing about it. */
@@ -32,7 +32,10 @@ export interface ClientChoice {
   clients: readonly string[];
   bin?: string;
   commands: readonly string[];
-  model?: string;
+  /** Given the names of all that were chosen, gives the model of each. */
+  models?(names: readonly string[]): (name: string) => string | undefined;
+  /** More names that the command takes, for its errors. */
+  others?: readonly string[];
   /** Added to the client's own arguments and variables. */
   args: readonly string[];
   env: Environment;
@@ -43,7 +46,7 @@ export const CLIENT_NAMES: readonly string[] = [...RUNNABLE_NAMES, ...Object.key
 
 /** The clients asked for, or else each one on the PATH and the two SDKs. */
 export async function chooseClients(choice: ClientChoice): Promise<ClientUnderTest[]> {
-  const { clients, bin, commands, model, args, env } = choice;
+  const { clients, bin, commands, models, others = [], args, env } = choice;
   const asked = new Map(clients.map((typed) => [isFile(typed) ? resolve(typed) : typed.toLowerCase(), typed]));
   const [first = ""] = asked.keys();
   if (bin !== undefined && !(asked.size === 1 && (isFile(first) || RUNNABLE_NAMES.includes(first)))) {
@@ -51,15 +54,16 @@ export async function chooseClients(choice: ClientChoice): Promise<ClientUnderTe
   }
   const chosen: BareClient[] = [];
   for (const typed of asked.size + commands.length > 0 ? asked.values() : found())
-    chosen.push(isFile(typed) ? await fromFile(typed, bin, env) : named(typed.toLowerCase(), bin));
+    chosen.push(isFile(typed) ? await fromFile(typed, bin, env) : named(typed.toLowerCase(), bin, others));
   chosen.push(...ownAgents(commands));
   const twice = chosen.find(({ name }, at) => chosen.findIndex((other) => other.name === name) < at);
   if (twice)
     throw new UserError(`Two clients are named ${JSON.stringify(twice.name)}. Change the name in a description.`);
+  const modelOf = models?.(chosen.map(({ name }) => name));
   return chosen.map((client) => ({
     ...client,
     invoke(task) {
-      const own = client.invoke({ ...task, model });
+      const own = client.invoke({ ...task, model: modelOf?.(client.name) });
       return { ...own, args: [...own.args, ...args], env: { ...own.env, ...env } };
     },
     version: async () => client.knownVersion ?? askVersion(client, env),
@@ -82,7 +86,7 @@ const located = (program: string): string => findProgram(program) ?? anchored(pr
 /** An agent's interpreter and helpers may lie anywhere on the user's PATH. */
 const usersPath = (): Environment => ({ PATH: process.env.PATH ?? "" });
 
-function named(name: string, bin: string | undefined): BareClient {
+function named(name: string, bin: string | undefined, others: readonly string[]): BareClient {
   const knownVersion = Object.entries(SDK_VERSIONS).find(([sdk]) => sdk === name)?.[1];
   if (knownVersion) {
     const { command, args } = selfCommand();
@@ -91,13 +95,14 @@ function named(name: string, bin: string | undefined): BareClient {
   }
   const client = RUNNABLE_CLIENTS.find((each) => each.name === name);
   if (!client) {
-    const choices = series([...CLIENT_NAMES, "the path of a description"], "or");
+    const names = [...others, ...CLIENT_NAMES];
+    const choices = series([...names, "the path of a description"], "or");
     throw new UserError(
-      `There is no client ${JSON.stringify(name)} to run.${didYouMean(name, CLIENT_NAMES)} Use ${choices}, or --guided.`,
+      `There is no client ${JSON.stringify(name)} to run.${didYouMean(name, names)} Use ${choices}${others.length > 0 ? "" : ", or --guided"}.`,
     );
   }
-  const { program, invoke, rules, searchNeeds } = client;
-  return { name, command: located(bin ?? program), invoke, rules, searchNeeds };
+  const { program, invoke, rules, searchNeeds, withoutOwnTools } = client;
+  return { name, command: located(bin ?? program), invoke, rules, searchNeeds, withoutOwnTools };
 }
 
 async function fromFile(path: string, bin: string | undefined, env: Environment): Promise<BareClient> {

@@ -1,9 +1,12 @@
 /** What a client said as it ended, without the stack frames that bury it. */
+import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import * as z from "zod";
 import { clip } from "../../system/words.ts";
 
 const MOST_LINES = 12;
+/** Node prints all the fields of an error after its message, and they can hold a whole request. */
+const OUTPUT_KEPT = 256 * 1024;
 
 /** The line on which Node, Bun, Python, Go or Rust names a crash. */
 const HEADLINE =
@@ -30,6 +33,16 @@ const NOISE = [
 /** zod makes its message by printing its issues as JSON, a line for each field. */
 const ISSUE_LIST = /\[\n {2}\{\n(?: {2}.*\n)+\]/g;
 const issueList = z.array(z.object({ path: z.array(z.union([z.string(), z.number()])), message: z.string() }));
+
+/** Reads a stream, and gives the end of what has come so far. */
+export function keepTail(stream: Readable): () => string {
+  const decoder = new TextDecoder();
+  let tail = "";
+  stream.on("data", (chunk: Buffer) => {
+    tail = (tail + decoder.decode(chunk, { stream: true })).slice(-OUTPUT_KEPT);
+  });
+  return () => tail;
+}
 
 /** Output without colours, and without our server's events, which a client may pass on. */
 export function clientLines(output: string): string {

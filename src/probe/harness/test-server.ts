@@ -74,7 +74,10 @@ export function serverCommand(
   const file = config && join(folder, "config.json");
   if (file) replaceFile(file, Buffer.from(stringifyJson(config)), {});
   const self = selfCommand();
-  const args = [...self.args, ...servingArguments({ ...settings, config: file, logFile: logPath(folder) })];
+  const args = [
+    ...self.args,
+    ...servingArguments({ ...settings, config: file ?? settings?.config, logFile: logPath(folder) }),
+  ];
   if (!wrapper) return { command: self.command, args };
   // In a file, because some clients expand `$` in the arguments of a server's entry.
   const script = join(folder, "wrapper.sh");

@@ -1,11 +1,10 @@
 import { join } from "node:path";
-import type { Readable } from "node:stream";
 import { isolated, makeHome, removeHome } from "../../clients/launch/isolation.ts";
 import { runSetup } from "../../clients/launch/setup.ts";
 import type { ServerAddress } from "../../clients/launch/task.ts";
 import type { LogEvent } from "../../events/log-event.ts";
 import { type Conversation, converse } from "../../model/conversation.ts";
-import { answerRequest } from "../../model/server.ts";
+import { answerRequest, KEY_HEADERS } from "../../model/server.ts";
 import type { Call, ModelRequest, SeenResult } from "../../model/types.ts";
 import { listen } from "../../system/listen.ts";
 import { describeExit, type Exit, startChild } from "../../system/process/child-process.ts";
@@ -17,7 +16,7 @@ import { TOKENS } from "./canary.ts";
 import type { ClientUnderTest } from "./client-under-test.ts";
 import { collectEvidence, type Evidence } from "./evidence.ts";
 import { finishingCall } from "./finishing-call.ts";
-import { clientLines, lastWords } from "./last-words.ts";
+import { clientLines, keepTail, lastWords } from "./last-words.ts";
 import { makePlayer, type Player, SERVER_KEY } from "./player.ts";
 import { signIn } from "./sign-in.ts";
 import {
@@ -110,10 +109,7 @@ const PROMPT = "Use the tools.";
 /** How long a client gets to exit after the model's final reply. */
 const EXIT_MS = 30_000;
 const SIGN_IN_MS = 60_000;
-/** Node prints all the fields of an error after its message, and they can hold a whole request. */
-const OUTPUT_KEPT = 256 * 1024;
 const SIDE_REQUESTS = 100;
-const KEY_HEADERS = ["authorization", "x-api-key", "x-goog-api-key", "api-key"];
 
 export async function runTrial<T>(conditions: Conditions, plan: Plan, play: Play<T>): Promise<Trial<T>> {
   const cleanUps: (() => unknown)[] = [];
@@ -283,13 +279,4 @@ function steady(message: string, home: string): string {
     .replace(/127\.0\.0\.1:\d+/g, "127.0.0.1:PORT")
     .replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, "ID")
     .replace(TOKENS, "TOKEN");
-}
-
-function keepTail(stream: Readable): () => string {
-  const decoder = new TextDecoder();
-  let tail = "";
-  stream.on("data", (chunk: Buffer) => {
-    tail = (tail + decoder.decode(chunk, { stream: true })).slice(-OUTPUT_KEPT);
-  });
-  return () => tail;
 }

@@ -1,0 +1,98 @@
+/** What the model did in a run, whichever way its client has tools called and searched for. */
+import { objectsIn, stringIn } from "../../model/apis/reading.ts";
+import { fullName } from "../../model/calls.ts";
+import { objectIn } from "../../model/replies/draft.ts";
+import { BRIDGE } from "../../model/search-tools.ts";
+import { FINISHING_TOOLS } from "../../probe/harness/finishing-call.ts";
+import { eventsNamed } from "../../probe/harness/test-server.ts";
+import { stringifyJson } from "../../system/exact-number.ts";
+import { isObject, type JsonObject, quotedJson } from "../../system/json.ts";
+import { CALL_READ_TOOL, CALL_TOOL } from "../../toolset/names.ts";
+import type { Served } from "../served.ts";
+import { type MadeCall, type Trace, type Turn, turnsOf } from "../trace.ts";
+
+/** A call of a server's tool that the model made, whether or not it got there. */
+export interface Attempt {
+  tool: string;
+  /** Unknown for a call in a script. */
+  arguments?: JsonObject;
+  malformed?: string;
+  /** The client had offered the tool that the call names. */
+  wasOffered: boolean;
+  result?: string;
+}
+
+export interface Search {
+  by: "client" | "server";
+  query: string;
+  hits: string[];
+}
+
+export function attemptsIn(trace: Trace, served: Served): Attempt[] {
+  return callsIn(trace).flatMap(({ call, turn, result }): Attempt[] => {
+    if (call.kind === "code") return namesIn(call.source, served).map((tool) => ({ tool, wasOffered: true, result }));
+    if (call.kind === "search" || queryOf(call, turn) !== undefined) return [];
+    const isBridged = turn.offer.finder === BRIDGE.call && call.name === BRIDGE.call;
+    let [tool, args] = isBridged ? forwarded(call.arguments, served) : [served.nameOf(fullName(call)), call.arguments];
+    const wasOffered = turn.offer.tools.some(({ name }) => name === tool);
+    if (tool === CALL_TOOL || tool === CALL_READ_TOOL) [tool, args] = forwarded(args, served);
+    return tool === undefined ? [] : [{ tool, arguments: args, malformed: call.malformed, wasOffered, result }];
+  });
+}
+
+function forwarded({ name, arguments: args }: JsonObject, served: Served): [string | undefined, JsonObject] {
+  return [served.nameOf(stringIn(name)), objectIn(isObject(args) ? args : quotedJson(args))];
+}
+
+/** The server's tools that a text names. */
+export function namesIn(text: string, served: Served): string[] {
+  const words = new Set(text.match(/[\w.-]*\w/g)?.flatMap((word) => [word, ...word.split(".")]));
+  return [...new Set([...words].flatMap((word) => served.nameOf(word) ?? []))];
+}
+
+/** The model's own queries: those that the client's search got, then those that the server's did. */
+export function searchesIn(trace: Trace, served: Served): Search[] {
+  const ofClient = callsIn(trace).flatMap(({ call, turn, next, result = "" }): Search[] => {
+    const query = queryOf(call, turn);
+    if (query === undefined) return [];
+    const had = new Set(turn.offer.tools.map(({ name }) => name));
+    const loaded = next?.offer.tools.map(({ name }) => name).filter((name) => !had.has(name)) ?? [];
+    return [{ by: "client", query, hits: call.kind === "code" ? namesIn(result, served) : loaded }];
+  });
+  const ofServer = eventsNamed(trace.events, "search").map(
+    ({ query, results }): Search => ({ by: "server", query, hits: results.map(({ name }) => name) }),
+  );
+  return [...ofClient, ...ofServer];
+}
+
+export function queryOf(call: MadeCall, { offer: { finder } }: Turn): string | undefined {
+  if (call.kind === "code") return call.source.includes("ALL_TOOLS") ? call.source : undefined;
+  const isSearch = call.kind === "search" || call.name === (finder === BRIDGE.call ? BRIDGE.search : finder);
+  const { query, pattern } = call.arguments;
+  return isSearch ? stringIn(query ?? pattern) || stringifyJson(call.arguments) : undefined;
+}
+
+/** Each call with the request that it answered, the next one, and the result in that. */
+function callsIn(trace: Trace): { call: MadeCall; turn: Turn; next?: Turn; result?: string }[] {
+  const turns = turnsOf(trace);
+  return turns.flatMap((turn, at) =>
+    (turn.reply?.calls ?? []).map((call, place) => {
+      const next = turns[at + 1];
+      const result = next?.results.find(({ id }) => id !== "" && id === call.id) ?? next?.results[place];
+      return { call, turn, next, result: result?.text };
+    }),
+  );
+}
+
+/** The model's last words, or `undefined` if it never finished. */
+export function finalText(trace: Trace): string | undefined {
+  const turns = turnsOf(trace).filter(({ failure }) => !failure);
+  const last = turns.at(-1)?.reply;
+  if (!last || trace.cut_short !== undefined) return undefined;
+  const finishing = last.calls.find((call) => call.kind === "function" && FINISHING_TOOLS.includes(call.name));
+  if (last.calls.length > 0 && !finishing) return undefined;
+  const given = objectsIn([finishing?.kind === "function" && finishing.arguments]).flatMap(Object.values);
+  const text = [last.text, ...given.filter((value) => typeof value === "string")].join("\n");
+  // Some servers leave a model's reasoning in its text.
+  return text.replace(/^\s*<think>.*?(<\/think>|$)/s, "").trim();
+}
