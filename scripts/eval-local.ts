@@ -23,7 +23,6 @@ const SERVER_FLAGS = [
   ["--ctx-size", "32768", "--parallel", "1"], // All that the model has, for one conversation at a time.
   ["--n-predict", "512"],
   ["--cache-prompt", "--cache-ram", "2048"], // A mode's tools are read once, even if another mode comes between.
-  ["--flash-attn", "off"],
   ["--timeout", "3600", "--no-ui", "--offline"],
 ].flat();
 const EVAL_FLAGS = { "--client": "builtin", "--model": NAME, "--jobs": "1", "--max-tokens": "5000000" };
@@ -42,10 +41,13 @@ if (!existsSync(model)) {
   renameSync(`${model}.part`, model);
   rmSync(whole);
 }
+const native = nativeGgml(folder);
+// Without vector instructions, flash attention is twice as fast as the plain kind. With them it is a little slower.
+const attention = ["--flash-attn", native.LD_PRELOAD ? "off" : "auto"];
 const serving: Serving = {
-  command: [server, "--model", model, "--alias", NAME, ...SERVER_FLAGS],
+  command: [server, "--model", model, "--alias", NAME, ...SERVER_FLAGS, ...attention],
   // On a busy machine, a thread that spins for long keeps the core from the one that it waits for.
-  env: { GOMP_SPINCOUNT: "10000", ...nativeGgml(folder) },
+  env: { GOMP_SPINCOUNT: "10000", ...native },
   log: join(folder, "server.log"),
 };
 buildBinary();

@@ -1,6 +1,6 @@
 /**
- * conda-forge builds llama.cpp for every x86-64 processor, so without AVX, which makes a prompt with 108 tools several
- * times slower. This builds ggml, the part of llama.cpp that does the arithmetic, for the processor at hand.
+ * conda-forge builds llama.cpp for every x86-64 processor, so without AVX, which slows attention over a long prompt.
+ * This builds ggml, the part of llama.cpp that does the arithmetic, for the processor at hand.
  */
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
@@ -29,7 +29,7 @@ export function nativeGgml(folder: string): Record<string, string> {
 }
 
 function without(need: string): Record<string, string> {
-  console.warn(`The model would run several times faster with ${need}.`);
+  console.warn(`The model would run faster with ${need}.`);
   return {};
 }
 
