@@ -25,7 +25,14 @@ const SERVER_FLAGS = [
   ["--cache-prompt", "--cache-ram", "2048"], // A mode's tools are read once, even if another mode comes between.
   ["--timeout", "3600", "--no-ui", "--offline"],
 ].flat();
-const EVAL_FLAGS = { "--client": "builtin", "--model": NAME, "--jobs": "1", "--max-tokens": "5000000" };
+const EVAL_FLAGS = {
+  "--client": "builtin",
+  "--model": NAME,
+  "--jobs": "1",
+  "--max-tokens": "5000000",
+  // Reading the 108 tools for the first time takes a small machine some minutes.
+  "--timeout": "3600",
+};
 const DEFAULT_FLAGS = ["--mode", "full,search,dispatch", "--runs", "1"];
 
 const folder = resolve(process.env.RIG_EVAL || join(ROOT, ".eval"));

@@ -119,7 +119,7 @@ test("the key reaches the provider, and no client, real server, file or page, ev
      const reply = await fetch(process.env.RIG_MODEL_URL + "/v1/chat/completions", {
        method: "POST",
        headers: { authorization: "Bearer " + process.env.OPENAI_API_KEY },
-       body: JSON.stringify({ model: "m", messages: [{ role: "user", content: "<echo>" }] }),
+       body: JSON.stringify({ model: "m", messages: [{ role: "user", content: "job <echo>" }] }),
      });
      writeFileSync(process.argv[2], JSON.stringify([process.env, process.argv, await reply.text()]));`,
   );

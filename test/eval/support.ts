@@ -37,7 +37,7 @@ export const TRACK = { call: "track_parcel", arguments: { id: "A1" } };
 export const SOLVED = [TRACK, { say: "It is in Reno." }];
 
 /**
- * A provider on loopback. Each conversation is played from the script that its prompt names, as in `<name>`, or else from
+ * A provider on loopback. Each conversation is played from the script that its prompt names, as in `job <name>`, or else from
  * `scripts.all`. `intercept` may answer a request in its place.
  */
 export async function startProvider(scripts = { all: SOLVED }, intercept = () => {}) {
@@ -56,7 +56,7 @@ export async function startProvider(scripts = { all: SOLVED }, intercept = () =>
       (await intercept(asked, seen.length)) ??
       answerRequest(http, (request, signal) => {
         requests.push(request);
-        const name = [...players.keys()].find((each) => request.text.includes(`<${each}>`)) ?? "all";
+        const name = [...players.keys()].find((each) => request.text.includes(`job <${each}>`)) ?? "all";
         return players.get(name)(request, signal);
       })
     );
