@@ -53,7 +53,7 @@ describe("a catalog of any size", () => {
         name !== `${target}_${shortName}` || !/^[a-z]+(_[a-z]+)+$/.test(name) || name.length > 42,
     );
     expect(unfit).toEqual([]);
-  }, 60_000);
+  });
 
   test("accepts arguments that fit each tool's schema", async () => {
     const toolset = catalogSource(40_000).open();
@@ -62,7 +62,7 @@ describe("a catalog of any size", () => {
       const args = Object.fromEntries(entries.map(([key, schema]) => [key, sampleOf(schema)]));
       expect((await toolset.call(definition.name, args, {})).structuredContent.arguments).toEqual(args);
     }
-  }, 60_000);
+  });
 });
 
 describe("a call", () => {

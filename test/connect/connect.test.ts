@@ -4,6 +4,7 @@ import { listAll } from "../../src/connect/pages.ts";
 import { isAlive } from "../../src/system/process/process-tree.ts";
 import { givenNames, WINDOWS } from "../support/platform.ts";
 import { httpServer, modernServer, rawServer } from "../support/real-servers.ts";
+import { unusedPort } from "../support/unused-port.ts";
 
 const call = async (server, name, args = {}, options = {}) =>
   JSON.parse((await server.request("tools/call", { name, arguments: args }, options)).content[0].text);
@@ -172,7 +173,7 @@ describe.each([
   });
 
   test("gives the status when it refuses, and the cause when it is not there", async () => {
-    await using http = httpServer(kind, { token: "t0ken" });
+    await using http = httpServer(kind, { token: "t0ken", port: unusedPort() });
     await expect(connect({ url: http.url }, { sdk, prefer })).rejects.toThrow("with HTTP 401");
     await http.stop();
     const error = await connect({ url: http.url }, { sdk, prefer }).catch((error) => error);

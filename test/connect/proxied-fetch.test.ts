@@ -5,6 +5,7 @@ import { cleanEnv, ROOT } from "../support/binary.ts";
 import { dataOf, front } from "../support/front.ts";
 import { httpServer } from "../support/real-servers.ts";
 import { scratch } from "../support/scratch.ts";
+import { unusedPort } from "../support/unused-port.ts";
 
 /** A proxy on loopback that passes requests for one server on, and counts them. */
 function proxyTo(real) {
@@ -41,8 +42,7 @@ test.each([
 
 test("a proxy that is down is named as the likely cause", async () => {
   await using real = httpServer("modern");
-  const proxy = proxyTo(real);
-  await proxy[Symbol.asyncDispose]();
-  await using server = await front({ one: { url: real.url } }, [], { env: { http_proxy: proxy.url } });
+  const env = { http_proxy: `http://127.0.0.1:${unusedPort()}` };
+  await using server = await front({ one: { url: real.url } }, [], { env });
   expect((await server.state("one", "failed")).reason).toContain("http_proxy is set, so the fault may be the proxy's");
 });

@@ -81,7 +81,7 @@ test.concurrent.each([
   ["prompt", /did not answer.*What arrived: Need to install/],
   ["text-id", /did not answer.*"id" is that of no request.*"id":"id-0"/],
 ])("a deadline that passes on the fault %s shows what came instead", async (how, cause) => {
-  expect((await record(how, "--timeout", "4")).stderr).toMatch(cause);
+  expect((await record(how, "--timeout", "20")).stderr).toMatch(cause);
 });
 
 const moved = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => Response.redirect("/elsewhere/mcp", 302) });

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { checkRequest, refusalFor, VENDORS } from "../../src/model/rules/check.ts";
 import { parseJson } from "../../src/system/json.ts";
+import { FUZZ_TIMEOUT, fuzz } from "../support/fuzz.ts";
 
 const object = (properties = {}, rest = {}) => ({ type: "object", properties, ...rest });
 const closed = (properties, rest) =>
@@ -134,25 +135,29 @@ test.each(APIS)("%s judges a schema 10,000 levels deep, and one that shares its 
   expect(breaches.filter(({ tool }) => tool.name === "shared")).toEqual([]);
 });
 
-test("no value of any keyword makes a rule throw", () => {
-  const keyword = fc.constantFrom(
-    ...["type", "properties", "items", "required", "$ref", "$defs", "anyOf", "enum", "pattern", "minItems"],
-    ...["$id", "$anchor", "dependencies", "toString", "valueOf", "__proto__"],
-  );
-  const { schema } = fc.letrec((tie) => ({
-    schema: fc.dictionary(keyword, tie("value"), { maxKeys: 5 }),
-    value: fc.oneof(
-      { maxDepth: 4 },
-      fc.constantFrom(null, true, 2, "#", "#/%", "#/properties", "array", "object"),
-      tie("schema"),
-      fc.array(tie("value"), { maxLength: 3 }),
-    ),
-  }));
-  fc.assert(
-    fc.property(fc.constantFrom(...APIS), schema, (api, given) => {
-      const breaches = check(api, strict(given), { name: "old", parameters: given });
-      expect(breaches.filter(({ problem }) => !problem)).toEqual([]);
-    }),
-    { numRuns: 1000 },
-  );
-});
+test(
+  "no value of any keyword makes a rule throw",
+  () => {
+    const keyword = fc.constantFrom(
+      ...["type", "properties", "items", "required", "$ref", "$defs", "anyOf", "enum", "pattern", "minItems"],
+      ...["$id", "$anchor", "dependencies", "toString", "valueOf", "__proto__"],
+    );
+    const { schema } = fc.letrec((tie) => ({
+      schema: fc.dictionary(keyword, tie("value"), { maxKeys: 5 }),
+      value: fc.oneof(
+        { maxDepth: 4 },
+        fc.constantFrom(null, true, 2, "#", "#/%", "#/properties", "array", "object"),
+        tie("schema"),
+        fc.array(tie("value"), { maxLength: 3 }),
+      ),
+    }));
+    return fuzz(
+      fc.property(fc.constantFrom(...APIS), schema, (api, given) => {
+        const breaches = check(api, strict(given), { name: "old", parameters: given });
+        expect(breaches.filter(({ problem }) => !problem)).toEqual([]);
+      }),
+      1000,
+    );
+  },
+  FUZZ_TIMEOUT,
+);

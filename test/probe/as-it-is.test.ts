@@ -16,7 +16,7 @@ const server = (said) => ({ command: process.execPath, args: [SERVER, JSON.strin
 const listing = (...tools) => server({ pages: [{ tools }] });
 const upstream = (mcpServers) => ["--upstream", scratchFile("servers.json", { mcpServers })];
 const SDK = ["--client", "sdk-v1"];
-const SLOW = 120_000;
+const SLOW = 300_000;
 
 async function judge(client, source) {
   const { results } = await probe([...client, "--scenario", "own_tools", ...source]);

@@ -143,12 +143,12 @@ describe("--fail-on", () => {
       "worse",
     ]);
     expect([code, stderr]).toEqual([1, expect.stringContaining("has.dot: added, and dropped [worse]")]);
-  }, 60_000);
+  });
 
   test("fail needs no baseline", async () => {
     expect((await probe([...args(tool("a")), "--fail-on", "fail"])).code).toBe(0);
     expect((await probe([...args(tool("has.dot")), "--fail-on", "fail"])).code).toBe(1);
-  }, 60_000);
+  });
 
   test.each([
     ["worse", "needs --baseline"],

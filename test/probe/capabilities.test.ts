@@ -3,6 +3,7 @@ import { expect, test } from "bun:test";
 import { answerRequest } from "../../src/model/server.ts";
 import { rig } from "../support/binary.ts";
 import { scratchFile } from "../support/scratch.ts";
+import { unusedPort } from "../support/unused-port.ts";
 import { probe, quirky } from "./support.ts";
 
 const LONG = 300_000;
@@ -46,11 +47,6 @@ test.each([
   ["addressed=mcp_name", { resources: /^pass: Through read_resource$/ }],
   ["inline", { images: /^fail: Put in a tool message, where OpenAI's Chat Completions takes only text/ }],
   ["rounds terse", { int64_ids: /^fail: The argument is rounded; the result is exact$/ }],
-  ["fitting", { parallel_calls: /^pass: Runs them one after another$/ }],
-  ["eager", { parallel_calls: /^pass: Runs them side by side$/ }],
-  ["eager=200", { parallel_calls: /^pass: Runs them side by side$/ }],
-  ["eager muddled", { parallel_calls: /^fail: Results go to the wrong calls$/ }],
-  ["calls=1", { parallel_calls: /^fail: Only 1 of 3 results/ }],
 ])("over stdio, an agent with %p gets its verdicts", (quirks, outcomes) => expectOutcomes(quirks, outcomes), LONG);
 
 test.each([
@@ -64,7 +60,20 @@ test.each([
   LONG,
 );
 
-test(
+// These mostly wait, so they run side by side.
+test.concurrent.each([
+  ["fitting", { parallel_calls: /^pass: Runs them one after another$/ }],
+  ["eager", { parallel_calls: /^pass: Runs them side by side$/ }],
+  ["eager=200", { parallel_calls: /^pass: Runs them side by side$/ }],
+  ["eager muddled", { parallel_calls: /^fail: Results go to the wrong calls$/ }],
+  ["calls=1", { parallel_calls: /^fail: Only 1 of 3 results/ }],
+])(
+  "with calls made at once, an agent with %p gets its verdict",
+  (quirks, outcomes) => expectOutcomes(quirks, outcomes),
+  LONG,
+);
+
+test.concurrent(
   "an agent that waits for ever fails only where no person could be the reason",
   () =>
     expectOutcomes(
@@ -75,7 +84,7 @@ test(
   LONG,
 );
 
-test(
+test.concurrent(
   "an SDK is handed the model's argument with every digit",
   async () => {
     const { clients } = await probe(["--client", "sdk-v1,sdk-v2", "--scenario", "int64_ids"]);
@@ -85,19 +94,16 @@ test(
   LONG,
 );
 
-test(
+test.concurrent(
   "a client that needs one fixed port to sign in is judged in both scenarios that sign in",
   () => {
-    const free = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
-    const quirk = `port=${free.port}`;
-    free.stop(true);
     const outcomes = { token_refresh: /^pass: /, refresh_failure: /^pass: / };
-    return expectOutcomes(quirk, outcomes, "--transport", "http", "--jobs", "2");
+    return expectOutcomes(`port=${unusedPort()}`, outcomes, "--transport", "http", "--jobs", "2");
   },
   LONG,
 );
 
-test(
+test.concurrent(
   "a sign-in that was approved but did not finish is not taken for none",
   () => {
     const unfinished = /^skipped: Cannot judge: the sign-in was approved, but the client got no token/;
@@ -111,7 +117,7 @@ test(
   LONG,
 );
 
-test(
+test.concurrent(
   "both SDKs tell the model of a refused refresh",
   async () => {
     const { clients } = await probe([

@@ -73,7 +73,7 @@ test.each([
   expect(await outcomes(quirks, scenario)).toEqual([`${scenario} fail: ${summary}`]);
 });
 
-test.each([
+test.concurrent.each([
   ["window=4", "large_results,long_names,parallel_calls"],
   ["retells", "large_results,long_names,rpc_error,crash,list_changed"],
 ])(
@@ -102,15 +102,6 @@ test("names are not taken for lost in a client that sends no descriptions", asyn
     clash_a: { callable: true },
   });
 });
-
-test(
-  "the evidence of a client that stays on after the final reply says so, and blames no deadline",
-  async () => {
-    const { results } = await probe([...quirky("lingers"), "--scenario", "rpc_error", "--timeout", "8", "--evidence"]);
-    expect(results.rpc_error.evidence[0].ending).toMatch(/had not exited \d s after the model's final reply$/);
-  },
-  LONG,
-);
 
 test("a client that gives no result for an unknown tool is not sent that call for ever", async () => {
   const { results } = await probe([...quirky("silent"), "--scenario", "footprint,hidden_tool", "--mode", "search"]);
@@ -182,13 +173,23 @@ needs("shell").each([
   expect(await outcomes(quirks, "environment", ...env)).toEqual([`environment ${expected}`]);
 });
 
+// These wait out a deadline, so they run side by side.
+test.concurrent(
+  "the evidence of a client that stays on after the final reply says so, and blames no deadline",
+  async () => {
+    const { results } = await probe([...quirky("lingers"), "--scenario", "rpc_error", "--timeout", "15", "--evidence"]);
+    expect(results.rpc_error.evidence[0].ending).toMatch(/had not exited \d+ s after the model's final reply$/);
+  },
+  LONG,
+);
+
 test.concurrent.each([
-  ["hangs=draws", "The client did not finish; it was stopped, with a deadline of 8 s"],
-  ["loops=draws", "The client sent the same request again and again; it was stopped, with a deadline of 8 s"],
+  ["hangs=draws", "The client did not finish; it was stopped, with a deadline of 15 s"],
+  ["loops=draws", "The client sent the same request again and again; it was stopped, with a deadline of 15 s"],
 ])(
   "an agent with %p loses that scenario only",
   async (quirks, summary) => {
-    expect(await outcomes(quirks, "images,rpc_error", "--timeout", "8")).toEqual([
+    expect(await outcomes(quirks, "images,rpc_error", "--timeout", "15")).toEqual([
       expect.stringContaining(`images error: ${summary}`),
       "rpc_error pass: The model gets the message",
     ]);
@@ -205,7 +206,7 @@ test.concurrent(
       `require("node:fs").appendFileSync(${JSON.stringify(starts)}, "x");
        await import(${JSON.stringify(join(import.meta.dir, "quirky-agent.mjs"))});`,
     );
-    const args = ["--timeout", "6", "--jobs", "1", "--scenario", "footprint,images,rpc_error,crash"];
+    const args = ["--timeout", "8", "--jobs", "1", "--scenario", "footprint,images,rpc_error,crash"];
     const { results } = await probe(["--command", `"${process.execPath}" ${agent} hangs=`, ...args]);
     expect(Object.values(results).map(({ verdict }) => verdict)).toEqual(["error", "error", "error", "error"]);
     // With no server, in the first mode, and for the control.

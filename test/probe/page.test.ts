@@ -115,46 +115,41 @@ test.skipIf(!HAS_BROWSER)(
     await page.getByRole("link", { name: "Close" }).click();
     expect([await page.locator(".panel:visible").count(), await page.locator("img").count()]).toEqual([0, 0]);
   },
-  60_000,
 );
 
-test.skipIf(!HAS_BROWSER)(
-  "500 large tools in 4 clients make a page of a few megabytes that fits 390 px",
-  async () => {
-    const properties = Object.fromEntries(
-      Array.from({ length: 80 }, (_, at) => [`p${at}`, { description: "word ".repeat(20) }]),
-    );
-    const tools = Array.from({ length: 500 }, (_, at) => [
-      { name: `${"long_name_".repeat(8)}${at}`, inputSchema: { properties } },
-      { schema: { properties: { ...properties, p70: {} } } },
-      [difference("rewritten", "lost", { path: "/inputSchema/properties/p70/description" })],
-    ]);
-    const source = probePage(
-      ["claude-code", "codex", "gemini", "opencode"].map((client) => results(client, tools)),
-      undefined,
-      "today",
-    );
-    expect(source.length).toBeLessThan(4_500_000);
+test.skipIf(!HAS_BROWSER)("500 large tools in 4 clients make a page of a few megabytes that fits 390 px", async () => {
+  const properties = Object.fromEntries(
+    Array.from({ length: 80 }, (_, at) => [`p${at}`, { description: "word ".repeat(20) }]),
+  );
+  const tools = Array.from({ length: 500 }, (_, at) => [
+    { name: `${"long_name_".repeat(8)}${at}`, inputSchema: { properties } },
+    { schema: { properties: { ...properties, p70: {} } } },
+    [difference("rewritten", "lost", { path: "/inputSchema/properties/p70/description" })],
+  ]);
+  const source = probePage(
+    ["claude-code", "codex", "gemini", "opencode"].map((client) => results(client, tools)),
+    undefined,
+    "today",
+  );
+  expect(source.length).toBeLessThan(4_500_000);
 
-    await using browser = await launchBrowser();
-    const page = await open(browser, source, 390);
-    const tooWide = () =>
-      page.evaluate(
-        () =>
-          [document.documentElement, ...document.querySelectorAll(".scrolls, .panel")].filter(
-            (each) => each.scrollWidth > each.clientWidth,
-          ).length,
-      );
-    expect([await page.locator(".tools tbody tr:visible").count(), await tooWide()]).toEqual([25, 0]);
-    await page.getByText("475 more tools to act on").click();
-    await page.locator('.tools a[href="#t499-3"]').click();
-    expect([await markedText(page, "sent"), await tooWide()]).toEqual([
-      [expect.stringContaining('"description": "word')],
-      0,
-    ]);
-  },
-  120_000,
-);
+  await using browser = await launchBrowser();
+  const page = await open(browser, source, 390);
+  const tooWide = () =>
+    page.evaluate(
+      () =>
+        [document.documentElement, ...document.querySelectorAll(".scrolls, .panel")].filter(
+          (each) => each.scrollWidth > each.clientWidth,
+        ).length,
+    );
+  expect([await page.locator(".tools tbody tr:visible").count(), await tooWide()]).toEqual([25, 0]);
+  await page.getByText("475 more tools to act on").click();
+  await page.locator('.tools a[href="#t499-3"]').click();
+  expect([await markedText(page, "sent"), await tooWide()]).toEqual([
+    [expect.stringContaining('"description": "word')],
+    0,
+  ]);
+});
 
 test("a definition that is 10,000 levels deep is cut short on the page", () => {
   let inputSchema = {};

@@ -368,7 +368,10 @@ for (let tools = []; turn++ < limit("steps"); ) {
     continue;
   }
   if (!message.tool_calls || message.tool_calls[0].function.name === "submit_and_exit") break;
-  if (has("loops") && message.tool_calls[0].function.name === quirks.get("loops")) continue;
+  if (has("loops") && message.tool_calls[0].function.name === quirks.get("loops")) {
+    await Bun.sleep(20); // It loops until its deadline, and need not keep a core busy for that.
+    continue;
+  }
   const told = await carryOutAll(message.tool_calls, tools);
   messages.push(...(has("retells") ? retold(message, told) : [message, ...told]));
 }

@@ -4,6 +4,7 @@ import { AnthropicModel } from "@strands-agents/sdk/models/anthropic";
 import OpenAI from "openai";
 import { startMock, startModel, UserError } from "../../src/index.ts";
 import { scratchFile } from "../support/scratch.ts";
+import { unusedPort } from "../support/unused-port.ts";
 
 const tool = (name) => ({ type: "function", function: { name, parameters: { type: "object", properties: {} } } });
 const ask = async (model, tools) =>
@@ -62,8 +63,8 @@ test("only a strict model refuses what the vendor would, and it records why", as
 });
 
 test("close frees the port, can be repeated, and keeps the requests", async () => {
-  const model = await startModel();
-  const port = Number(new URL(model.url).port);
+  const port = unusedPort();
+  const model = await startModel(undefined, { port });
   await ask(model);
   await expect(startModel(undefined, { port })).rejects.toThrow("the port is in use");
   await Promise.all([model.close(), model.close()]);

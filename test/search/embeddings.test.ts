@@ -9,6 +9,7 @@ import { dataOf, serversFile } from "../support/front.ts";
 import { WINDOWS } from "../support/platform.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { newClient, rawServer, SEARCH } from "../support/server.ts";
+import { unusedPort } from "../support/unused-port.ts";
 
 const TOOLS = [
   { name: "paint", description: "Paint walls" },
@@ -167,7 +168,7 @@ describe("a faulty endpoint", () => {
   });
 
   test("that is down is never scored", async () => {
-    const endpoint = embeddingsEndpoint();
+    const endpoint = embeddingsEndpoint(undefined, unusedPort());
     endpoint[Symbol.dispose]();
     const stderr = expect.stringMatching(/^mcp-rig: .* cannot be reached .*\n$/);
     const once = await search(endpoint, ["lawns", ...CONFIG]);

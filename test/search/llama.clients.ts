@@ -5,6 +5,7 @@ import { cleanEnv, ROOT, rig } from "../support/binary.ts";
 import { dataOf } from "../support/front.ts";
 import { scratchFile } from "../support/scratch.ts";
 import { eachLine, rawServer, SEARCH } from "../support/server.ts";
+import { unusedPort } from "../support/unused-port.ts";
 
 const KEY = "made-up-key-for-llama";
 const LONG = 600_000;
@@ -14,9 +15,7 @@ let llama = null;
 beforeAll(async () => {
   const { RIG_LLAMA_SERVER: server, RIG_LLAMA_MODEL: model } = process.env;
   if (!server) throw new Error("Run this file with: bun run test:embeddings");
-  const free = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response() });
-  const { port } = free;
-  await free.stop();
+  const port = unusedPort();
   const args = [
     "-m",
     model,

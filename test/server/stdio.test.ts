@@ -28,7 +28,7 @@ test("a ping and a cancellation get their turn between costly calls, which keep 
   expect((await server.reply(299)).result.isError).toBe(true);
   expect(server.events("call_tool").map(({ id }) => id)).toEqual(ids);
   expect(server.events("tool_result").filter(({ outcome }) => outcome === "cancelled").length).toBeGreaterThan(100);
-}, 60_000);
+});
 
 describe("protocol revisions", () => {
   test.each(["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"])("initialize agrees on %s", async (protocol) => {

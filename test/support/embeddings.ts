@@ -15,11 +15,11 @@ export function vectorOf(text, { dimensions = 512, seed = "" } = {}) {
  * Use it with `using`. Set `model` or `before` at any time: what `before(input)` resolves to, if anything, is the answer.
  * `texts()` gives all that it was sent.
  */
-export function embeddingsEndpoint(before) {
+export function embeddingsEndpoint(before, port = 0) {
   const requests = [];
   const server = Bun.serve({
     hostname: "127.0.0.1",
-    port: 0,
+    port,
     idleTimeout: 0,
     async fetch(http) {
       const body = await http.json();

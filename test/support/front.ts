@@ -9,14 +9,11 @@ export const namesOf = async (server) => (await toolsOf(server)).map((tool) => t
 
 /**
  * The binary in front of these entries, after the handshake. Use it with `await using`.
- * It waits for slow servers as long as a busy machine may need. `state(key, state)` waits for that `upstream` event.
+ * `state(key, state)` waits for that `upstream` event.
  */
-export async function front(entries, args = [], { env = {}, ...options } = {}) {
+export async function front(entries, args = [], options = {}) {
   const file = typeof entries === "string" ? entries : serversFile(entries);
-  const server = rawServer(["--upstream", file, ...args], {
-    env: { MCP_UPSTREAM_WAIT_MS: "50000", ...env },
-    ...options,
-  });
+  const server = rawServer(["--upstream", file, ...args], options);
   await server.initialize();
   const state = (key, wanted) => server.event((event) => event.server === key && event.state === wanted);
   return Object.assign(server, { state });

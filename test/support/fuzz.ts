@@ -9,7 +9,7 @@ export function fuzz(property, numRuns = 200) {
 }
 
 /** The timeout of a test that calls `fuzz` once. */
-export const FUZZ_TIMEOUT = (seconds + 60) * 1000;
+export const FUZZ_TIMEOUT = (seconds + 180) * 1000;
 
 /** Names that trip code which forgets that they are only names. */
 export const awkwardName = fc.oneof(

@@ -10,6 +10,9 @@ import { scratch } from "./scratch.ts";
 export const SEARCH = "x_amz_bedrock_agentcore_search";
 export const CLIENT_INFO = { name: "test-client", version: "1.2.3" };
 
+/** The binary waits for real servers as long as a busy machine may need. */
+const PATIENT = { MCP_UPSTREAM_WAIT_MS: "50000" };
+
 /** A new log file, and a reader of the events in it now: all, or those of one kind. */
 export function newLog() {
   const logFile = join(scratch(), "events.jsonl");
@@ -76,7 +79,7 @@ export function modernMeta(capabilities = {}) {
 export function rawServer(args = [], { env = {}, modern = false, cwd = scratch(), stderr = "pipe" } = {}) {
   const { logFile, events } = newLog();
   const child = Bun.spawn([BINARY, ...args], {
-    env: cleanEnv({ MCP_LOG_FILE: logFile, ...env }),
+    env: cleanEnv({ MCP_LOG_FILE: logFile, ...PATIENT, ...env }),
     cwd,
     stdin: "pipe",
     stderr,
@@ -160,7 +163,12 @@ export async function sdkServer(sdk, args = [], { env = {}, client = newClient(s
   const { logFile, events } = newLog();
   const Stdio = sdk === "v1" ? StdioV1 : StdioV2;
   await client.connect(
-    new Stdio({ command: BINARY, args, env: cleanEnv({ MCP_LOG_FILE: logFile, ...env }), stderr: "ignore" }),
+    new Stdio({
+      command: BINARY,
+      args,
+      env: cleanEnv({ MCP_LOG_FILE: logFile, ...PATIENT, ...env }),
+      stderr: "ignore",
+    }),
   );
   return { client, logFile, events, [Symbol.asyncDispose]: () => client.close() };
 }

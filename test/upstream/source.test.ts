@@ -8,6 +8,7 @@ import { givenNames, has, signal, WINDOWS, writeProgram } from "../support/platf
 import { httpServer, modernServer, rawServer as quirkyServer } from "../support/real-servers.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 import { rawServer, SEARCH, sdkServer } from "../support/server.ts";
+import { unusedPort } from "../support/unused-port.ts";
 
 const listing = (...tools) => quirkyServer("", { TOOLS: JSON.stringify(tools) });
 const tool = (name, more = {}) => ({ name, inputSchema: { type: "object" }, ...more });
@@ -85,7 +86,7 @@ test.each(["v1", "v2"])("one server's faulty definitions do not make the %s clie
     ),
     good: listing(tool("fine")),
   });
-  await using server = await sdkServer(sdk, ["--upstream", file], { env: { MCP_UPSTREAM_WAIT_MS: "50000" } });
+  await using server = await sdkServer(sdk, ["--upstream", file]);
   const { tools } = await server.client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(["odd___nulls", "odd___bare", "good___fine"]);
   expect(server.events("upstream").findLast((event) => event.server === "odd").reason).toMatch(
@@ -184,10 +185,9 @@ describe("an entry that would start this same front again is skipped", () => {
   });
 
   test("by its own port", async () => {
-    await using taken = httpServer("handshake");
-    await taken.stop();
-    const file = serversFile({ self: { url: taken.url } });
-    await using server = rawServer(["--upstream", file, "--http", String(taken.port)]);
+    const port = unusedPort();
+    const file = serversFile({ self: { url: `http://127.0.0.1:${port}/mcp` } });
+    await using server = rawServer(["--upstream", file, "--http", String(port)]);
     expect(await server.event(({ event }) => event === "upstream")).toMatchObject({ server: "self", state: "skipped" });
   });
 

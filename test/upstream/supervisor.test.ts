@@ -8,6 +8,7 @@ import { dataOf, front, namesOf, serversFile, startRunning, textOf } from "../su
 import { needs } from "../support/platform.ts";
 import { httpServer, rawServer as quirkyServer } from "../support/real-servers.ts";
 import { scratch } from "../support/scratch.ts";
+import { unusedPort } from "../support/unused-port.ts";
 
 const keysOf = async (server) => [...new Set((await namesOf(server)).map((name) => name.split("___")[0]))];
 const changed = (server, why) => server.event(({ event, reason }) => event === "list_changed" && reason === why);
@@ -127,7 +128,7 @@ test("calls go on in a new session when an HTTP server has forgotten the old one
 test.each(["handshake", "modern", "sse"])(
   "a %s HTTP server that goes away in mid-call is taken up again",
   async (kind) => {
-    await using http = httpServer(kind);
+    await using http = httpServer(kind, { port: unusedPort() });
     await using server = await front({ one: { url: http.url } });
     const { id } = await startRunning(server, "one___hang");
     await http.stop();
@@ -150,7 +151,7 @@ test("a deadline that is no number is refused", async () => {
 });
 
 test("a 2026-07-28 server that was restarted between calls is listened to again", async () => {
-  await using http = httpServer("modern");
+  await using http = httpServer("modern", { port: unusedPort() });
   await using server = await front({ one: { url: http.url } });
   await namesOf(server);
   await http.stop();

@@ -83,4 +83,4 @@ test("a chain of 20,000 definitions is followed, and references that double are 
   const { definition, repairs } = repaired({ type: "object", ...link(0), $defs: { ...$defs, d20000: {}, spare: {} } });
   expect(repairs).toEqual(["unused-defs"]);
   expect(Object.keys(definition.inputSchema.$defs)).toHaveLength(20_001);
-}, 60_000);
+});
