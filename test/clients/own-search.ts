@@ -1,6 +1,10 @@
 /** Puts requests to the search of a client that defers definitions. */
+import { placeOfCall } from "../../src/model/call-ids.ts";
 import { converse } from "../../src/model/conversation.ts";
 import { runClient, scriptedModel } from "../support/clients.ts";
+
+/** A client that runs the searches side by side gives their results as they end. */
+const byCall = (field) => (a, b) => placeOfCall(a[field]) - placeOfCall(b[field]);
 
 const referred =
   (separator) =>
@@ -8,6 +12,7 @@ const referred =
     messages
       .flatMap(({ content }) => content)
       .filter(({ type }) => type === "tool_result")
+      .sort(byCall("tool_use_id"))
       .map(({ content }) => [content].flat().flatMap(({ tool_name }) => tool_name?.split(separator).at(-1) ?? []));
 
 const CLIENTS = {
@@ -17,6 +22,7 @@ const CLIENTS = {
     answers: ({ input }) =>
       input
         .filter(({ type }) => type === "tool_search_output")
+        .sort(byCall("call_id"))
         .map(({ tools }) => tools.flatMap((found) => found.tools ?? found).map(({ name }) => name)),
   },
   "claude-code": {
