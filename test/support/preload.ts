@@ -7,7 +7,7 @@ import { removeScratch } from "./scratch.ts";
 
 // Tests start real processes, for which 5 s is too short on a busy machine. Bun takes a default timeout only from the
 // command line or from each test file, and a plain `bun test` must work, so every file gets it as it is loaded.
-const TIMEOUT_MS = process.platform === "win32" ? 180_000 : 60_000;
+const TIMEOUT_MS = 180_000;
 const TIMEOUT = `import { setDefaultTimeout as setRigTimeout } from "bun:test"; setRigTimeout(${TIMEOUT_MS});`;
 Bun.plugin({
   name: "default-timeout",
@@ -25,9 +25,20 @@ if (process.platform === "win32") {
   Object.assign(process.env, { USERPROFILE, APPDATA, LOCALAPPDATA });
 }
 
+// With --parallel, this file is run afresh for each test file, which so has a scratch folder of its own.
 afterAll(removeScratch, 120_000);
 
 // Tests run the compiled binary, so it is built again whenever anything that goes into it is newer.
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const inputs = [...globSync(["src/**", "examples/support-story*"], { cwd: ROOT }), "bun.lock", "scripts/compile.ts"];
-if (inputs.some((file) => changedAt(join(ROOT, file)) > changedAt(BINARY))) buildBinary();
+const isStale = () => inputs.some((file) => changedAt(join(ROOT, file)) > changedAt(BINARY));
+if (isStale()) {
+  // Of several workers, one builds and the others wait for it.
+  const { lock } = await import("../../src/system/fs/lock.ts");
+  const unlock = await lock(`${BINARY}.lock`, 600_000);
+  try {
+    if (isStale()) buildBinary();
+  } finally {
+    unlock();
+  }
+}
