@@ -127,7 +127,7 @@ async function replay(one: Planned, plan: Plan, store: Store, signal: AbortSigna
     trace,
   });
   const recorded = store.find(one.id);
-  if (!recorded) return departed("The recording has no such run.");
+  if (!recorded) return departed("The recording has no such run. Record it, or leave it out with --task.");
   const change = madeOtherwise(one, recorded, ["prompt", "instructions"]);
   if (change) return departed(`At request 1 the recording has ${change}.`);
   const ran = await runTask({

@@ -276,6 +276,12 @@ describe("the client's own tools", () => {
       [{ name: "tool_call", arguments: '{"name":"ba' }, { arguments: 'sh"}' }],
     ],
     [
+      "through it, in arguments that are not whole",
+      true,
+      bridge,
+      [{ name: "tool_call", arguments: "{name: 'bash', " }],
+    ],
+    [
       "not: the server's, through that tool",
       false,
       bridge,

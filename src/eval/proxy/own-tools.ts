@@ -10,7 +10,7 @@ import type { ModelRequest, ModelTool } from "../../model/types.ts";
 import { FINISHING_TOOLS } from "../../probe/harness/finishing-call.ts";
 import { hasServerPrefix } from "../../probe/harness/player.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
-import { isObject, type JsonObject, parseJson, quotedJson } from "../../system/json.ts";
+import { isObject, parseJson, quotedJson } from "../../system/json.ts";
 import { series } from "../../system/words.ts";
 import { Halt } from "../halt.ts";
 import type { Served } from "../served.ts";
@@ -103,7 +103,7 @@ export function newFence({ client, ownTools, isAllowed, served }: FenceOptions):
     forbidden(call, request) {
       if (ownTools === "none" || call.kind === "search") return undefined;
       const isBridged = request.finder === BRIDGE.call && call.name === BRIDGE.call;
-      const tool = isBridged ? { name: argumentsOf(call).name } : call;
+      const tool = isBridged ? { name: bridgedName(call, withheld) } : call;
       if (typeof tool.name !== "string" || keeper(request)({ ...tool, name: tool.name })) return undefined;
       // A made-up name gets the client's own error, unless the client may take it for another name of a withheld tool.
       const isOwn = withheld.has(tool.name) || (ownTools === "unknown" && withheld.size > 0);
@@ -112,6 +112,11 @@ export function newFence({ client, ownTools, isAllowed, served }: FenceOptions):
   };
 }
 
-function argumentsOf({ input }: DraftCall): JsonObject {
-  return isObject(input) ? input : objectIn(quotedJson(input));
+/** A client may mend arguments that are not whole, so in those a withheld name counts wherever it stands as one. */
+function bridgedName({ input }: DraftCall, withheld: ReadonlySet<string>): unknown {
+  const args = isObject(input) ? input : quotedJson(input);
+  if (isObject(args)) return args.name;
+  return [...String(input).matchAll(/name\W+([\w-]+)\W/g)]
+    .map(([, name = ""]) => name)
+    .find((name) => withheld.has(name));
 }

@@ -86,6 +86,7 @@ export async function startProxy(options: ProxyOptions): Promise<ModelProxy> {
         if (allowed.has(call.name) || (call.input === "" && !draft.isDone && received.api.name === "chat")) continue;
         const name = fence.forbidden(call, request);
         if (name !== undefined) {
+          draft.isDone = true;
           run.abort(
             new Halt("model", `The model called ${clip(name, 100)}, which is not the server's, so the run was ended.`),
           );
