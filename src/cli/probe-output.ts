@@ -1,4 +1,5 @@
 import { existsSync, rmSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { asBaseline, type Baseline, readBaseline } from "../probe/output/baseline.ts";
 import { type Comparison, compare } from "../probe/output/comparison.ts";
 import { probePage } from "../probe/output/page/probe-page.ts";
@@ -7,9 +8,11 @@ import type { ClientResults } from "../probe/run-scenarios.ts";
 import { SCENARIOS } from "../probe/scenarios.ts";
 import { type Flags, readSettings } from "../rig/settings.ts";
 import { isPrivateFile } from "../system/fs/private.ts";
-import { writeFileSafely } from "../system/fs/write-file.ts";
+import { realPath } from "../system/fs/real-path.ts";
+import { refuseReadOnly, writeFileSafely } from "../system/fs/write-file.ts";
 import { print, printJson, warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
+import { refuseOverwrite } from "./options/log-files.ts";
 import type { FailOn } from "./options/probe-output.ts";
 
 export interface OutputFlags {
@@ -23,6 +26,8 @@ export interface OutputFlags {
 /** The other flags that the output tells of. */
 interface RunFlags extends Flags {
   guided?: boolean;
+  client?: string[];
+  clientConfig?: string;
   commandLine?: string[];
   url?: string;
   scenario?: string[];
@@ -38,15 +43,23 @@ export async function prepareOutput(
   if (flags.evidence && !flags.json)
     throw new UserError("--evidence needs --json. To read the evidence yourself, use --html FILE.");
   const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
-  if (flags.html !== undefined) checkWritable(flags.html, isOfRealServer(flags));
+  if (flags.html !== undefined) checkPage(flags.html, flags);
   return (clients) => present(clients, flags, baseline);
 }
 
-/** Fails at the start, not after minutes of probing, if the HTML page cannot be written. */
-function checkWritable(path: string, isPrivate: boolean): void {
+/** Fails at the start, not after minutes of probing, if the HTML page cannot or must not be written. */
+function checkPage(path: string, flags: OutputFlags & RunFlags): void {
+  const { baseline, clientConfig, client = [], commandLine = [] } = flags;
+  const inputs = [probedFile(flags), baseline, clientConfig, ...client, ...commandLine];
+  refuseOverwrite(
+    "--html",
+    path,
+    inputs.filter((input) => input !== undefined),
+  );
+  refuseReadOnly(path, "Make it writable, or name another file.");
   if (existsSync(path) && !statSync(path).isDirectory()) return;
-  writeFileSafely(path, "", { isPrivate });
-  rmSync(path);
+  writeFileSafely(path, "", { isPrivate: isOfRealServer(flags) });
+  rmSync(realPath(resolve(path))); // The path may be a link, which stays.
 }
 
 function present(

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { splitCommand } from "../../src/clients/launch/own-agent.ts";
 import { SDK_VERSIONS } from "../../src/clients/launch/sdk-sessions.ts";
@@ -199,6 +199,36 @@ describe("--baseline", () => {
     ]);
     writeFileSync(file, '{"clients": []}');
     expect((await rig(["probe", "--client", "sdk-v1", "--scenario", "pagination", "--baseline", file])).code).toBe(2);
+  });
+});
+
+describe("--html", () => {
+  const QUICK = ["probe", "--client", "sdk-v1", "--scenario", "pagination"];
+
+  test.each([
+    ["--config", '{"tools": [{"name": "a"}]}'],
+    ["--upstream", '{"mcpServers": {}}'],
+    ["--baseline", '{"clients": []}'],
+    ["--client", '{"name": "a", "command": "a"}'],
+  ])("does not overwrite the file of %s", async (flag, text) => {
+    const file = scratchFile("mine.json", text);
+    const { code, stderr } = await rig([...QUICK, flag, file, "--html", file]);
+    expect([code, stderr, readFileSync(file, "utf8")]).toEqual([2, expect.stringContaining("would overwrite"), text]);
+  });
+
+  test("refuses a read-only page before any run", async () => {
+    const file = scratchFile("page.html", "");
+    chmodSync(file, 0o444);
+    const result = await rig([...QUICK, "--html", file]);
+    expect(result).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining("is read-only") });
+  });
+
+  needs("symlinks")("keeps a link to a page that is not there yet", async () => {
+    const folder = scratch();
+    const [link, page] = [join(folder, "link.html"), join(folder, "page.html")];
+    symlinkSync(page, link);
+    await rig([...QUICK, "--html", link]);
+    expect([readlinkSync(link), readFileSync(page, "utf8")]).toEqual([page, expect.stringContaining("pagination")]);
   });
 });
 
