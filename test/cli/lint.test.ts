@@ -33,6 +33,15 @@ function project(tools, files = {}) {
 
 const serious = (findings) => findings.filter(({ severity }) => severity !== "note");
 
+test("a mock's row in the token table is not labelled with the key that it was given", async () => {
+  const { run, json } = project([SOUND]);
+  const [unnamed, named] = [(await run()).stdout, (await run("--server-name", "shop")).stdout];
+  expect(unnamed).toMatch(/^The whole server +\d.*Here it is "probe"; with --config, --server-name/ms);
+  expect(named).toMatch(/^shop +\d/m);
+  expect(named).not.toContain("--server-name");
+  expect((await json()).servers[0].key).toBe("probe");
+});
+
 describe("findings", () => {
   test("sound tools pass in all seven clients, three of which are marked as reported", async () => {
     const { json, run } = project([SOUND]);

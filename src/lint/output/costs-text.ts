@@ -1,12 +1,14 @@
 import { paint, plain } from "../../system/terminal/print.ts";
 import { type Cell, table } from "../../system/terminal/table.ts";
 import { clip, count, plural } from "../../system/words.ts";
+import { DEFAULT_KEY } from "../../toolset/listed-server.ts";
 import { type Cost, TOKEN_ESTIMATE } from "../costs.ts";
 import type { Finding } from "../finding.ts";
 import type { ClientLint, LintResult } from "../lint.ts";
 
 const MOST_SERVERS = 10;
 const MOST_TOOLS = 5;
+const KEY_NOTE = `Clients put a server's key into its tools' names. Here it is "${DEFAULT_KEY}"; with --config, --server-name gives yours.`;
 
 /** A name, and its cost in each client. */
 type Row = [name: string, costs: (Cost | undefined)[]];
@@ -20,7 +22,11 @@ export function costsText({ clients }: LintResult): string {
   if (tools.length === 0) return "";
   const total: Row[] =
     servers.length > 1 ? [[`All ${count(servers.length)} servers`, clients.map(({ costs }) => costs)]] : [];
-  const rows = [...total, ...servers.slice(0, MOST_SERVERS)].map(cells);
+  // A mock has no key of its own, and the one that it is given would mean nothing to its author.
+  const isUnnamed = servers.length === 1 && servers[0]?.[0] === DEFAULT_KEY;
+  const rows = [...total, ...servers.slice(0, MOST_SERVERS)].map(([name, costs]) =>
+    cells([isUnnamed ? "The whole server" : name, costs]),
+  );
   const heading: Cell = { text: tools.length > MOST_TOOLS ? "Heaviest tools" : "Tools", style: "bold" };
   const isCut = servers.length > MOST_SERVERS || tools.length > MOST_TOOLS;
   return [
@@ -33,6 +39,7 @@ export function costsText({ clients }: LintResult): string {
       "One figure is in every request. Of two, the second is the cost once the model has looked the tools up.",
     ),
     paint("dim", `${TOKEN_ESTIMATE}${isCut ? " --json has every row." : ""}`),
+    ...(isUnnamed ? [paint("dim", KEY_NOTE)] : []),
   ].join("\n");
 }
 
