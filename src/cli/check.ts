@@ -1,8 +1,8 @@
-import { join } from "node:path";
 import type { Command } from "commander";
 import { THIS_HOST } from "../clients/folders.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import { printNotes } from "../install/describe.ts";
+import { defaultLogFile } from "../install/entries.ts";
 import { protectedNotes } from "../install/protected-notes.ts";
 import { MODE_NAMES, type ModeName } from "../modes/modes.ts";
 import { checkMode, type ModeCheck } from "../rig/check.ts";
@@ -10,18 +10,18 @@ import { openLogFile } from "../rig/log-file.ts";
 import type { Chosen } from "../rig/setting-table.ts";
 import { type Flags, modesOf, readSettings, resolveSettings, servingVariables } from "../rig/settings.ts";
 import { checkSourceFiles } from "../rig/source.ts";
-import { selfCommand, stateFolder } from "../system/self.ts";
+import { selfCommand } from "../system/self.ts";
 import { paint, print, printJson, showProgress, warn } from "../system/terminal/print.ts";
 import { type Cell, table } from "../system/terminal/table.ts";
 import { handshakeProtocols } from "../toolset/protocols.ts";
-import { modesOption } from "./options/modes.ts";
+import { lastModesOption } from "./options/modes.ts";
 import { ALL_BUT_MODE, addServingOptions, OTHER_VARIABLES } from "./options/serving.ts";
 
 const LISTING_ONLY =
   "These are the listings alone. Each search adds the definitions that it returns; mcp-rig report counts both.";
 
 export function defineCheck(command: Command): void {
-  command.addOption(modesOption("to check only those (default: all five) [MCP_MODE]"));
+  command.addOption(lastModesOption("to check only those (default: all five) [MCP_MODE]"));
   addServingOptions(command, ALL_BUT_MODE)
     .option("--json", "print the result as JSON")
     .addHelpText("after", OTHER_VARIABLES)
@@ -81,7 +81,7 @@ function tableRow({ mode, tools, pages, bytes, est_tokens, clients }: ModeCheck)
 
 function desktopEntry(chosen: Chosen, mode: ModeName): { mcpServers: Record<string, StdioEntry> } {
   const { command, args } = selfCommand();
-  const logFile = chosen.logFile ?? join(stateFolder(), "logs", `${mode}.jsonl`);
+  const logFile = chosen.logFile ?? defaultLogFile(mode);
   // A file that a child of Desktop's MSIX package makes under %LOCALAPPDATA% goes to a private copy, out of report's sight.
   if (process.platform === "win32" && !chosen.logFile) openLogFile(logFile, false).close?.();
   return {

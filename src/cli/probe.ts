@@ -4,7 +4,7 @@ import { runSdkAgent } from "../clients/launch/sdk-agent.ts";
 import type { SdkName } from "../clients/launch/sdk-sessions.ts";
 import { CLIENT_NAMES } from "../probe/harness/client-under-test.ts";
 import { addLaunchOptions } from "./options/launch.ts";
-import { modesOption } from "./options/modes.ts";
+import { lastModesOption } from "./options/modes.ts";
 import { addOwnServerOptions } from "./options/own-servers.ts";
 import { listed, namesOrFile, repeated, timeoutSeconds, wholeNumber } from "./options/parsers.ts";
 import { addProbeOutputOptions } from "./options/probe-output.ts";
@@ -43,7 +43,7 @@ export function defineProbe(command: Command): void {
     )
     .optionsGroup("The server:");
   addOwnServerOptions(command).addOption(
-    modesOption("in which to measure the footprint (default: all five) [MCP_MODE]"),
+    lastModesOption("in which to measure the footprint (default: all five) [MCP_MODE]"),
   );
   addServingOptions(command, ["tools", "pageSize", "protocol"]);
   addProbeOutputOptions(command)

@@ -10,7 +10,7 @@ import { commandsText } from "./overview.ts";
 const PROGRAM_FLAGS = ["-h", "--help", "-V", "--version"];
 
 const CONVENTIONS = `Each command has its own --help, and each job a guide in docs/guides/.
-A flag beats its [VARIABLE]. A list takes commas, or its flag again. Times are in seconds.
+A flag beats its [VARIABLE]. A list takes commas. Times are in seconds.
 Exit codes: 0 done, 1 a check failed, 2 wrong usage or input.`;
 
 /** Runs a command line and gives its exit code: 0 done, 1 a check failed, 2 wrong usage or input. */

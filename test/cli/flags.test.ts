@@ -91,10 +91,14 @@ test.each([
   expect(readSettings(flags, env)).toEqual(chosen);
 });
 
-describe("--mode takes commas and repeats", () => {
+describe("--mode takes commas, and given twice means the last", () => {
   test("in check", async () => {
-    const { modes } = await json(["check", "--tools", "3", "--mode", "search, FULL", "--mode", "full"]);
+    const args = ["check", "--json", "--tools", "3", "--mode", "gateway", "--mode", "search, FULL,full"];
+    const { stdout, stderr } = await rig(args);
+    const { modes, desktop } = JSON.parse(stdout);
     expect(modes.map(({ mode }) => mode)).toEqual(["search", "full"]);
+    expect(Object.keys(desktop.mcpServers)).toEqual(["fake-mcp-search"]);
+    expect(stderr).toContain("replaces --mode gateway");
   });
 
   test("in probe", async () => {
@@ -106,9 +110,9 @@ describe("--mode takes commas and repeats", () => {
       "--tools",
       "3",
       "--mode",
-      "search,full",
+      "gateway",
       "--mode",
-      "full",
+      "search,full",
     ];
     const { results } = await probe(args);
     expect(Object.keys(results.footprint.measured)).toEqual(["search", "full"]);
@@ -126,9 +130,9 @@ describe("--mode takes commas and repeats", () => {
 });
 
 describe("--client", () => {
-  test("takes commas and repeats in doctor", async () => {
+  test("takes commas in doctor", async () => {
     const HOME = scratch({ ".cursor/mcp.json": "{", ".gemini/settings.json": {} });
-    const { ok, clients } = await json(["doctor", "--client", "gemini,cursor", "--client", "Gemini"], {
+    const { ok, clients } = await json(["doctor", "--client", "gemini,cursor,Gemini"], {
       env: { HOME },
     });
     expect([ok, ...clients.map(({ client, ok }) => [client, ok])]).toEqual([
@@ -136,6 +140,13 @@ describe("--client", () => {
       ["gemini", true],
       ["cursor", false],
     ]);
+  });
+
+  test("given twice to doctor, means the last, and gives the JSON of one client", async () => {
+    const env = { HOME: scratch({ ".cursor/mcp.json": "{", ".gemini/settings.json": {} }) };
+    const twice = await rig(["doctor", "--json", "--client", "cursor", "--client", "gemini"], { env });
+    expect([twice.code, JSON.parse(twice.stdout)]).toEqual([0, await json(["doctor", "--client", "gemini"], { env })]);
+    expect(twice.stderr).toContain("--client gemini replaces --client cursor");
   });
 
   test.each([

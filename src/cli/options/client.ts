@@ -3,7 +3,7 @@ import { CLIENT_CONFIGS } from "../../clients/known.ts";
 import { warn } from "../../system/terminal/print.ts";
 import { UserError } from "../../system/user-error.ts";
 import { series } from "../../system/words.ts";
-import { listed } from "./parsers.ts";
+import { lastListed } from "./parsers.ts";
 
 export interface ClientFlags {
   client?: string;
@@ -24,7 +24,9 @@ export function addClientOptions(command: Command): Command {
 
 /** The same, for a command that takes several clients. */
 export function addClientsOptions(command: Command): Command {
-  return command.option("--client <names>", `any of ${NAMES.join(", ")}`, listed).option(...CLIENT_CONFIG);
+  return command
+    .option("--client <names>", `any of ${NAMES.join(", ")}`, lastListed("--client"))
+    .option(...CLIENT_CONFIG);
 }
 
 function oneClient(name: string, earlier?: string): string {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Environment } from "../../system/process/environment.ts";
+import { warn } from "../../system/terminal/print.ts";
 import { parseSeconds, SECONDS_ALLOWED } from "../../system/time.ts";
 import { UserError } from "../../system/user-error.ts";
 import { count } from "../../system/words.ts";
@@ -29,7 +30,17 @@ export const listed = (value: string, earlier: string[] = []): string[] => [
   ...value.split(",").map((name) => name.trim()),
 ];
 
-/** The same, but the path of a file may hold a comma. */
+/** Names parted by commas, for a flag of which the last one counts. Scripts override an earlier one that way. */
+export function lastListed(flag: string): (value: string, earlier?: string[]) => string[] {
+  return (value, earlier) => {
+    const names = listed(value);
+    if (earlier && earlier.join() !== names.join())
+      warn(`${flag} ${names.join()} replaces ${flag} ${earlier.join()}. For several, part them with commas.`);
+    return names;
+  };
+}
+
+/** As `listed`, but the path of a file may hold a comma. */
 export const namesOrFile = (value: string, earlier: string[] = []): string[] =>
   existsSync(value) ? [...earlier, value] : listed(value, earlier);
 
