@@ -1,7 +1,7 @@
 /** `bun run matrix`: probes every client, and publishes the results. docs/clients.md is its manual. */
 import { join, relative, resolve } from "node:path";
 import { Command, CommanderError } from "commander";
-import { wholeNumber } from "../../src/cli/options/parsers.ts";
+import { listed, wholeNumber } from "../../src/cli/options/parsers.ts";
 import { makeHome } from "../../src/clients/launch/isolation.ts";
 import { writeFileSafely } from "../../src/system/fs/write-file.ts";
 import { handleSignals } from "../../src/system/process/exit.ts";
@@ -30,10 +30,6 @@ interface Flags {
 }
 
 const DOCS = join(ROOT, "docs");
-const listed = (value: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...value.split(",").map((name) => name.trim()),
-];
 
 const command = new Command("bun run matrix")
   .description("Probes every client, and writes the results as data, as Markdown and as a page.")

@@ -1,3 +1,4 @@
+import { TOML_SERVERS } from "../clients/other-programs.ts";
 import { type DataFile, parseDataText } from "../data/data-file.ts";
 import { readText } from "../system/fs/read-file.ts";
 import { isObject } from "../system/json.ts";
@@ -13,8 +14,6 @@ export interface ServerList {
 
 /** Most clients; VS Code's `mcp.json`; its `settings.json`; Codex. */
 const LIST_PATHS = [["mcpServers"], ["servers"], ["mcp", "servers"], ["mcp_servers"]];
-/** Recognises Codex's file under another name, such as a backup or a pipe. */
-const TOML_SERVERS = /^[ \t]*\[[ \t]*mcp_servers[ \t]*[.\]]/m;
 
 /**
  * Reads the config of any client: JSON with or without comments, YAML or TOML. `what` names it in errors.

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { foldersUp, homeFolder } from "./folders.ts";
+import { claudeCodeFolder, claudeCodeUserFile, foldersUp } from "./folders.ts";
 import { claudeCodeGuards } from "./guards/claude-code.ts";
 import { MADE_UP_KEY, mapServers } from "./launch/task.ts";
 import { claudeCodeName, claudeCodeNameIssue, claudeCodeRules } from "./rules/claude-code/rules.ts";
@@ -11,14 +11,11 @@ export const claudeCode: Client = {
   config: {
     format: "json",
     container: "mcpServers",
-    locate: (host) => ({ path: join(host.env.CLAUDE_CONFIG_DIR || homeFolder(host), ".claude.json") }),
+    locate: (host) => ({ path: claudeCodeUserFile(host) }),
     ownFiles: /\/\.(claude|mcp)\.json$/,
     projectFile: ".mcp.json",
     projectFolders: foldersUp,
-    ownFolders: (host, folder) => [
-      host.env.CLAUDE_CONFIG_DIR || join(homeFolder(host), ".claude"),
-      join(folder, ".claude"),
-    ],
+    ownFolders: (host, folder) => [claudeCodeFolder(host), join(folder, ".claude")],
     stopsFor: ["user"],
     projectContainer: (folder) => ["projects", folder, "mcpServers"],
     stdioFields: { type: "stdio" },

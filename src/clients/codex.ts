@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { valueAt } from "../system/value-at.ts";
-import { foldersInRepository, homeFolder } from "./folders.ts";
+import { codexFolder, foldersInRepository } from "./folders.ts";
 import { codexGuards } from "./guards/codex.ts";
 import { MADE_UP_KEY } from "./launch/task.ts";
 import { codexRules } from "./rules/codex/rules.ts";
@@ -25,11 +25,11 @@ export const codex: Client = {
     format: "toml",
     tolerates: ["extra-key"],
     container: "mcp_servers",
-    locate: (host) => ({ path: join(host.env.CODEX_HOME || join(homeFolder(host), ".codex"), "config.toml") }),
+    locate: (host) => ({ path: join(codexFolder(host), "config.toml") }),
     ownFiles: /\.toml$/,
     projectFile: ".codex/config.toml",
     projectFolders: foldersInRepository,
-    ownFolders: (host, folder) => [host.env.CODEX_HOME || join(homeFolder(host), ".codex"), join(folder, ".codex")],
+    ownFolders: (host, folder) => [codexFolder(host), join(folder, ".codex")],
     stopsFor: ["user", "project"],
     lacksSse: true,
     passesVariables: "env_vars",

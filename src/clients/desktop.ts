@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { UserError } from "../system/user-error.ts";
 import { appDataFolder, homeFolder } from "./folders.ts";
 import { desktopGuards } from "./guards/windowed.ts";
-import { desktopKeyIssue, desktopNameIssue, desktopRules } from "./rules/desktop.ts";
+import { DESKTOP_URL_ISSUE, desktopKeyIssue, desktopNameIssue, desktopRules } from "./rules/desktop.ts";
 import type { Client, ConfigPlace, Host } from "./types.ts";
 
 const FILE = join("Claude", "claude_desktop_config.json");
@@ -30,10 +30,7 @@ export const desktop: Client = {
     guards: desktopGuards,
     reload: "Quit Claude Desktop (closing its window is not enough) and reopen it.",
     entryIssue(name, entry) {
-      if (entry.url !== undefined) {
-        return "Claude Desktop's config takes only servers that it starts. Add this one as a connector in its settings, or put mcp-rig --upstream FILE --passthrough in between.";
-      }
-      return desktopKeyIssue(name);
+      return entry.url === undefined ? desktopKeyIssue(name) : DESKTOP_URL_ISSUE;
     },
     toolNameIssue: desktopNameIssue,
   },

@@ -17,6 +17,24 @@ export function appDataFolder(host: Host): string {
   return host.env.XDG_CONFIG_HOME || join(home, ".config");
 }
 
+export function claudeCodeFolder(host: Host): string {
+  return host.env.CLAUDE_CONFIG_DIR || join(homeFolder(host), ".claude");
+}
+
+/** It lies beside the usual folder, but inside one that the variable names. */
+export function claudeCodeUserFile(host: Host): string {
+  return join(host.env.CLAUDE_CONFIG_DIR || homeFolder(host), ".claude.json");
+}
+
+export function codexFolder(host: Host): string {
+  return host.env.CODEX_HOME || join(homeFolder(host), ".codex");
+}
+
+/** The folder that holds the user's `.gemini`. */
+export function geminiHome(host: Host): string {
+  return host.env.GEMINI_CLI_HOME || homeFolder(host);
+}
+
 export function copilotFolder(host: Host): string {
   return host.env.COPILOT_HOME || join(homeFolder(host), ".copilot");
 }

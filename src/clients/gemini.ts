@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { homeFolder } from "./folders.ts";
+import { geminiHome } from "./folders.ts";
 import { geminiGuards } from "./guards/gemini.ts";
 import { described } from "./launch/description.ts";
 import { isUnsettable, passedByGemini } from "./reading/gemini-environment.ts";
@@ -14,11 +14,10 @@ export const gemini: Client = {
   config: {
     format: "json",
     container: "mcpServers",
-    locate: (host) => ({ path: join(host.env.GEMINI_CLI_HOME || homeFolder(host), ".gemini", "settings.json") }),
+    locate: (host) => ({ path: join(geminiHome(host), ".gemini", "settings.json") }),
     ownFiles: /\/\.gemini\/settings\.json$/,
     projectFile: ".gemini/settings.json",
-    ownFolders: (host, folder) =>
-      [host.env.GEMINI_CLI_HOME || homeFolder(host), folder].map((at) => join(at, ".gemini")),
+    ownFolders: (host, folder) => [geminiHome(host), folder].map((at) => join(at, ".gemini")),
     stopsFor: ["user", "project"],
     rejects: ["trailing comma", "byte-order mark"],
     expands: ["${NAME}", "$NAME"],

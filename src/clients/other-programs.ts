@@ -32,6 +32,9 @@ const FOREIGN: Record<string, (path: string, root: JsonObject) => boolean> = {
   "a YAML file": (path) => /\.ya?ml$/i.test(path),
 };
 
+/** Recognises Codex's file under another name, such as a backup or a pipe. */
+export const TOML_SERVERS = /^[ \t]*\[[ \t]*mcp_servers[ \t]*[.\]]/m;
+
 export const OTHER = "other";
 
 /** A program of which we know only that it keeps its servers under `mcpServers`. */
@@ -70,7 +73,7 @@ export function ownerOfFile(file: string): string | ClientConfig | undefined {
   const isOpencodes = (entry: unknown): boolean => ["local", "remote"].includes(String(valueAt(entry, ["type"])));
   if (/\bopencode\.ai\b/.test(String(root.$schema)) || Object.values(objectAt(root, "mcp")).some(isOpencodes))
     return "opencode";
-  if (/^[ \t]*\[[ \t]*mcp_servers[ \t]*[.\]]/m.test(text)) return "codex";
+  if (TOML_SERVERS.test(text)) return "codex";
   if ("mcpServers" in root)
     return "numStartups" in root ? "claude-code" : "$schema" in root ? otherProgram() : undefined;
   if (isObject(root.servers)) return "vscode";

@@ -10,7 +10,7 @@ import { realPath } from "../system/fs/real-path.ts";
 export type Place = Pick<ReadingScene, "scope" | "project" | "folder">;
 
 /** The user-level files that a client would read, the usual one first. */
-export function userFilesOf(client: ClientConfig): string[] {
+function userFilesOf(client: ClientConfig): string[] {
   const files = [client.locate(process).path, ...(client.userFiles?.(process) ?? [])];
   return [...new Set(files.map((file) => resolve(file)))];
 }

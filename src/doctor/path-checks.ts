@@ -23,7 +23,7 @@ const PACKAGE_RUNNERS = /^(npx|bunx|pnpx)(\.\w+)?$/i;
 const PROJECT_RUNNERS = /^(uv|poetry|npm|pnpm|yarn|bun|go|make)(\.\w+)?$/i;
 const RUNNERS = /^(npx|bunx|uvx|uv)(\.\w+)?$/i;
 export const INTERPRETERS = /^(node|python[\d.]*|py|bun|deno|tsx|ruby|(ba|z)?sh)(\.exe)?$/i;
-const FOLDER_FLAGS = /^(--directory|--cwd|--prefix|-C)$/;
+export const FOLDER_FLAGS = /^(--directory|--cwd|--prefix|-C)$/;
 
 /** Checks the command and paths of an entry, after the expansion of variables that its client does. */
 export function checkPaths(entry: StdioEntry, client: ClientConfig, host: Host = THIS_HOST): EntryFinding[] {

@@ -6,7 +6,7 @@ import type { ClientConfig } from "../clients/types.ts";
 import type { StdioEntry } from "../connect/entry.ts";
 import type { DataPath } from "../data/issues.ts";
 import type { EntryFinding } from "./finding.ts";
-import { checkPaths, INTERPRETERS } from "./path-checks.ts";
+import { checkPaths, FOLDER_FLAGS, INTERPRETERS } from "./path-checks.ts";
 import type { ClientReading } from "./read-as-client.ts";
 
 const UNEXPANDED = /^[~$%]/;
@@ -112,7 +112,5 @@ function scriptIn(command: string, args: readonly string[]): number | undefined 
 }
 
 function namesFolder(args: readonly string[], at: number): boolean {
-  return [args[at - 1], args[at]?.replace(/=.*/s, "")].some((flag) =>
-    /^(--directory|--cwd|--prefix|-C)$/.test(flag ?? ""),
-  );
+  return [args[at - 1], args[at]?.replace(/=.*/s, "")].some((flag) => FOLDER_FLAGS.test(flag ?? ""));
 }

@@ -1,5 +1,6 @@
 import type { ModeName } from "../modes/modes.ts";
 import type { Chosen } from "../rig/setting-table.ts";
+import { mapConcurrently } from "../system/concurrency.ts";
 import { messageOf } from "../system/user-error.ts";
 import type { ClientUnderTest } from "./harness/client-under-test.ts";
 import { type ControlRun, makeControl } from "./harness/control.ts";
@@ -80,21 +81,12 @@ export async function probeClient(client: ClientUnderTest, options: ProbeOptions
     return judgement;
   }
 
-  const results: ScenarioResult[] = [];
-  const queue = scenarios.entries();
-  async function work(): Promise<void> {
-    for (const [at, scenario] of queue) {
-      onStart?.(scenario);
-      const evidence: Evidence[] = [];
-      results[at] = {
-        scenario: scenario.name,
-        question: scenario.question,
-        ...(await judgeOne(scenario, evidence)),
-        evidence,
-      };
-    }
+  async function resultOf(scenario: Scenario): Promise<ScenarioResult> {
+    onStart?.(scenario);
+    const evidence: Evidence[] = [];
+    return { scenario: scenario.name, question: scenario.question, ...(await judgeOne(scenario, evidence)), evidence };
   }
-  const [version] = await Promise.all([client.version(), ...Array.from({ length: jobs }, work)]);
+  const [version, results] = await Promise.all([client.version(), mapConcurrently(scenarios, jobs, resultOf)]);
 
   const runs = results.flatMap(({ evidence }) => evidence);
   return {

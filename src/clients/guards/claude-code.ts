@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { listAt, objectAt, textsAt, valueAt } from "../../system/value-at.ts";
-import { foldersUp, homeFolder } from "../folders.ts";
+import { claudeCodeUserFile, foldersUp } from "../folders.ts";
 import { claudeCodeName } from "../rules/claude-code/rules.ts";
 import {
   BEFORE_A_CALL,
@@ -21,8 +21,7 @@ import { fitsWildcard, plainName, wildcardsAfter } from "./wildcards.ts";
 
 export function claudeCodeGuards(scene: Scene): Guards {
   const { host, config, project, folder, read } = scene;
-  const userConfig =
-    basename(config) === ".claude.json" ? config : join(host.env.CLAUDE_CONFIG_DIR || homeFolder(host), ".claude.json");
+  const userConfig = basename(config) === ".claude.json" ? config : claudeCodeUserFile(host);
   const own =
     dirname(userConfig) === host.env.CLAUDE_CONFIG_DIR ? dirname(userConfig) : join(dirname(userConfig), ".claude");
   const managed = managedSettings(scene);

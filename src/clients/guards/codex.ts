@@ -1,7 +1,7 @@
 /** Codex keeps a server's approvals in its entry. https://github.com/openai/codex/blob/main/codex-rs/core/src/mcp_tool_call.rs */
 import { join } from "node:path";
 import { objectAt, textsAt, valueAt } from "../../system/value-at.ts";
-import { foldersInRepository, homeFolder } from "../folders.ts";
+import { codexFolder, foldersInRepository } from "../folders.ts";
 import { BEFORE_A_CALL, clientOnlyKey, hookNotes, missedHook, nameClash, sourcesOf } from "./obstacles.ts";
 import type { Decision, GuardedTool, Guards, Rulebook, Scene } from "./types.ts";
 import { plainName } from "./wildcards.ts";
@@ -15,7 +15,7 @@ const CARRIED_KEYS = [
 
 export function codexGuards(scene: Scene): Guards {
   const { host, config, project, folder, servers, read } = scene;
-  const own = host.env.CODEX_HOME || join(homeFolder(host), ".codex");
+  const own = codexFolder(host);
   const folders = project
     ? foldersInRepository(project)
     : [...foldersInRepository(folder), ...Object.keys(objectAt(read(config), "projects"))];

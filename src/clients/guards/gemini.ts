@@ -6,7 +6,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { listAt, objectAt, textsAt, valueAt } from "../../system/value-at.ts";
-import { homeFolder } from "../folders.ts";
+import { geminiHome, homeFolder } from "../folders.ts";
 import { geminiName } from "../rules/gemini.ts";
 import type { Host } from "../types.ts";
 import {
@@ -59,7 +59,7 @@ export function geminiSystemFile(host: Host): string {
 
 export function geminiGuards(scene: Scene): Guards {
   const { host, config, project, folder, servers, read } = scene;
-  const own = join(host.env.GEMINI_CLI_HOME || homeFolder(host), ".gemini");
+  const own = join(geminiHome(host), ".gemini");
   const system = systemFolder(host, SYSTEM_FOLDERS);
   const systemFile = geminiSystemFile(host);
   const everywhere = sourcesOf(scene, [

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { examine } from "../../data/issues.ts";
 import { isObject } from "../../system/json.ts";
 import { listAt, objectAt, textsAt, valueAt } from "../../system/value-at.ts";
-import { foldersUp, homeFolder, repositoryOf } from "../folders.ts";
+import { claudeCodeFolder, claudeCodeUserFile, foldersUp, repositoryOf } from "../folders.ts";
 import { claudeCodeGuards, fitsLaunch, managedSettings } from "../guards/claude-code.ts";
 import { type Source, sourcesOf } from "../guards/obstacles.ts";
 import { expandBraces, fillReferences, type Syntax } from "./references.ts";
@@ -40,8 +40,8 @@ const advice = {
 
 export function readClaudeCode(scene: ReadingScene): ConfigReading {
   const { host, config, scope, folder, root } = scene;
-  const own = host.env.CLAUDE_CONFIG_DIR || join(homeFolder(host), ".claude");
-  const userFile = scope === "project" ? join(host.env.CLAUDE_CONFIG_DIR || homeFolder(host), ".claude.json") : config;
+  const own = claudeCodeFolder(host);
+  const userFile = scope === "project" ? claudeCodeUserFile(host) : config;
   const projects = [repositoryOf(folder) ?? folder, folder].map((path) =>
     host.platform === "win32" ? path.replaceAll("\\", "/") : path,
   );

@@ -10,7 +10,7 @@ import {
   variableIn,
 } from "../../system/process/environment.ts";
 import { objectAt, valueAt } from "../../system/value-at.ts";
-import { foldersInRepository, homeFolder, repositoryOf } from "../folders.ts";
+import { codexFolder, foldersInRepository, repositoryOf } from "../folders.ts";
 import { sourcesOf } from "../guards/obstacles.ts";
 import { codexSettingIssues } from "./codex-settings.ts";
 import { fillReferences, type Syntax } from "./references.ts";
@@ -71,7 +71,7 @@ const syntax: Syntax = {
 
 export function readCodex(scene: ReadingScene): ConfigReading {
   const { host, config, scope, project, folder, root } = scene;
-  const userFile = join(host.env.CODEX_HOME || join(homeFolder(host), ".codex"), "config.toml");
+  const userFile = join(codexFolder(host), "config.toml");
   const trusted = Object.entries(objectAt(scene.read(userFile), "projects"));
   // Trust does not pass down from a folder above, unless that is the top of the repository.
   function isTrusted(at: string): boolean {

@@ -6,7 +6,7 @@ import { examine } from "../../data/issues.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { variableIn } from "../../system/process/environment.ts";
 import { objectAt, textsAt, valueAt } from "../../system/value-at.ts";
-import { homeFolder } from "../folders.ts";
+import { geminiHome } from "../folders.ts";
 import { geminiGuards, geminiSystemFile } from "../guards/gemini.ts";
 import { type Source, sourcesOf } from "../guards/obstacles.ts";
 import { geminiVariables, isUnsettable, passedByGemini } from "./gemini-environment.ts";
@@ -42,7 +42,7 @@ const advice = { disabled: SWITCH, enabled: SWITCH, transport: 'Its own key is "
 export function readGemini(scene: ReadingScene): ConfigReading {
   const { host, config, scope } = scene;
   const folder = scene.project ?? scene.folder;
-  const home = host.env.GEMINI_CLI_HOME || homeFolder(host);
+  const home = geminiHome(host);
   const own = join(home, ".gemini");
   const user = sourcesOf(scene, [scope === "project" ? join(own, "settings.json") : config]);
   const system = sourcesOf(scene, [geminiSystemFile(host)]);

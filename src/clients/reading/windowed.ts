@@ -6,7 +6,7 @@ import { basename, delimiter, parse, resolve, sep } from "node:path";
 import { minimalEnvironment, variableIn } from "../../system/process/environment.ts";
 import { listAt, valueAt } from "../../system/value-at.ts";
 import { fromHome, homeFolder } from "../folders.ts";
-import { desktopKeyIssue } from "../rules/desktop.ts";
+import { DESKTOP_URL_ISSUE, desktopKeyIssue } from "../rules/desktop.ts";
 import { readEnvFile } from "./env-file.ts";
 import { expandBraces, fillReferences, type Spot, type Syntax, UNKNOWN } from "./references.ts";
 import { ignoredKeys } from "./shape.ts";
@@ -39,9 +39,7 @@ export function readDesktop(scene: ReadingScene): ConfigReading {
         { severity: "error", code: "invalid_entry", message, basis },
       ];
       if ("url" in plain.written) {
-        const message =
-          "Claude Desktop's config takes only servers that it starts. Add this one as a connector in its settings, or put mcp-rig --upstream FILE --passthrough in between.";
-        return { ...plain, flaws: refuse(message, `reported: ${DESKTOP_URL}`) };
+        return { ...plain, flaws: refuse(DESKTOP_URL_ISSUE, `reported: ${DESKTOP_URL}`) };
       }
       const filled = fillReferences({ ...plain.written, cwd: undefined }, syntax, host.env);
       const keyIssue = desktopKeyIssue(name);

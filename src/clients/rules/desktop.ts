@@ -7,6 +7,9 @@ import type { ToolRules } from "../types.ts";
 import { dropped } from "./losses.ts";
 import { asReported } from "./reported.ts";
 
+export const DESKTOP_URL_ISSUE =
+  "Claude Desktop's config takes only servers that it starts. Add this one as a connector in its settings, or put mcp-rig --upstream FILE --passthrough in between.";
+
 export function desktopKeyIssue(key: string): string | undefined {
   return /[()]/.test(key) ? "Parentheses in a server's name are reported to hide its tools. Rename it." : undefined;
 }

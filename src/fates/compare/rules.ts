@@ -1,7 +1,9 @@
 /** Each way in which a schema can change its meaning, with what the author can do about it. */
+
+import { keysOfPointer } from "../../system/pointer.ts";
 import { clip } from "../../system/words.ts";
 import type { Change, Difference } from "../../toolset/treatment.ts";
-import { pointerKeys, ROOT } from "./schema-node.ts";
+import { ROOT } from "./schema-node.ts";
 import { canonicalJson } from "./values.ts";
 
 const SAY_IT = "Say it in the parameter's description too, and check it in the server.";
@@ -72,7 +74,7 @@ export function toDifference({ rule, path, says, within = path, fix }: Finding, 
 function placeName(path: string): string {
   if (path.length <= 400 && !/[~\n\r]|\/(\/|$)/.test(path))
     return path.slice(ROOT.length + 1).replaceAll("/", ".") || "inputSchema";
-  const name = pointerKeys(path.length > 400 ? `${path.slice(0, 150)}…${path.slice(-150)}` : path)
+  const name = keysOfPointer(path.length > 400 ? `${path.slice(0, 150)}…${path.slice(-150)}` : path)
     .slice(1)
     .map((key) => (/^$|[\n\r]/.test(key) ? JSON.stringify(key) : key))
     .join(".");

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, own } from "../../system/json.ts";
-import { escapeKey, unescapeKey } from "../../system/pointer.ts";
+import { escapeKey, keysOfPointer } from "../../system/pointer.ts";
 
 /** A place in a schema document. One place is always one node, however it was reached. */
 export interface SchemaNode {
@@ -31,10 +31,6 @@ export function pointer(path: string, key: string): string {
   return `${path}/${escapeKey(key)}`;
 }
 
-export function pointerKeys(path: string): string[] {
-  return path.split("/").slice(1).map(unescapeKey);
-}
-
 export function child(node: SchemaNode, key: string): SchemaNode {
   node.children ??= new Map();
   let found = node.children.get(key);
@@ -64,7 +60,7 @@ export function referent({ keywords: { $ref }, document }: SchemaNode): SchemaNo
     document.anchors ??= anchorsOf(root);
     return document.anchors.get(local);
   }
-  const target = pointerKeys(decoded(local)).reduce(child, root);
+  const target = keysOfPointer(decoded(local)).reduce(child, root);
   return target.value === undefined ? undefined : target;
 }
 

@@ -1,10 +1,9 @@
-import { statSync } from "node:fs";
 import { yaml } from "../../data/yaml.ts";
 import { hasYamlComments } from "../../data/yaml-events.ts";
 import { stringifyYaml } from "../../data/yaml-writer.ts";
 import { TOOL_KEYS, toolEntry } from "../../mock/tool-entry.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
-import { readText } from "../../system/fs/read-file.ts";
+import { isFile, readText } from "../../system/fs/read-file.ts";
 import { clearAfterKill, type WriteOptions, writeFileSafely } from "../../system/fs/write-file.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { UserError } from "../../system/user-error.ts";
@@ -27,14 +26,6 @@ function entryOf(definition: JsonObject): JsonObject {
   const objects = [outputSchema, annotations, execution, _meta].filter((field) => field !== undefined);
   const isTyped = typeof title === "string" && typeof description === "string" && Array.isArray(icons);
   return isTyped && [...objects, ...icons].every(isObject) ? toolEntry(definition) : { definition };
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false; // Writing will say what is wrong with the path.
-  }
 }
 
 function holdsOnlyTools(text: string, isYaml: boolean): boolean {

@@ -1,10 +1,9 @@
-import { statSync } from "node:fs";
 import { readAnyConfig, serverLists } from "../../client-config/read-config.ts";
 import { openDataFile } from "../../data/data-file.ts";
 import type { DataPath } from "../../data/issues.ts";
-import { readText } from "../../system/fs/read-file.ts";
+import { isFile, readText } from "../../system/fs/read-file.ts";
 import { isObject, own } from "../../system/json.ts";
-import { unescapeKey } from "../../system/pointer.ts";
+import { keysOfPointer } from "../../system/pointer.ts";
 import type { Finding } from "../finding.ts";
 
 export interface SourcePlace {
@@ -108,20 +107,11 @@ function namedEntries(root: unknown): Map<string, Entry> {
 function stepsInto(start: unknown, pointer: string): DataPath {
   const steps: PropertyKey[] = [];
   let value = start;
-  for (const token of pointer.split("/").slice(1)) {
-    const key = unescapeKey(token);
+  for (const key of keysOfPointer(pointer)) {
     const step = Array.isArray(value) ? Number(key) : key;
     value = Array.isArray(value) ? value[Number(key)] : isObject(value) ? own(value, key) : undefined;
     if (value === undefined) break;
     steps.push(step);
   }
   return steps;
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -179,22 +179,17 @@ async function attempt<T>(
   const requests: ModelRequest[] = [];
   const keys = new Set<string>();
   let repeats = 0;
-  const model = await listen(
-    "127.0.0.1",
-    0,
-    (http) => {
-      for (const header of KEY_HEADERS) keys.add(http.headers.get(header)?.replace(/^Bearer\b */i, "") ?? "");
-      keys.delete("");
-      return answerRequest(http, (request, signal) => {
-        // A client that loops would otherwise fill the memory.
-        const { turn, bytes, text } = request;
-        if (requests.some((old) => old.turn === turn && old.bytes === bytes && old.text === text)) repeats++;
-        else if (requests.length < turns + SIDE_REQUESTS) requests.push(request);
-        return played.respond(request, signal);
-      });
-    },
-    "--port",
-  );
+  const model = await listen("127.0.0.1", 0, (http) => {
+    for (const header of KEY_HEADERS) keys.add(http.headers.get(header)?.replace(/^Bearer\b */i, "") ?? "");
+    keys.delete("");
+    return answerRequest(http, (request, signal) => {
+      // A client that loops would otherwise fill the memory.
+      const { turn, bytes, text } = request;
+      if (requests.some((old) => old.turn === turn && old.bytes === bytes && old.text === text)) repeats++;
+      else if (requests.length < turns + SIDE_REQUESTS) requests.push(request);
+      return played.respond(request, signal);
+    });
+  });
   defer(model.close);
   const addresses = new Map<string, ServerAddress>();
   for (const [at, [key, serverPlan]] of plans.entries()) {

@@ -1,7 +1,7 @@
-import { describeChange, diffJson, type JsonChange } from "../../fates/json-diff.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { isCannotJudge } from "../scenario.ts";
 import type { Baseline, Result } from "./baseline.ts";
+import { describeChange, diffJson, type JsonChange } from "./json-diff.ts";
 import { fatesIn, OWN_TOOLS, serversIn } from "./own-tools.ts";
 import { type Shift, serverShifts, toolShifts } from "./tool-changes.ts";
 

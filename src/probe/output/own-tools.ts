@@ -6,6 +6,7 @@ import type { Column } from "../../fates/summary/rows.ts";
 import { groups } from "../../system/groups.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { clip, count, plural, series } from "../../system/words.ts";
+import { DEFAULT_KEY } from "../../toolset/listed-server.ts";
 import type { Client } from "./baseline.ts";
 import { clientTitle, measuredBy } from "./tables.ts";
 
@@ -81,8 +82,7 @@ export function ownToolsOf(clients: readonly Client[]): OwnTools | undefined {
 /** `the servers db and web of servers.json` */
 export function subjectOf(own: OwnTools | undefined, file: string | undefined): string | undefined {
   const keys = (own?.servers ?? []).map(({ key }) => clip(key, 40));
-  // "probe" is the key of a server that has no name of its own.
-  if (keys.length === 0 || (file !== undefined && keys.join() === "probe")) return file;
+  if (keys.length === 0 || (file !== undefined && keys.join() === DEFAULT_KEY)) return file;
   const named = keys.length > 6 ? [...keys.slice(0, 5), `${count(keys.length - 5)} more`] : keys;
   return `the ${keys.length === 1 ? "server" : "servers"} ${series(named, "and")}${file === undefined ? "" : ` of ${file}`}`;
 }

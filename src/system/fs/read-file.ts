@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { LIMITS, limitText } from "../limits.ts";
 import { reasonOf, UserError } from "../user-error.ts";
 
@@ -48,4 +48,13 @@ export function decodeText(bytes: Uint8Array): string {
 /** A whole file as text, however it was saved. */
 export function readText(path: string, what: string, maxBytes?: number): string {
   return decodeText(readBytes(path, what, maxBytes));
+}
+
+/** Whether a path leads to an ordinary file, which unlike a pipe can be read twice. False if it cannot be looked at. */
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
 }

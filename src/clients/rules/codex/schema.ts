@@ -1,7 +1,7 @@
 /** The small part of JSON Schema that Codex reads an input schema into. */
 
 import { isObject, type JsonObject, own } from "../../../system/json.ts";
-import { unescapeKey } from "../../../system/pointer.ts";
+import { keysOfPointer } from "../../../system/pointer.ts";
 
 export const COMPOSITIONS = ["anyOf", "oneOf", "allOf"];
 export const TABLES = ["$defs", "definitions"];
@@ -54,16 +54,12 @@ export function localPointer(ref: unknown): string | undefined {
   }
 }
 
-export function keysOf(pointer: string): string[] {
-  return pointer.split("/").slice(1).map(unescapeKey);
-}
-
 /** The table and the name of the definition that a `$ref` leads to, or into. */
 export function definitionAt(ref: unknown): [string, string] | undefined {
   // Here, unlike when the type is written, a `%` that starts no escape stands for itself.
   const pointer = typeof ref === "string" ? localPointer(ref.replace(/%(?![\da-f]{2})/gi, "%25")) : undefined;
   if (pointer === undefined || /~(?![01])/.test(pointer)) return undefined;
-  const [table = "", name] = keysOf(pointer);
+  const [table = "", name] = keysOfPointer(pointer);
   return TABLES.includes(table) && name !== undefined ? [table, name] : undefined;
 }
 

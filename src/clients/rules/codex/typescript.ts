@@ -1,7 +1,8 @@
 /** A schema as the TypeScript type that Codex writes for it in code mode. */
 import { stringifyJson } from "../../../system/exact-number.ts";
 import { isObject, type JsonObject, own } from "../../../system/json.ts";
-import { COMPOSITIONS, hasAny, keysOf, localPointer } from "./schema.ts";
+import { keysOfPointer } from "../../../system/pointer.ts";
+import { COMPOSITIONS, hasAny, localPointer } from "./schema.ts";
 import { byCodePoint, trimmed } from "./text.ts";
 
 export const UNKNOWN = "unknown";
@@ -63,7 +64,7 @@ function writeRef(schema: JsonObject, writing: Writing): string {
 function writeTarget(pointer: string | undefined, writing: Writing): string {
   if (pointer === undefined || writing.isUnderId || writing.refs === MOST_REFS) return UNKNOWN;
   if (writing.open.filter((open) => open === pointer).length === MOST_REFS_INSIDE_ITSELF) return UNKNOWN;
-  const target = keysOf(pointer).reduce<unknown>((value, key) => {
+  const target = keysOfPointer(pointer).reduce<unknown>((value, key) => {
     if (Array.isArray(value)) return /^(0|[1-9]\d*)$/.test(key) ? value[Number(key)] : undefined;
     return isObject(value) ? own(value, key) : undefined;
   }, writing.root);

@@ -1,6 +1,6 @@
-import { jsonText } from "../events/describe.ts";
-import { isEqual } from "../match/match.ts";
-import { isObject, own } from "../system/json.ts";
+import { jsonText } from "../../events/describe.ts";
+import { isEqual } from "../../match/match.ts";
+import { isObject, own } from "../../system/json.ts";
 
 /** One way in which two JSON values differ. */
 export interface JsonChange {
