@@ -1,6 +1,7 @@
-import { expect, test } from "bun:test";
-import { mkdirSync, utimesSync } from "node:fs";
+import { expect, spyOn, test } from "bun:test";
+import { existsSync, mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import * as leftovers from "../../src/system/fs/leftovers.ts";
 import { lock, tryLock } from "../../src/system/fs/lock.ts";
 import { scratch, scratchFile } from "../support/scratch.ts";
 
@@ -22,6 +23,35 @@ test("a stale lock is taken over", () => {
   const unlock = tryLock(path, 5000);
   expect(unlock).toBeFunction();
   unlock();
+});
+
+/** No system gives out so high a process id. */
+const DEAD = String(2 ** 30);
+
+test("the lock of a process that has died is taken over at once", () => {
+  const path = join(scratch(), "a.lock");
+  mkdirSync(path);
+  writeFileSync(`${path}-holder`, DEAD);
+  const unlock = tryLock(path, 600_000);
+  expect(unlock).toBeFunction();
+  unlock();
+});
+
+test("a lock that passes to a living process while its last holder is found dead is left alone", () => {
+  const path = join(scratch(), "a.lock");
+  mkdirSync(path);
+  writeFileSync(`${path}-holder`, DEAD);
+  const passOn = spyOn(leftovers, "hasEnded").mockImplementation(() => {
+    writeFileSync(`${path}-holder`, leftovers.processTag());
+    return true;
+  });
+  try {
+    expect(tryLock(path, 600_000)).toBeUndefined();
+    expect(passOn).toHaveBeenCalledWith(DEAD);
+  } finally {
+    passOn.mockRestore();
+  }
+  expect(existsSync(path)).toBe(true);
 });
 
 test("a lock that cannot be made fails without waiting", async () => {

@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import lockfile from "proper-lockfile";
 import { poll } from "../time.ts";
 import { codeOf } from "../user-error.ts";
-import { hasEnded, processTag } from "./leftovers.ts";
+import { hasEnded, processTag, temporaryPathFor } from "./leftovers.ts";
 import { PRIVATE_FOLDER } from "./private.ts";
 
 export type Unlock = () => void;
@@ -16,7 +16,7 @@ export function tryLock(path: string, staleMs: number): Unlock | undefined {
   // On Windows, Bun refuses to make the folder ".".
   mkdirSync(dirname(resolve(path)), { recursive: true, mode: PRIVATE_FOLDER }); // Only private files are locked.
   const holderPath = `${path}-holder`;
-  if (hasDied(holderPath) && removedByUs(holderPath)) rmSync(path, { recursive: true, force: true });
+  if (claimFromDead(holderPath)) rmSync(path, { recursive: true, force: true });
   try {
     const options = { lockfilePath: path, realpath: false, stale: staleMs, update: 5000, onCompromised() {} };
     const release = lockfile.lockSync(path, options);
@@ -46,19 +46,17 @@ export async function lock(path: string, staleMs: number): Promise<Unlock> {
   return unlock;
 }
 
-function hasDied(holderPath: string): boolean {
+/** Removes the name of a holder that has died. If several processes try at once, only one of them gets `true`. */
+function claimFromDead(holderPath: string): boolean {
+  const claimed = temporaryPathFor(holderPath);
   try {
-    return hasEnded(readFileSync(holderPath, "utf8"));
-  } catch {
-    return false;
-  }
-}
-
-/** Removes a file. If several processes try at once, only one of them gets `true`. */
-function removedByUs(path: string): boolean {
-  try {
-    rmSync(path);
-    return true;
+    const holder = readFileSync(holderPath, "utf8");
+    if (!hasEnded(holder)) return false;
+    // Since that read, the lock may have passed to a living process. Only a file that we have moved cannot change.
+    renameSync(holderPath, claimed);
+    const isSame = readFileSync(claimed, "utf8") === holder;
+    rmSync(claimed);
+    return isSame;
   } catch {
     return false;
   }
