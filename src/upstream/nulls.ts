@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from "../system/json.ts";
 import { clip, series } from "../system/words.ts";
 
 /** Where the protocol nests objects of its own. Under any other key, such as `structuredContent`, a `null` is data. */
-const PROTOCOL_KEYS = new Set([
+export const PROTOCOL_KEYS = new Set([
   ...["content", "contents", "messages", "resource", "completion"],
   ...["annotations", "icons", "arguments", "execution"],
 ]);

@@ -4,6 +4,7 @@ import type { Redactor } from "../secrets/redactor.ts";
 import { REDACTED } from "../secrets/values.ts";
 import { isNumber } from "../system/exact-number.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
+import { PROTOCOL_KEYS } from "./nulls.ts";
 import type { UpstreamReply } from "./reply.ts";
 
 type Hide = Redactor["hide"];
@@ -22,7 +23,8 @@ const FREE_FORM = new Set(["structuredContent", "_meta", "data"]);
 export function scrubDefinition(definition: JsonObject, secrets: Redactor): JsonObject {
   const scrub = (value: unknown, key: string): unknown => {
     if (REFERENCES.has(key) && !isObject(value)) return value;
-    return typeof value === "string" ? scrubWord(value, secrets.hideKnown) : mapInside(value, scrub);
+    if (typeof value !== "string") return mapInside(value, scrub);
+    return VOCABULARY.has(value) ? value : secrets.hideKnown(value);
   };
   const scrubbed = mapFields(definition, scrub);
   return "uri" in definition || "uriTemplate" in definition || !("name" in definition)
@@ -42,9 +44,15 @@ export function hideReply(reply: UpstreamReply, secrets: Redactor): UpstreamRepl
 export function scrubReply(reply: UpstreamReply, secrets: Redactor, hide: Hide): UpstreamReply {
   if ("error" in reply) return { error: hide(reply.error) };
   const result = mapFields(reply.result, function scrub(value, key): unknown {
-    if (typeof value !== "string")
-      return FREE_FORM.has(key) ? scrubNumbers(hide(value), secrets) : mapInside(value, scrub);
-    return key === "blob" || key === "data" ? scrubBase64(value, secrets, hide) : scrubWord(value, hide);
+    if (typeof value === "string") {
+      if (key === "blob" || key === "data") return scrubBase64(value, secrets, hide);
+      return VOCABULARY.has(value) ? value : hideField(key, value, hide);
+    }
+    if (FREE_FORM.has(key)) return scrubNumbers(hide(value), secrets);
+    const inner = mapInside(value, scrub);
+    // A server may add fields of its own, such as the early `toolResult`, in which a name can give a secret away.
+    const isOwnShape = key !== "" && !PROTOCOL_KEYS.has(key) && (isObject(value) || Array.isArray(value));
+    return isOwnShape ? scrubNumbers(hideField(key, inner, hide), secrets) : inner;
   });
   return { result };
 }
@@ -77,8 +85,9 @@ function argumentAt(args: JsonObject, matcherKey: string): unknown {
   return Object.entries(args).find(([name]) => keyFor(name) === matcherKey)?.[1];
 }
 
-function scrubWord(text: string, hide: Hide): string {
-  return VOCABULARY.has(text) ? text : hide(text);
+/** Hides a value as one that goes by this name. */
+function hideField(name: string, value: unknown, hide: Hide): unknown {
+  return Object.values(hide({ [name]: value }))[0];
 }
 
 function scrubBase64(text: string, { hideKnown }: Redactor, hide: Hide): string {

@@ -4,6 +4,7 @@ import { fingerprintOf } from "../../src/mock/answering/fingerprint.ts";
 import { secretsInConfig } from "../../src/secrets/in-config.ts";
 import { MOST_LEARNED, newRedactor } from "../../src/secrets/redactor.ts";
 import { addExchanges } from "../../src/upstream/recording.ts";
+import { hideReply } from "../../src/upstream/scrub.ts";
 import { FUZZ_TIMEOUT, fuzz } from "../support/fuzz.ts";
 
 const { hide } = newRedactor();
@@ -174,3 +175,15 @@ test(
   },
   FUZZ_TIMEOUT,
 );
+
+test("a recorded result loses the secrets that a name gives away in the server's own fields", () => {
+  const resultWith = (secret, pin) => ({
+    content: [{ type: "text", text: "Signed in", accessToken: secret }],
+    password: secret,
+    toolResult: { user: "ada", apiKey: secret, env: [{ name: "DB_PASSWORD", value: secret }], pin },
+    isError: false,
+  });
+  expect(hideReply({ result: resultWith("tulip-42-orbit", 90817263) }, knowing("90817263"))).toEqual({
+    result: resultWith("[redacted]", "[redacted]"),
+  });
+});
