@@ -28,6 +28,20 @@ test.each([
   expect((await verify(SHOP, args)).code).toBe(code);
 });
 
+test("an outcome is unknown in a log that has no results, unless the calls alone decide the check", async () => {
+  const log = [
+    { event: "startup", mode: "full", catalog_size: 1 },
+    { event: "call_tool", mode: "full", tool: "refund", arguments: {}, hidden: false },
+  ]
+    .map((event) => `${JSON.stringify(event)}\n`)
+    .join("");
+  const calls = [{ times: 0 }, { times: 1 }, { atMost: 1 }, { atLeast: 2 }, { times: 0, arguments: { id: 1 } }];
+  const e = JSON.stringify({ calls: calls.map((each) => ({ tool: "refund", outcome: "tool_error", ...each })) });
+  const { checks } = JSON.parse((await verify(log, ["--expect", "e", "--json"], { e })).stdout);
+  expect(checks.map(({ ok, unknown }) => (ok ? "yes" : unknown ? "?" : "no")).join(" ")).toBe("? ? yes no yes");
+  expect(checks[0].details).toEqual(["This log does not say what came of its calls."]);
+});
+
 test("a check that redacted text could decide is unknown, and one that the rest decides stands", async () => {
   const log = begun()
     .call("sh", { cmd: "get secret [redacted]" })

@@ -47,6 +47,7 @@ export interface Check {
 
 /** What happened, for a check whose matcher gave up. */
 export const NOT_MATCHED = "a call that could not be matched";
+const NO_RESULTS = "This log does not say what came of its calls.";
 
 /** Measuring how near a call's arguments came is far slower than matching them, so only this many are measured. */
 const MOST_MISSES_WEIGHED = 1000;
@@ -87,6 +88,8 @@ function counted(wanted: CallCount): Check {
   /** The calls that match or not by what is redacted in them, and those of them that had the wanted outcome. */
   let [doubtful, doubtfulWithOutcome] = [0, 0];
   let firstDoubtful: string | undefined;
+  /** The calls that may match and are from a log with no results, such as that of `claude-desktop-mcp`. */
+  let resultless = 0;
   const outcomes: Tally = new Map();
   const weighing = new Budget();
 
@@ -95,6 +98,7 @@ function counted(wanted: CallCount): Check {
     const args = call.arguments ?? {};
     const isMatch = hasArguments(wanted, call);
     if (call.v !== undefined) waiting.open(call, isMatch ? "yes" : isMatch === false ? "no" : "perhaps");
+    else if (outcome !== undefined && isMatch !== false) resultless++;
     if (call.resumed) return;
     ofTool++;
     if (isMatch) {
@@ -125,7 +129,7 @@ function counted(wanted: CallCount): Check {
       const total = outcome === undefined ? matching : (outcomes.get(OUTCOME_WORDS[outcome]) ?? 0);
       const perhaps = outcome === undefined ? doubtful : doubtfulWithOutcome;
       // Each event that is missing could be one more call, or one more result.
-      const utmost = total + perhaps + seen.missing.most;
+      const utmost = total + perhaps + resultless + seen.missing.most;
       const holds = total >= least && utmost <= most;
       const isUnsure = !holds && total <= most && utmost >= least;
       const ending = outcome === undefined ? "" : `, with the outcome ${outcome}`;
@@ -149,6 +153,7 @@ function counted(wanted: CallCount): Check {
         happened: `${made}${share}${isNotable ? `; result: ${names(outcomes, 6) || "none in the log"}` : ""}`,
         details,
         ...(isUnsure && unsure(seen, perhaps > 0 ? firstDoubtful : undefined)),
+        ...(isUnsure && resultless > 0 && { details: [NO_RESULTS, ...seen.missing.lines] }),
       };
     },
   };
