@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ServerEntry } from "../connect/entry.ts";
+import { realPath } from "../system/fs/real-path.ts";
 import { UserError } from "../system/user-error.ts";
 
 /** Tells a child which files are being fronted above it, so that a front started through any wrapper knows to stop. */
@@ -43,13 +43,10 @@ export function stoppedAsNested(stderr: string): boolean {
 }
 
 function identity(file: string): string {
-  let path = resolve(file);
-  try {
-    path = realpathSync(path);
-  } catch {
-    // A pipe, or a file that is not there: its name will do.
-  }
-  return createHash("sha256").update(path).digest("hex").slice(0, 12);
+  return createHash("sha256")
+    .update(realPath(resolve(file)))
+    .digest("hex")
+    .slice(0, 12);
 }
 
 function isLocalPort(address: string, port: number): boolean {

@@ -1,6 +1,6 @@
-import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { realPath } from "../../system/fs/real-path.ts";
 import type { AgentSettings } from "../settings.ts";
 
 const READING = ["Read", "Glob", "Grep"];
@@ -65,12 +65,4 @@ function patterns(path: string | undefined): string[] {
         : spelling;
     return `/${posix.replace(/[[\]()*\\,]/g, "?")}`;
   });
-}
-
-function realPath(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
-  }
 }
