@@ -197,7 +197,7 @@ function issuesFrom(issue: z.core.$ZodIssue, above: DataPath = []): DataIssue[] 
 }
 
 /** The issue for a key that an object does not allow, with the likely fix. */
-export function unknownKey(path: DataPath, key: string, allowed: readonly string[]): DataIssue {
+function unknownKey(path: DataPath, key: string, allowed: readonly string[]): DataIssue {
   const typed = key.toLowerCase();
   // One key starts with the other, such as `delay` for `delayMs`.
   const related = allowed.filter((other) => {

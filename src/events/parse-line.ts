@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ExactNumber } from "../system/exact-number.ts";
-import { isObject, type JsonObject, nestsTooDeep, parseJson } from "../system/json.ts";
+import { isObject, type JsonObject, nestsTooDeep, parseJson, withoutNulls } from "../system/json.ts";
 import { LIMITS } from "../system/limits.ts";
 import { VERSION } from "../system/self.ts";
 import { isOlder } from "../system/versions.ts";
@@ -125,10 +125,6 @@ function mayNestTooDeep(text: string): boolean {
     for (let at = text.indexOf(bracket); at !== -1; at = text.indexOf(bracket, at + 1)) brackets++;
   }
   return brackets > LIMITS.nesting;
-}
-
-function withoutNulls(record: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== null));
 }
 
 const CANONICAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;

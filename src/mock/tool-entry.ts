@@ -1,5 +1,5 @@
 import { setOwn } from "../data/syntax.ts";
-import { isObject, type JsonObject, own } from "../system/json.ts";
+import { isObject, type JsonObject, own, withoutNulls } from "../system/json.ts";
 import { nearMisses } from "../system/suggest.ts";
 
 /** The keys of one kind of entry: those of its MCP definition, and those that tell the mock how to behave. */
@@ -107,10 +107,6 @@ const verbatimDefinitions = new WeakSet<JsonObject>();
 /** Whether a definition from `splitEntry` was written under the key `definition`. */
 export function isVerbatim(definition: JsonObject): boolean {
   return verbatimDefinitions.has(definition);
-}
-
-export function withoutNulls(object: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== null));
 }
 
 /** A real definition as a config entry: as it stands, or under `definition` if the loader would change or refuse it. */

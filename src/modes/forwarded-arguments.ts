@@ -1,6 +1,6 @@
 /** Reading `{name, arguments}`. A tool whose parameters are all optional would run without those that a model misplaces. */
 import { stringifyJson } from "../system/exact-number.ts";
-import { isObject, type JsonObject, parseJson } from "../system/json.ts";
+import { isObject, type JsonObject, quotedJson } from "../system/json.ts";
 import { clip } from "../system/words.ts";
 import { type ArgumentIssue, InvalidArgumentsError } from "../toolset/errors.ts";
 import type { ToolDefinition } from "../toolset/types.ts";
@@ -93,12 +93,8 @@ function takesAnyKey({ inputSchema }: ToolDefinition): boolean {
 
 /** An object, or the one that a text spells as JSON. */
 function asObject(value: unknown): JsonObject | undefined {
-  try {
-    const parsed = typeof value === "string" ? parseJson(value) : value;
-    return isObject(parsed) ? parsed : undefined;
-  } catch {
-    return undefined;
-  }
+  const parsed = quotedJson(value) ?? value;
+  return isObject(parsed) ? parsed : undefined;
 }
 
 function example(name: string, args: [string, unknown][] = []): string {

@@ -1,6 +1,7 @@
 import { type LogEvent, troubledMethod } from "../events/log-event.ts";
 import type { Outcome } from "../events/schema.ts";
 import { isObject } from "../system/json.ts";
+import { METHOD_NOT_FOUND } from "../toolset/errors.ts";
 import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
 import { type CostCount, countCost, startCostCount } from "./cost.ts";
 import { type Cut, cutter } from "./cut.ts";
@@ -9,7 +10,6 @@ import type { Listing, Subject } from "./types.ts";
 
 const LONGEST_NAME = 200;
 const MOST_REASONS = 3;
-const METHOD_NOT_FOUND = -32601;
 
 /** How often each name occurred, in order of first occurrence. */
 export type Tally = Map<string, number>;

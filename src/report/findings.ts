@@ -9,6 +9,7 @@ import {
   type Tally,
   type Trouble,
 } from "./client-activity.ts";
+import { fetchedTokens } from "./cost.ts";
 import { cutter, LONGEST_TOOL } from "./cut.ts";
 import type { Level, Listing, Observation } from "./types.ts";
 
@@ -93,7 +94,7 @@ const listing: Rule = (session) => {
   }
   const tools = latest.delivered_count ?? latest.tool_count;
   if (tools === undefined) return undefined;
-  const tokens = latest.delivered_est_tokens ?? latest.est_tokens;
+  const tokens = fetchedTokens(latest);
   const cost = tokens === undefined ? "" : `, about ${plural(tokens, "token")}`;
   if (!latest.complete) {
     const hint = "This log has no pages, so it cannot show how many of them the client fetched.";

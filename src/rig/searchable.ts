@@ -1,7 +1,7 @@
 import { type Emit, eventFields } from "../events/schema.ts";
 import { forModel } from "../modes/marks.ts";
 import { warn } from "../system/terminal/print.ts";
-import type { Source, Tool, Toolset } from "../toolset/types.ts";
+import type { Source, Tool } from "../toolset/types.ts";
 import { applyMode } from "./apply-mode.ts";
 import { type Settings, serverNameOf } from "./settings.ts";
 import { openSource } from "./source.ts";
@@ -29,7 +29,8 @@ export async function searchableTools(settings: Settings, given?: Source): Promi
     // Only `gateway` renames. The other modes search what `full` lists.
     const mode = settings.mode === "gateway" ? "gateway" : "full";
     const served = await applyMode(source, { ...settings, mode }, serverNameOf(settings, source), emit);
-    const toolset = await openWithoutClient(served, emit);
+    const toolset = served.open({ notify: async () => {}, listedAgain: async () => {}, emit });
+    await toolset.ready?.();
     const listed = toolset.list();
     const tools = forModel(mode === "gateway" ? listed.slice(1) : listed);
     const names = new Map(
@@ -43,17 +44,10 @@ export async function searchableTools(settings: Settings, given?: Source): Promi
   }
 }
 
-/** A source's toolset once it is ready, for a command that only reads its listing. */
-export async function openWithoutClient(source: Source, emit = warnOfUpstreams): Promise<Toolset> {
-  const toolset = source.open({ notify: async () => {}, listedAgain: async () => {}, emit });
-  await toolset.ready?.();
-  return toolset;
-}
-
 /** A server is tried again while a slow command runs, and fails again. */
 const warned = new Set<string>();
 
-export const warnOfUpstreams: Emit = (event, fields) => {
+const warnOfUpstreams: Emit = (event, fields) => {
   if (event === "warning") warn(eventFields.warning.parse(fields).reason);
   if (event !== "upstream") return;
   const { server, state, reason } = eventFields.upstream.parse(fields);

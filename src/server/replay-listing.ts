@@ -1,4 +1,4 @@
-import type { RpcRequest } from "../connect/message.ts";
+import { claimedProtocol, type RpcRequest } from "../connect/message.ts";
 import type { JsonObject } from "../system/json.ts";
 import { INVALID_PARAMS, METHOD_NOT_FOUND } from "../toolset/errors.ts";
 import type { EraListed, Eras } from "../toolset/listed-server.ts";
@@ -14,8 +14,7 @@ const REPLAYED = new Set(["initialize", "server/discover", "tools/list"]);
 export function replayListing({ handshake, modern }: Eras): Middleware {
   return (next) => (exchange, respond) => {
     const { request } = exchange;
-    const isModern = request.params?._meta?.["io.modelcontextprotocol/protocolVersion"] === MODERN_PROTOCOL;
-    const era = isModern ? modern : handshake;
+    const era = claimedProtocol(request) === MODERN_PROTOCOL ? modern : handshake;
     if (!era || !REPLAYED.has(request.method)) return next(exchange, respond);
     if (request.method === "tools/list") exchange.paramOverrides = { cursor: undefined };
     next(exchange, (frames) => {

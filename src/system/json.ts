@@ -12,6 +12,11 @@ export function own(object: JsonObject, key: string): unknown {
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
+/** An object without its own `null` fields. Deeper ones stay. */
+export function withoutNulls(object: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== null));
+}
+
 /** Every number that a double would change has sixteen digits, or three in its exponent. */
 const MAY_BE_INEXACT = /[\d.]{16}|\d[eE][-+]?\d{3}/;
 

@@ -1,5 +1,5 @@
 /** Faults that the layer around any transport can cause. */
-export const WIRE_FAULTS = [
+const WIRE_FAULTS = [
   "hang",
   "delay",
   "exit",
@@ -24,7 +24,7 @@ export const HTTP_FAULTS = [
 ] as const;
 
 /** Faults that exist only on the routes of the sign-in. */
-export const SIGN_IN_FAULTS = ["invalid_grant", "oauth_error"] as const;
+const SIGN_IN_FAULTS = ["invalid_grant", "oauth_error"] as const;
 
 export const FAULT_KINDS = [...WIRE_FAULTS, ...HTTP_FAULTS, ...SIGN_IN_FAULTS];
 export type FaultKind = (typeof FAULT_KINDS)[number];

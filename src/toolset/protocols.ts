@@ -13,3 +13,6 @@ export function handshakeProtocols(protocols: readonly string[]): string[] {
 /** Slips in a reply that some clients take: `"error": null` beside a result or the reverse, and a key of the server's own. */
 export const REPLY_SLIPS = ["null-twin", "extra-key"] as const;
 export type ReplySlip = (typeof REPLY_SLIPS)[number];
+
+/** Least severe first. https://modelcontextprotocol.io/specification/2025-11-25/server/utilities/logging#log-levels */
+export const LOG_LEVELS = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"] as const;

@@ -21,7 +21,7 @@ export interface Fleets {
   close(): Promise<void>;
 }
 
-export const OWN_SERVERS = "MCP_UPSTREAM_OWN_SERVERS";
+const OWN_SERVERS = "MCP_UPSTREAM_OWN_SERVERS";
 /** With no client by then, the shared servers start anyway, so that their faults show. */
 const SPARE_AFTER_MS = 1000;
 /** To make room, a client that has been idle for this long loses its copies, until its next request. */

@@ -8,6 +8,7 @@ import { count } from "../system/words.ts";
 import { METHOD_NOT_FOUND, RpcError } from "../toolset/errors.ts";
 import { CAPABILITIES, type Capability, type EraListed, type Eras, listedTools } from "../toolset/listed-server.ts";
 import { HANDSHAKE_PROTOCOLS, MODERN_PROTOCOL } from "../toolset/protocols.ts";
+import { asConnectError } from "./listings.ts";
 import { scrubDefinition } from "./scrub.ts";
 
 const MOST_PAGES = 10_000;
@@ -85,7 +86,7 @@ async function listEra(
     .catch((error: unknown) => {
       if (!(error instanceof RpcError)) throw error;
       if (era.pages.length === 0 && (error.code === METHOD_NOT_FOUND || !server.capabilities.tools)) return;
-      throw new ConnectError("refused", `The server answered tools/list with error ${error.code}: ${error.message}`);
+      throw asConnectError(error);
     })
     .finally(server.close);
   return era;

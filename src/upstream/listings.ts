@@ -121,7 +121,8 @@ export function usableTools(listed: readonly JsonObject[], note: (loss: string) 
   return usable("tools", listed, note) as ToolDefinition[];
 }
 
-function asConnectError(error: unknown): unknown {
+/** What to throw when the tools cannot be listed. */
+export function asConnectError(error: unknown): unknown {
   if (!(error instanceof RpcError)) return error;
   return new ConnectError("refused", `The server answered tools/list with error ${error.code}: ${error.message}`);
 }

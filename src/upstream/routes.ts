@@ -2,6 +2,7 @@ import type { Prompt, Resource, ResourceTemplateType } from "@modelcontextprotoc
 import type { EventFields } from "../events/schema.ts";
 import { uriVariables } from "../match/uri-template.ts";
 import { Budget } from "../system/budget.ts";
+import { groups } from "../system/groups.ts";
 import { byFrontName, byListedName } from "../toolset/front-names.ts";
 import { findTool } from "../toolset/listing.ts";
 import type { Tool, ToolDefinition } from "../toolset/types.ts";
@@ -88,7 +89,5 @@ export function holdersOf(uri: string, upstreams: readonly Upstream[]): readonly
 }
 
 function firstOfEach<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
-  const first = new Map<string, Item>();
-  for (const item of items) if (!first.has(keyOf(item))) first.set(keyOf(item), item);
-  return [...first.values()];
+  return groups(items, keyOf).map(([first]) => first);
 }

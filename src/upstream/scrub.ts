@@ -4,6 +4,7 @@ import type { Redactor } from "../secrets/redactor.ts";
 import { REDACTED } from "../secrets/values.ts";
 import { isNumber } from "../system/exact-number.ts";
 import { isObject, type JsonObject } from "../system/json.ts";
+import { escapeRegex } from "../system/regex/bounded-regex.ts";
 import { PROTOCOL_KEYS } from "./nulls.ts";
 import type { UpstreamReply } from "./reply.ts";
 
@@ -71,7 +72,7 @@ export function matcherFor(args: JsonObject): Matcher {
 /** Where only a part of a text was secret, as the folder of a path may be, the rest must still match. */
 function narrow(matcher: unknown, value: unknown): unknown {
   if (typeof value === "string" && value.includes(REDACTED) && value !== REDACTED) {
-    const parts = value.split(REDACTED).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    const parts = value.split(REDACTED).map(escapeRegex);
     // Lookaheads are atomic, so many secrets in one text cannot make matching slow.
     const middle = parts.slice(1, -1).map((part, at) => `(?=(.*?${part}))\\${at + 1}(?:)`);
     return { $regex: `^${parts[0]}${middle.join("")}.*${parts.at(-1)}$`, $options: "s" };

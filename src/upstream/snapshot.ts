@@ -4,6 +4,7 @@ import { ConnectError } from "../connect/errors.ts";
 import { fingerprintOf } from "../mock/answering/fingerprint.ts";
 import { abbreviate } from "../mock/as-listed.ts";
 import { commandSecrets as secrets } from "../secrets/command.ts";
+import { mapConcurrently } from "../system/concurrency.ts";
 import type { JsonObject } from "../system/json.ts";
 import { limitText } from "../system/limits.ts";
 import { RpcError } from "../toolset/errors.ts";
@@ -100,7 +101,6 @@ async function readContents(client: Connected, listings: Listings, note: Snapsho
     ...needsNoArgument.map(({ name }): Exchange => unasked("prompts", name)),
     ...listings.resources.map(({ uri }): Exchange => unasked("resources", uri)),
   ];
-  const unread = exchanges.values();
   let bytes = 0;
   let stoppedBecause: string | undefined;
 
@@ -120,10 +120,7 @@ async function readContents(client: Connected, listings: Listings, note: Snapsho
     }
   }
 
-  const readers = Array.from({ length: READS_AT_ONCE }, async () => {
-    for (const exchange of unread) if (!stoppedBecause) await read(exchange);
-  });
-  await Promise.all(readers);
+  await mapConcurrently(exchanges, READS_AT_ONCE, async (exchange) => stoppedBecause || read(exchange));
   const answered = exchanges.filter(({ answers }) => answers.length > 0);
   if (stoppedBecause) note(`Only ${answered.length} of ${exchanges.length} contents are saved. ${stoppedBecause}`);
   return answered;

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { readDataFile } from "../../data/data-file.ts";
+import { namesIn } from "../../system/fs/leftovers.ts";
 import { tryLock, type Unlock } from "../../system/fs/lock.ts";
 import { clearAfterKill, writeFileSafely } from "../../system/fs/write-file.ts";
 import { hashOf } from "../../system/random.ts";
@@ -79,12 +80,8 @@ export function agentFolder(settings: AgentSettings, nth: number): AgentFolder {
 export function existingFolders(settings: AgentSettings): AgentFolder[] {
   if (settings.projectFolder) return [agentFolder(settings, 1)];
   const prefix = folderPrefix(settings);
-  let names: string[] = [];
-  try {
-    names = readdirSync(settings.baseFolder);
-  } catch {
-    // The base folder is missing or unreadable. If that matters, init_agent reports it.
-  }
+  // If the base folder is missing or unreadable and that matters, init_agent reports it.
+  const names = namesIn(settings.baseFolder);
   const numbers = names.filter((name) => name.startsWith(prefix)).map((name) => Number(name.slice(prefix.length)));
   return numbers.filter(Number.isInteger).map((nth) => agentFolder(settings, nth));
 }

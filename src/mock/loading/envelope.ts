@@ -1,5 +1,6 @@
 import type { DataPath } from "../../data/issues.ts";
-import { isObject, own } from "../../system/json.ts";
+import { isObject } from "../../system/json.ts";
+import { valueAt } from "../../system/value-at.ts";
 
 /** A config without its envelope. `pathInFile` turns an issue's path in the config into its path in the file. */
 export interface Unwrapped {
@@ -17,7 +18,7 @@ export function unwrap(value: unknown): Unwrapped {
   if (isObject(value.result)) return { config: value.result, pathInFile: (path) => ["result", ...path] };
   for (let from = 0; from < LAMBDA_PATH.length; from++) {
     const steps = LAMBDA_PATH.slice(from);
-    const tools = steps.reduce<unknown>((inner, step) => (isObject(inner) ? own(inner, step) : undefined), value);
+    const tools = valueAt(value, steps);
     if (tools === undefined) continue;
     return {
       config: { name: value.name ?? null, tools },

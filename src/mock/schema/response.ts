@@ -3,6 +3,7 @@ import * as z from "zod";
 import { isNumber } from "../../system/exact-number.ts";
 import { LIMITS } from "../../system/limits.ts";
 import { INTERNAL_ERROR } from "../../toolset/errors.ts";
+import { LOG_LEVELS } from "../../toolset/protocols.ts";
 import type { ToolResult } from "../../toolset/types.ts";
 import { askSchema } from "./ask.ts";
 import { contentSchemas } from "./content.ts";
@@ -24,7 +25,6 @@ import {
   tidy,
 } from "./fields.ts";
 
-const LOG_LEVELS = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"] as const;
 const MOST_PROGRESS_STEPS = 100_000;
 const WHOLE_RESULT = "The whole result, sent as it stands, with no templates.";
 

@@ -1,7 +1,6 @@
 import { sleep } from "../../system/time.ts";
 import type { Service } from "../service.ts";
-
-const DEFAULT_MS = 1000;
+import { DEFAULT_MS } from "./inject.ts";
 
 /** Waits out the `slow_start` faults, before the server reads or listens. */
 export async function slowStart({ source, log }: Service): Promise<void> {

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, own } from "../../system/json.ts";
-import { pointerTo, unescapeKey } from "../../system/pointer.ts";
-import type { Subschema } from "../schema/subschemas.ts";
+import { pointerTo } from "../../system/pointer.ts";
+import { refKeys, type Subschema } from "../schema/subschemas.ts";
 import { childrenOf, DEFS, MAP_KEYWORDS, SCHEMA_KEYWORDS } from "./subschemas.ts";
 
 /** A `$ref` that is a JSON Pointer into its own document. */
@@ -18,7 +18,7 @@ export interface Survey {
 }
 
 /** Keywords by which a schema can be found other than by its place. */
-const NAMES = ["$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor"];
+export const NAMES = ["$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor"];
 const DATA = ["const", "enum", "default", "examples"];
 
 export function hasName(schema: JsonObject): boolean {
@@ -75,15 +75,8 @@ export function pointsAtData(root: JsonObject): boolean {
 }
 
 export function stepsOf(ref: unknown): string[] | undefined {
-  if (typeof ref !== "string" || !/^#(\/|$)/.test(ref)) return undefined;
-  try {
-    const steps = decodeURIComponent(ref).split("/").slice(1);
-    // Validators disagree on whether `#/` is the root, and on whether `%2F` parts two steps.
-    if (ref === "#/" || /%2f/i.test(ref)) return undefined;
-    return steps.map(unescapeKey);
-  } catch {
-    return undefined;
-  }
+  // Validators disagree on whether `#/` is the root, and on whether `%2F` parts two steps.
+  return typeof ref !== "string" || ref === "#/" || /%2f/i.test(ref) ? undefined : refKeys(ref);
 }
 
 export function refTo(steps: readonly string[]): string {

@@ -1,7 +1,7 @@
 /** Clients and model APIs want a plain object, with its properties, at the root of a schema. */
 import { isObject, type JsonObject } from "../../system/json.ts";
 import { merged } from "./merge.ts";
-import { hasName, refTo, type Survey, targetOf, trailOf } from "./references.ts";
+import { hasName, NAMES, refTo, type Survey, targetOf, trailOf } from "./references.ts";
 import { copyOf, DEFS, replace, typesOf } from "./subschemas.ts";
 
 const UNIONS = ["anyOf", "oneOf"];
@@ -72,7 +72,7 @@ function freeRoot(root: JsonObject, { places, references, isComplete }: Survey):
   let name = "Root";
   while (name in $defs) name += "_";
   for (const { from } of toRoot) from.$ref = refTo(["$defs", name]);
-  const own = [...DEFS, "$schema", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor"];
+  const own = [...DEFS, "$schema", ...NAMES];
   $defs[name] = copyOf(Object.fromEntries(Object.entries(root).filter(([keyword]) => !own.includes(keyword))));
   root.$defs = $defs;
   return true;

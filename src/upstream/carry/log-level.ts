@@ -1,20 +1,9 @@
 import type { LoggingLevel } from "@modelcontextprotocol/client";
 import type { Connected } from "../../connect/connect.ts";
-import { MODERN_PROTOCOL } from "../../toolset/protocols.ts";
+import { LOG_LEVELS, MODERN_PROTOCOL } from "../../toolset/protocols.ts";
 import type { Call, Guest } from "./callers.ts";
 
-/** https://modelcontextprotocol.io/specification/2025-11-25/server/utilities/logging#log-levels */
-const LEVELS: readonly LoggingLevel[] = [
-  "debug",
-  "info",
-  "notice",
-  "warning",
-  "error",
-  "critical",
-  "alert",
-  "emergency",
-];
-const RANKS = new Map<unknown, number>(LEVELS.map((level, rank) => [level, rank]));
+const RANKS = new Map<unknown, number>(LOG_LEVELS.map((level, rank) => [level, rank]));
 const rankOf = (level: unknown): number => RANKS.get(level) ?? 0;
 
 const told = new WeakMap<Connected, LoggingLevel>();
@@ -33,7 +22,7 @@ export function setLevel(server: Connected | undefined, guests: ReadonlySet<Gues
   if (!server?.capabilities.logging || server.protocol >= MODERN_PROTOCOL) return undefined;
   if (![...guests].some(({ logLevel }) => logLevel)) return undefined;
   const wanted = [...guests].map(({ logLevel, peer }) => logLevel ?? (peer.isModern ? undefined : "info"));
-  const level = LEVELS.find((each) => wanted.includes(each));
+  const level = LOG_LEVELS.find((each) => wanted.includes(each));
   if (!level || told.get(server) === level) return undefined;
   told.set(server, level);
   // One that refuses goes on at its own level.
