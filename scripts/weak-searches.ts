@@ -1,6 +1,10 @@
 /**
- * `bun scripts/weak-searches.ts FOLDER [even]` measures how often the search says `weak`. Each folder in FOLDER holds a
- * labelled set, as tools.json and queries.jsonl. It asks the odd lines, or the even ones, on which the rule was tuned.
+ * `bun scripts/weak-searches.ts FOLDER [even]` measures how often the search says `weak`. It asks the odd lines, or the even
+ * ones, on which the rule was tuned.
+ *
+ * Each folder in FOLDER holds a labelled set, as tools.json and queries.jsonl. weak-searches.jsonl holds model-written
+ * requests to single servers, half of which nothing fits. Those to real servers are asked if `RIG_CATALOGS` names a folder of
+ * `{"servers": {NAME: {"tools": […]}}}` files that has them.
  */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -19,6 +23,8 @@ const SMALL_CATALOGS = 60;
 /** A catalog, and the queries to put to it. */
 type Trial = readonly [tools: readonly Tool[], queries: readonly LabelledQuery[]];
 
+type Listing = { tools: Tool["definition"][] };
+
 const [folder, lines = "odd"] = process.argv.slice(2);
 if (!folder || !["odd", "even"].includes(lines)) {
   console.error("Usage: bun scripts/weak-searches.ts FOLDER [even]");
@@ -29,12 +35,8 @@ const random = seededRandom("weak searches");
 const [builtIn, generated] = [catalogTools(), catalogTools(100_000)];
 const rows: string[][] = [];
 for (const set of readdirSync(folder).sort()) {
-  const listed = JSON.parse(readFileSync(join(folder, set, "tools.json"), "utf8")).tools;
-  const tools: Tool[] = listed.map((definition: Tool["definition"]) => ({ definition }));
-  const half = readLabelledQueries(join(folder, set, "queries.jsonl")).filter(
-    (_, at) => at % 2 === (lines === "odd" ? 0 : 1),
-  );
-  const queries = sample(half, MOST_QUERIES);
+  const tools = toolsOf(JSON.parse(readFileSync(join(folder, set, "tools.json"), "utf8")));
+  const queries = sample(half(readLabelledQueries(join(folder, set, "queries.jsonl"))), MOST_QUERIES);
 
   for (const size of [5, 30]) {
     const own = dealt(queries, SMALL_CATALOGS).map((asked) => ({ asked, others: sample(without(tools, asked), size) }));
@@ -55,7 +57,38 @@ for (const set of readdirSync(folder).sort()) {
   });
   await addRow(set, "100,000", { fitting: [[[...generated, ...tools], queries]], foreign: [[generated, queries]] });
 }
-print(table(["Set", "Tools", "Its tool is in the hits", "Its tool is taken out", "Another domain"], rows));
+
+const requests: (LabelledQuery & { server: string })[] = half(
+  readFileSync(join(import.meta.dir, "weak-searches.jsonl"), "utf8")
+    .trim()
+    .split("\n"),
+).map((line) => JSON.parse(line));
+for (const [size, servers] of Object.entries({ "built-in": [["built-in", builtIn] as const], real: realServers() })) {
+  const trials = (fit: boolean): Trial[] =>
+    servers.map(([name, tools]) => [
+      tools,
+      requests.filter(({ server, relevant }) => server === name && relevant.length > 0 === fit),
+    ]);
+  await addRow("ours", size, { fitting: trials(true), foreign: trials(false) });
+}
+print(table(["Set", "Tools", "Its tool is in the hits", "Its tool is taken out", "Nothing fits"], rows));
+
+function realServers(): [name: string, tools: Tool[]][] {
+  const catalogs = process.env.RIG_CATALOGS;
+  if (!catalogs) return [];
+  return readdirSync(catalogs)
+    .filter((file) => file.endsWith(".json"))
+    .flatMap((file) => Object.entries<Listing>(JSON.parse(readFileSync(join(catalogs, file), "utf8")).servers))
+    .map(([name, listing]) => [name, toolsOf(listing)]);
+}
+
+function toolsOf({ tools }: Listing): Tool[] {
+  return tools.map((definition) => ({ definition }));
+}
+
+function half<T>(items: readonly T[]): T[] {
+  return items.filter((_, at) => at % 2 === (lines === "odd" ? 0 : 1));
+}
 
 async function addRow(
   set: string,

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from pathlib import Path
 
@@ -21,26 +22,23 @@ def download(repository: str, file: str, revision: str) -> str:
     return hf_hub_download(repository, file, revision=revision)
 
 
-class Teacher:
-    def __init__(self, cache: Path):
+class Model(ABC):
+    def __init__(self, cache: Path, tokenizer: tuple[str, str, str], identity: object):
         self.cache = cache
-        self.tokenizer = Tokenizer.from_file(download(*TOKENIZER))
+        self.identity = identity
+        self.tokenizer = Tokenizer.from_file(download(*tokenizer))
         self.tokenizer.no_padding()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self.session = onnxruntime.InferenceSession(download(*WEIGHTS), options)
 
-    def whole_words(self) -> list[str]:
-        """The words that are one token each, commonest first."""
-        numbers = self.tokenizer.get_vocab()
-        return [word for word in sorted(numbers, key=numbers.get) if re.fullmatch("[a-z]+", word)]
+    @abstractmethod
+    def forward(self, ids: np.ndarray) -> np.ndarray:
+        """A vector for each token of each text."""
 
     def embed(self, texts: list[str]) -> np.ndarray:
         """A row for each text. Rows are kept on disk, since they take most of the script's time."""
         parts = []
         for start in range(0, len(texts), TEXTS_PER_FILE):
             part = texts[start : start + TEXTS_PER_FILE]
-            path = self.cache / f"{hashlib.sha256(repr((WEIGHTS, part)).encode()).hexdigest()}.npy"
+            path = self.cache / f"{hashlib.sha256(repr((self.identity, part)).encode()).hexdigest()}.npy"
             if not path.exists():
                 np.save(path, self._run(part))
                 print(f"Embedded {start + len(part)} of {len(texts)}", flush=True)
@@ -58,7 +56,22 @@ class Teacher:
             size = TOKENS_PER_BATCH // length
             for start in range(0, len(rows), size):
                 batch = rows[start : start + size]
-                ids = np.array([tokens[row] for row in batch])
-                inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-                embeddings[batch] = self.session.run(None, inputs)[0].mean(axis=1)
+                embeddings[batch] = self.forward(np.array([tokens[row] for row in batch])).mean(axis=1)
         return embeddings
+
+
+class Teacher(Model):
+    def __init__(self, cache: Path):
+        super().__init__(cache, TOKENIZER, WEIGHTS)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self.session = onnxruntime.InferenceSession(download(*WEIGHTS), options)
+
+    def whole_words(self) -> list[str]:
+        """The words that are one token each, commonest first."""
+        numbers = self.tokenizer.get_vocab()
+        return [word for word in sorted(numbers, key=numbers.get) if re.fullmatch("[a-z]+", word)]
+
+    def forward(self, ids: np.ndarray) -> np.ndarray:
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return self.session.run(None, inputs)[0]

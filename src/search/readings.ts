@@ -2,13 +2,11 @@ import type { MatchedWord } from "./keywords/bm25.ts";
 import type { InvertedIndex } from "./keywords/inverted-index.ts";
 import { spellChecker } from "./keywords/spelling.ts";
 import type { QueryWord } from "./query.ts";
-import type { Meaning } from "./vectors/meaning.ts";
+import { type Meaning, MOST_POSTINGS } from "./vectors/meaning.ts";
 import type { WordVector, WordVectors } from "./vectors/word-vectors.ts";
 
 const FILLER_WEIGHT = 0.1;
 const CORRECTED_CLOSENESS = 0.8;
-/** Dampens the weight from the word vectors, which rate a vague word ("help") below a specific one ("invoice"). */
-const WEIGHT_POWER = 0.25;
 /** A word outside this many commonest English words may be a typo, such as "wether", so corrections are tried. */
 const COMMON_WORDS = 12_000;
 
@@ -31,14 +29,16 @@ export function wordReader(index: InvertedIndex, vectors: WordVectors, meaning: 
   return (word, guess) => {
     const own = numbers.get(word.term);
     const typed = own === undefined ? [] : [{ term: own, closeness: 1 }];
-    if (word.filler) return { word, weight: word.share * FILLER_WEIGHT, matches: typed, literal: [] };
+    if (word.filler) {
+      const matches = typed.filter(({ term }) => index.holders(term) <= MOST_POSTINGS);
+      return { word, weight: word.share * FILLER_WEIGHT, matches, literal: [] };
+    }
 
     const doubtful = guess && own === undefined && (vectors(word.term)?.rank ?? Infinity) > COMMON_WORDS;
     const spelt = doubtful ? correct(word.word).map((term) => ({ term, closeness: CORRECTED_CLOSENESS })) : typed;
     const literal = spelt.map(({ term }) => term);
     const vector = vectors(terms[literal[0] ?? -1] ?? word.term);
     const relatives = guess && vector ? meaning.relativesOf(vector).filter(({ term }) => !literal.includes(term)) : [];
-    const weight = word.share * (vector?.weight ?? 1) ** WEIGHT_POWER;
-    return { word, weight, matches: [...spelt, ...relatives], literal, vector };
+    return { word, weight: word.share, matches: [...spelt, ...relatives], literal, vector };
   };
 }

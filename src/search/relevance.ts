@@ -6,14 +6,12 @@ import type { Query } from "./query.ts";
 import { wordReader } from "./readings.ts";
 import { buildMeaning } from "./vectors/meaning.ts";
 import type { WordVectors } from "./vectors/word-vectors.ts";
-import { isWeak } from "./weak.ts";
+import { weakTest } from "./weak.ts";
 
 /** In a query of several clauses, the share that a document's best clause decides. */
 const CLAUSE_SHARE = 0.5;
 /** The exponent that discounts a clause whose best match is poor. */
 const TRUST_POWER = 0.25;
-/** The exponent that discounts a clause's lower hits, so that one clause does not fill all the top places. */
-const PLACE_POWER = 0.5;
 /** Any word has loose relatives. So that nonsense finds nothing, there are no hits unless one has a firm link. */
 const FIRM_LINK = 0.3;
 const LOOSE_LINK = 0.12;
@@ -25,6 +23,7 @@ export function relevanceRanker(index: InvertedIndex, vectors: WordVectors): (qu
   const meaning = buildMeaning(index, vectors);
   const read = wordReader(index, vectors, meaning);
   const makePassage = passageMaker(index, meaning);
+  const isWeak = weakTest(index, meaning);
 
   return (query, most) => {
     const byWord = new Map(query.words.map((word, at) => [word, read(word, at < MOST_GUESSES)]));
@@ -42,9 +41,9 @@ export function relevanceRanker(index: InvertedIndex, vectors: WordVectors): (qu
     const scored = [...shortlisted].map((at) => ({ at, score: whole.score(at) }));
     if (clauses.length > 0) mixInClauses(scored, clauses);
     scored.sort(byScore);
-    const linked = (least: number) => (hit: Hit) => passages.some((passage) => passage.link(hit.at) >= least);
+    const linked = (least: number) => (hit: Hit) => passages.some((passage) => passage.links(hit.at, least));
     const hits = scored.some(linked(FIRM_LINK)) ? scored.filter(linked(LOOSE_LINK)) : [];
-    const weak = hits.length === 0 || isWeak(readings, whole, scored, index.size);
+    const weak = hits.length === 0 || isWeak(readings, passages, scored);
     const literal = readings.flatMap(({ literal }) => literal);
     if (hits.length >= most || literal.length === 0) return { hits: hits.slice(0, most), weak };
 
@@ -66,8 +65,9 @@ function mixInClauses(hits: Hit[], clauses: readonly Passage[]): void {
     // A greeting matches something too, but poorly, and should not count as much as a request.
     const trust = (clause.best / (strongest || 1)) ** TRUST_POWER;
     const ranked = hits.map((hit, at) => ({ at, score: clause.score(hit.at) })).sort(byScore);
+    // Its lower hits count for less, so that one clause does not fill all the top places.
     ranked.forEach(({ at, score }, place) => {
-      best[at] = Math.max(best[at] ?? 0, (score * trust) / (place + 1) ** PLACE_POWER);
+      best[at] = Math.max(best[at] ?? 0, (score * trust) / (place + 1));
     });
   }
   hits.forEach((hit, place) => {

@@ -1,33 +1,64 @@
 import type { Hit } from "./document.ts";
+import type { InvertedIndex } from "./keywords/inverted-index.ts";
 import type { Passage } from "./passage.ts";
 import type { Reading } from "./readings.ts";
+import type { Meaning } from "./vectors/meaning.ts";
+import { UNKNOWN_WEIGHT } from "./vectors/word-vectors.ts";
 
 /** How many hits are looked at, whatever the number asked for. */
 const DEPTH = 5;
 
-/** These were fitted to labelled queries. scripts/weak-searches.ts measures what they mark. */
-const KNOWN_WEIGHT = 0.55;
-const LEAD_WEIGHT = 0.8;
-const LEAST_EVIDENCE = 0.5;
-/** More evidence is needed among many tools, and from few words, since both make a match by chance likelier. */
-const PER_LOG_SIZE = 0.033;
-const FOR_BREVITY = 0.4;
-/** The weight of a word that has no vector, such as a name or a word of another language. */
-const UNKNOWN_WEIGHT = 0.5;
-
 /**
- * Whether even the best hit is poor. A score cannot tell, being relative to the best one. The evidence is how near the
- * first hits are in meaning, how much of the query any document speaks of, and how far the first hit leads.
+ * A logistic regression gave these, on the even lines of scripts/weak-searches.ts. `LEAST_EVIDENCE` is set where about one
+ * in ten good answers to chatty requests is marked.
  */
-export function isWeak(readings: readonly Reading[], query: Passage, hits: readonly Hit[], size: number): boolean {
-  const words = readings.filter(({ word }) => !word.filler);
-  const known = shareOf(words, ({ matches }) => matches[0]?.closeness ?? 0);
-  // Words of other languages have no vectors, so holding them stands in for the cosine.
-  const foreign = shareOf(words, ({ vector, literal }) => (!vector && literal.length > 0 ? 1 : 0));
-  const nearness = Math.max(foreign, ...hits.slice(0, DEPTH).map(({ at }) => query.cosine(at)));
-  const lead = (hits[0]?.score ?? 0) - (hits[Math.min(DEPTH, size) - 1]?.score ?? 0);
-  const needed = LEAST_EVIDENCE + PER_LOG_SIZE * Math.log(size) + FOR_BREVITY / (1 + words.length);
-  return nearness + KNOWN_WEIGHT * known + LEAD_WEIGHT * lead < needed;
+const EVIDENCE = { nearness: 5.1, lead: 5.25, ofQuery: 1.9, ofDocument: 2.25 };
+const LEAST_EVIDENCE = 2.4;
+/** Many documents, many clauses and few words each make a match by chance likelier. */
+const CHANCE = { logSize: 0.14, logPassages: 1.45, brevity: 2.45 };
+
+/** `passages` has the whole query first, then its clauses. `hits` has the best first, and is not empty. */
+export type WeakTest = (readings: readonly Reading[], passages: readonly Passage[], hits: readonly Hit[]) => boolean;
+
+/** Tells whether even the best hit is poor. A score cannot, being relative to the best one. */
+export function weakTest(index: InvertedIndex, meaning: Meaning): WeakTest {
+  /** How much of the query a document speaks of. */
+  function ofQuery(words: readonly Reading[], document: number): number {
+    const terms = new Set(index.termsOf(document).numbers);
+    return shareOf(words, ({ matches }) => matches.find(({ term }) => terms.has(term))?.closeness ?? 0);
+  }
+
+  /** How much of a document's main words, which are mostly its name's, the query says, however loosely. */
+  function ofDocument(said: ArrayLike<number>, document: number): number {
+    const { numbers, values } = index.termsOf(document);
+    let [sum, total] = [0, 0];
+    numbers.forEach((term, at) => {
+      const weight = (values[at] ?? 0) ** 2 * (meaning.ofTerm(term)?.weight ?? UNKNOWN_WEIGHT);
+      sum += weight * Math.sqrt(said[term] ?? 0);
+      total += weight;
+    });
+    return sum / (total || 1);
+  }
+
+  return (readings, passages, hits) => {
+    const words = readings.filter(({ word }) => !word.filler);
+    const best = (measure: (document: number) => number): number =>
+      Math.max(...hits.slice(0, DEPTH).map(({ at }) => measure(at)));
+    // Most other languages have no vectors, so holding their words stands in for the cosine.
+    const foreign = shareOf(words, ({ vector, literal }) => (!vector && literal.length > 0 ? 1 : 0));
+    const nearness = best((at) => Math.max(foreign, ...passages.map(({ cosine }) => cosine(at))));
+    const lead = (hits[0]?.score ?? 0) - (hits[Math.min(DEPTH, index.size) - 1]?.score ?? 0);
+    const evidence =
+      EVIDENCE.nearness * nearness +
+      EVIDENCE.lead * lead +
+      EVIDENCE.ofQuery * best((at) => ofQuery(words, at)) +
+      EVIDENCE.ofDocument * best((at) => ofDocument(passages[0]?.said ?? [], at));
+    const chance =
+      CHANCE.logSize * Math.log(index.size) +
+      CHANCE.logPassages * Math.log(passages.length) +
+      CHANCE.brevity / (1 + words.length);
+    return evidence - chance < LEAST_EVIDENCE;
+  };
 }
 
 /** An average in which a specific word ("shell") counts for much more than a vague one ("run"). */

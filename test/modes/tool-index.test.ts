@@ -105,6 +105,8 @@ describe("any tools", () => {
     ["อากาศ", "พยากรณ์อากาศวันนี้"],
     ["ПОГОДА завтра", "Какая погода"],
     ["meteo demain", "Prévisions météo"],
+    ["train tickets", "查询火车余票"],
+    ["明天的天气", "Get the weather forecast."],
   ])("%s finds %s", async (query, description) => {
     expect(await find([tool("a", "发送邮件"), tool("b", description)], query)).toEqual(["b"]);
   });

@@ -23,3 +23,24 @@ export function normalize(vector: Float32Array): number {
   if (length > 0) for (let at = 0; at < vector.length; at++) vector[at] = (vector[at] ?? 0) / length;
   return length;
 }
+
+/** A bit for each coordinate: whether it is positive. Lengths are multiples of 32. */
+export function signsOf(vector: Float32Array): Int32Array {
+  const signs = new Int32Array(vector.length / 32);
+  for (let at = 0; at < vector.length; at++) {
+    if ((vector[at] ?? 0) > 0) signs[at >> 5] = (signs[at >> 5] ?? 0) | (1 << (at & 31));
+  }
+  return signs;
+}
+
+/** In how many signs a vector differs from row `row` of `all`. That estimates their angle, at a tenth of a dot's cost. */
+export function differingSigns(signs: Int32Array, all: Int32Array, row: number): number {
+  let count = 0;
+  for (let at = 0; at < signs.length; at++) {
+    let bits = (signs[at] ?? 0) ^ (all[row * signs.length + at] ?? 0);
+    bits = (bits - ((bits >>> 1) & 0x55555555)) | 0;
+    bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
+    count += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
+  return count;
+}

@@ -2,6 +2,9 @@ import { normalize } from "./vector-math.ts";
 
 export const DIMENSIONS = 256;
 
+/** The weight of a word that has no vector, such as a name or a word of another language. */
+export const UNKNOWN_WEIGHT = 0.5;
+
 /** A coordinate has four bits, and this is the middle of their range. */
 const ZERO = 7.5;
 
@@ -23,7 +26,7 @@ export function readWordVectors(table: string): WordVectors {
   const ranks = new Map(rows.map((row, rank) => [row.slice(0, row.indexOf(" ")), rank]));
   const decoded = new Map<number, WordVector>();
   return (term) => {
-    const rank = ranks.get(term);
+    const rank = ranks.get(keyOf(term));
     if (rank === undefined) return undefined;
     let vector = decoded.get(rank);
     if (!vector) {
@@ -33,6 +36,11 @@ export function readWordVectors(table: string): WordVectors {
     }
     return vector;
   };
+}
+
+/** The table is all ASCII, since a string with any other character takes twice the memory. */
+function keyOf(term: string): string {
+  return term.replace(/[^ -~]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
 }
 
 function decodeDirection(coordinates: string): Float32Array {
