@@ -117,5 +117,5 @@ test("a call that Gemini CLI refuses is told apart: for its arguments, or as a t
     options,
   );
   expect(outcomes(done)).toEqual({ arguments: "arguments", called: "called" });
-  expect(done.runs[1].reason).toContain("the client did not pass the call on");
+  expect(done.runs[1].reason).toContain("the client had not offered and did not pass on");
 }, 300_000);

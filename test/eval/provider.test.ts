@@ -80,7 +80,7 @@ describe("a provider that fails", () => {
 
   test.each([
     [401, `Incorrect API key provided: ${KEY.slice(0, 9)}***`, {}, "refuses the key in MY_KEY"],
-    [400, "API key not valid. API_KEY_INVALID", {}, "refuses the key in MY_KEY"],
+    [400, "API key not valid. Please pass a valid API key.", {}, "refuses the key in MY_KEY"],
     [404, "No such model.", {}, "speaks Chat Completions"],
     [307, "", { location: "/elsewhere" }, "redirect"],
   ])("with %d stops everything at once", async (status, message, headers, said) => {

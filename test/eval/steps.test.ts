@@ -123,6 +123,23 @@ test("searching counts as no call under a glob, but does under its own name", as
   expect(outcomes(done)).toEqual({ t0: "passed", t1: "called", t2: "passed" });
 });
 
+test("a guessed or withheld name is no call of the tool, though it fits the pattern", async () => {
+  const forward = (name) => ({ call: "call_tool", arguments: { name, arguments: { id: "A1" } } });
+  const scripts = {
+    searched: [TRACK, RIGHT],
+    called: [FIND, TRACK, RIGHT],
+    found: [{ ...FIND, arguments: { query: "forecast" } }, forward("shop___track_parcel"), RIGHT],
+    offered: [forward("refund_payment"), RIGHT],
+  };
+  await using provider = await startProvider(scripts);
+  const names = Object.keys(scripts);
+  const tasks = names.map((name) =>
+    task(name, { expect: { calls: [name === "offered" ? "refund_payment" : "track_parcel"] } }),
+  );
+  const done = await evalJson([taskFile(tasks), ...provider.flags, ...STEP_FLAGS]);
+  expect(outcomes(done)).toEqual(Object.fromEntries(names.map((name) => [name, name])));
+});
+
 test("a tool that only another call adds is not blamed on the client", async () => {
   const tools = [
     { name: "unlock", response: { text: "Open.", addTools: ["vault"] } },

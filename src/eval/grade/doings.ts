@@ -1,19 +1,22 @@
 /** What the model did in a run, whichever way its client has tools called and searched for. */
+
 import { objectsIn, stringIn } from "../../model/apis/reading.ts";
 import { fullName } from "../../model/calls.ts";
-import { objectIn } from "../../model/replies/draft.ts";
 import { BRIDGE } from "../../model/search-tools.ts";
 import { FINISHING_TOOLS } from "../../probe/harness/finishing-call.ts";
 import { eventsNamed } from "../../probe/harness/test-server.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject, type JsonObject, quotedJson } from "../../system/json.ts";
+import { objectAt } from "../../system/value-at.ts";
 import { CALL_READ_TOOL, CALL_TOOL } from "../../toolset/names.ts";
 import type { Served } from "../served.ts";
 import { type MadeCall, type Trace, type Turn, turnsOf } from "../trace.ts";
 
-/** A call of a server's tool that the model made, whether or not it got there. */
+/** A call that the model made, whether or not it reached the server. */
 export interface Attempt {
-  tool: string;
+  /** The server's tool that it names, if any, and the name as the model gave it. */
+  tool?: string;
+  named: string;
   /** Unknown for a call in a script. */
   arguments?: JsonObject;
   malformed?: string;
@@ -30,18 +33,24 @@ export interface Search {
 
 export function attemptsIn(trace: Trace, served: Served): Attempt[] {
   return callsIn(trace).flatMap(({ call, turn, result }): Attempt[] => {
-    if (call.kind === "code") return namesIn(call.source, served).map((tool) => ({ tool, wasOffered: true, result }));
+    if (call.kind === "code")
+      return namesIn(call.source, served).map((tool) => ({ tool, named: tool, wasOffered: true, result }));
     if (call.kind === "search" || queryOf(call, turn) !== undefined) return [];
     const isBridged = turn.offer.finder === BRIDGE.call && call.name === BRIDGE.call;
-    let [tool, args] = isBridged ? forwarded(call.arguments, served) : [served.nameOf(fullName(call)), call.arguments];
+    let [named, args] = isBridged ? forwarded(call.arguments) : [fullName(call), call.arguments];
+    let tool = served.nameOf(named);
     const wasOffered = turn.offer.tools.some(({ name }) => name === tool);
-    if (tool === CALL_TOOL || tool === CALL_READ_TOOL) [tool, args] = forwarded(args, served);
-    return tool === undefined ? [] : [{ tool, arguments: args, malformed: call.malformed, wasOffered, result }];
+    if (served.mode === "dispatch" && (tool === CALL_TOOL || tool === CALL_READ_TOOL)) {
+      [named, args] = forwarded(args);
+      // The server takes only the very name.
+      tool = served.nameOf(named) === named ? named : undefined;
+    }
+    return [{ tool, named: named || fullName(call), arguments: args, malformed: call.malformed, wasOffered, result }];
   });
 }
 
-function forwarded({ name, arguments: args }: JsonObject, served: Served): [string | undefined, JsonObject] {
-  return [served.nameOf(stringIn(name)), objectIn(isObject(args) ? args : quotedJson(args))];
+function forwarded({ name, arguments: args }: JsonObject): [string, JsonObject] {
+  return [stringIn(name), objectAt(isObject(args) ? args : quotedJson(args))];
 }
 
 /** The server's tools that a text names. */

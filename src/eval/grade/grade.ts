@@ -1,6 +1,7 @@
 /** Grades a run from its trace, with no model's opinion, and finds the first step that it missed. */
 import { jsonText } from "../../events/describe.ts";
 import type { LogEvent } from "../../events/log-event.ts";
+import { openCalls } from "../../events/open-calls.ts";
 import type { CheckResult } from "../../report/verify/checks.ts";
 import type { CallCount, CallPattern, Expectation } from "../../report/verify/expectations.ts";
 import { matchesLogged } from "../../report/verify/hidden-match.ts";
@@ -61,10 +62,25 @@ function withoutSearch(expectation: Expectation, searchTool: string): Expectatio
 
 function check(expectation: Expectation, events: readonly LogEvent[]): CheckResult {
   const judge = startJudge([expectation], { all: true });
-  for (const event of events) judge.add(event);
+  const countsTries =
+    expectation.kind === "count" && (expectation.most === 0 || expectation.outcome === "unknown_tool");
+  for (const event of countsTries ? events : withoutUnknownTools(events)) judge.add(event);
   const [result] = judge.verdict([]).checks;
   if (!result) throw new Error("A judge gave no result for its one expectation.");
   return result;
+}
+
+/** A guessed or withheld name may fit a pattern, though no tool ran. */
+function withoutUnknownTools(events: readonly LogEvent[]): LogEvent[] {
+  const open = openCalls<LogEvent>();
+  const refused = new Set<LogEvent | undefined>();
+  for (const event of events) {
+    if (event.event === "call_tool") open.open(event, event);
+    if (event.event !== "tool_result") continue;
+    const call = open.close(event);
+    if (event.outcome === "unknown_tool") refused.add(call).add(event);
+  }
+  return events.filter((event) => !refused.has(event));
 }
 
 const atLeastOnce = (pattern: CallPattern): CallCount => ({

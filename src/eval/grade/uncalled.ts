@@ -37,9 +37,11 @@ export function whyUncalled(wanted: CallPattern, trace: Trace, served: Served): 
   );
   if (isShown(isWanted) || isFound) {
     const attempts = attemptsIn(trace, served);
-    const attempt = attempts.findLast(({ tool }) => isWanted(tool));
+    const attempt = attempts.findLast(({ tool }) => tool !== undefined && isWanted(tool));
     if (attempt) return whyRefused(attempt, wanted, served);
-    const others = [...new Set(attempts.map(({ tool }) => tool))].filter((tool) => tool !== served.searchTool);
+    const others = [...new Set(attempts.map(({ tool, named }) => tool ?? named))].filter(
+      (tool) => tool !== served.searchTool,
+    );
     const instead = others.length > 0 ? ` It called ${clip(series(others, "and"), 200)}.` : "";
     const isCallable = isShown(isWanted) || isBehindFinder(isWanted) || isWithinReach(CALL_TOOL);
     const had = isCallable
@@ -83,7 +85,7 @@ function whyUnoffered(what: string, trace: Trace, wasFetched: boolean): string {
 
 /** Some clients check arguments themselves, and then the server never hears of the call. */
 function whyRefused(attempt: Attempt, wanted: CallPattern, { everyTool }: Served): Miss {
-  const { tool, arguments: args, malformed, wasOffered, result } = attempt;
+  const { named, tool = named, arguments: args, malformed, wasOffered, result } = attempt;
   if (malformed !== undefined)
     return {
       step: "arguments",
@@ -92,12 +94,16 @@ function whyRefused(attempt: Attempt, wanted: CallPattern, { everyTool }: Served
   const schema = everyTool.find(({ names }) => names.includes(tool))?.definition.inputSchema ?? {};
   const isWrong =
     args && (schemaIssues(schema, args).length > 0 || (wanted.arguments && !matches(wanted.arguments, args)));
-  return wasOffered && isWrong
+  if (!wasOffered) {
+    const reason = `The model called ${tool}, which the client had not offered and did not pass on${quoted(result)}`;
+    return { step: "called", reason };
+  }
+  return isWrong
     ? {
         step: "arguments",
         reason: `The model called ${tool} with wrong arguments, and the client refused${quoted(result)}`,
       }
-    : { step: "called", reason: `The model called ${tool}, but the client did not pass the call on${quoted(result)}` };
+    : { step: "called", reason: `The model called ${tool}, but the call did not reach it${quoted(result)}` };
 }
 
 function quoted(result: string | undefined): string {

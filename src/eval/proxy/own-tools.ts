@@ -2,8 +2,9 @@
  * Keeps a client's own tools from a real model. Where a client can switch them off, its launch does. What is left is
  * taken out of each request, and a reply that calls one all the same never reaches the client whole.
  */
+
 import { fullName, levelled } from "../../model/calls.ts";
-import { type DraftCall, objectIn } from "../../model/replies/draft.ts";
+import type { DraftCall } from "../../model/replies/draft.ts";
 import { BRIDGE } from "../../model/search-tools.ts";
 import type { Received } from "../../model/server.ts";
 import type { ModelRequest, ModelTool } from "../../model/types.ts";
@@ -11,6 +12,7 @@ import { FINISHING_TOOLS } from "../../probe/harness/finishing-call.ts";
 import { hasServerPrefix } from "../../probe/harness/player.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject, parseJson, quotedJson } from "../../system/json.ts";
+import { objectAt } from "../../system/value-at.ts";
 import { series } from "../../system/words.ts";
 import { Halt } from "../halt.ts";
 import type { Served } from "../served.ts";
@@ -98,7 +100,7 @@ export function newFence({ client, ownTools, isAllowed, served }: FenceOptions):
       const dropped: string[] = [];
       api.keepTools(request.body, (tool) => isKept(tool) || dropped.push(tool.name) < 0);
       for (const name of dropped) withheld.add(name);
-      return dropped.length === 0 ? text : stringifyJson(api.keepTools(objectIn(parseJson(text)), isKept));
+      return dropped.length === 0 ? text : stringifyJson(api.keepTools(objectAt(parseJson(text)), isKept));
     },
     forbidden(call, request) {
       if (ownTools === "none" || call.kind === "search") return undefined;

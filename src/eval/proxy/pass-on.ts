@@ -4,7 +4,7 @@ import { READERS } from "../../model/replies/readers.ts";
 import type { ApiName } from "../../model/types.ts";
 import { isObject, quotedJson } from "../../system/json.ts";
 import { limitText } from "../../system/limits.ts";
-import { messageOf } from "../../system/user-error.ts";
+import { codeOf, messageOf } from "../../system/user-error.ts";
 
 const MOST_BYTES = 64 * 1024 * 1024;
 const LF = 0x0a;
@@ -36,7 +36,7 @@ export async function passOn(response: Response, { api, draft, mayPass, withoutK
       if (bytes <= MOST_BYTES) return value;
       throw new Error(`it is over the limit of ${limitText(MOST_BYTES)}`);
     } catch (error) {
-      if (!draft.isDone) draft.error ??= `the reply broke off: ${messageOf(error)}`;
+      if (!draft.isDone) draft.error ??= `the reply broke off: ${codeOf(error) ?? messageOf(error)}`;
       void reader.cancel().catch(() => {});
       return undefined;
     }

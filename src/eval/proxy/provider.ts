@@ -35,6 +35,8 @@ const NOT_FORWARDED = new Set([
   "te",
   "upgrade",
 ]);
+/** How Google and xAI refuse a key, under status 400. */
+const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|(Incorrect|Invalid|pass a valid) API key/i;
 const API_TITLES: Record<ApiName, string> = {
   anthropic: "Anthropic's Messages API",
   chat: "Chat Completions",
@@ -131,11 +133,7 @@ function hopeless(
 ): Halt | undefined {
   const answered = `${url.origin}${url.pathname} answered ${status}`;
   // What it said is left out, since it may quote a part of the key.
-  if (
-    status === 401 ||
-    (status === 403 && !hasWorked) ||
-    (status === 400 && /API_KEY_INVALID|Incorrect API key/.test(body))
-  ) {
+  if (status === 401 || (status === 403 && !hasWorked) || (status === 400 && BAD_KEY.test(body))) {
     const refused =
       status === 403 ? `the key in ${key?.variable}, or its use of ${request.model}` : `the key in ${key?.variable}`;
     return new Halt(
@@ -148,14 +146,17 @@ function hopeless(
     (status === 429 && body.includes("insufficient_quota")) ||
     (status === 400 && /credit balance/i.test(said))
   )
-    return new Halt("quota", `${answered}: ${said}`);
+    return new Halt("quota", `${answered}: ${JSON.stringify(said)}.`);
   if (waitMs > LONGEST_WAIT_MS)
-    return new Halt("quota", `${answered}, and asks for a wait of ${Math.round(waitMs / 1000)} s: ${said}`);
+    return new Halt(
+      "quota",
+      `${answered}, and asks for a wait of ${Math.round(waitMs / 1000)} s: ${JSON.stringify(said)}.`,
+    );
   if (status >= 300 && status < 400)
     return new Halt("input", `${answered}, a redirect, which is not followed. Change --model-url.`);
   if (hasWorked || ![404, 405, 501].includes(status)) return undefined;
   const fix = `This client speaks ${API_TITLES[api.name]}. --model-url must serve that, with the model ${JSON.stringify(request.model)}.`;
-  return new Halt("input", `${answered}: ${said}\n${fix}`);
+  return new Halt("input", `${answered}: ${JSON.stringify(said)}.\n${fix}`);
 }
 
 /** A base address with or without `/v1`, or an endpoint's own, serves every API that its server has. */

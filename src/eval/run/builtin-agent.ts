@@ -1,15 +1,17 @@
 /** `--client builtin`: the least that an agent on Chat Completions needs. It has no tools of its own. */
+
 import { readFileSync } from "node:fs";
 import * as z from "zod";
 import { type Connected, connect } from "../../connect/connect.ts";
 import { listAll } from "../../connect/pages.ts";
 import { proxiedFetch } from "../../connect/proxied-fetch.ts";
 import { objectsIn, stringIn } from "../../model/apis/reading.ts";
-import { errorText, newDraft, objectIn, toCall } from "../../model/replies/draft.ts";
+import { errorText, newDraft, toCall } from "../../model/replies/draft.ts";
 import { READERS } from "../../model/replies/readers.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
 import { type JsonObject, quotedJson } from "../../system/json.ts";
 import { messageOf, UserError } from "../../system/user-error.ts";
+import { objectAt } from "../../system/value-at.ts";
 import { clip } from "../../system/words.ts";
 
 const jobSchema = z.object({
@@ -59,7 +61,7 @@ export async function runBuiltinAgent(jobFile: string): Promise<void> {
   async function resultOf(name: string, args: JsonObject): Promise<string> {
     try {
       const result = await server.request("tools/call", { name, arguments: args }, { timeoutMs: Infinity });
-      if (name === promotesHitsOf) found.push(...objectsIn(objectIn(result.structuredContent).tools));
+      if (name === promotesHitsOf) found.push(...objectsIn(objectAt(result.structuredContent).tools));
       return (result.isError ? "Error: " : "") + resultText(result);
     } catch (error) {
       return `Error: ${messageOf(error)}`;
@@ -82,16 +84,19 @@ export async function runBuiltinAgent(jobFile: string): Promise<void> {
       });
       if (calls.length === 0) return;
       // Providers want their own fields back, such as a signature. Some refuse a history with malformed arguments.
-      const message = objectIn(objectsIn(body.choices)[0]?.message);
+      const message = objectAt(objectsIn(body.choices)[0]?.message);
       const tool_calls = calls.map(({ id, name, arguments: args }, at) => ({
         ...objectsIn(message.tool_calls)[at],
         ...{ id, type: "function", function: { name, arguments: stringifyJson(args) } },
       }));
       messages.push({ ...message, role: "assistant", tool_calls });
       for (const { id, name, arguments: args, malformed } of calls) {
-        const content =
-          malformed === undefined
-            ? await resultOf(stringIn(offered.get(name)?.name ?? name), args)
+        // As in real clients, a name that the model only guesses goes no further.
+        const tool = offered.get(name);
+        const content = !tool
+          ? `Error: you have no tool called ${clip(name, 200)}.`
+          : malformed === undefined
+            ? await resultOf(stringIn(tool.name), args)
             : `Error: the arguments are not a JSON object: ${clip(malformed, 500)}`;
         messages.push({ role: "tool", tool_call_id: id, content });
       }
@@ -104,7 +109,7 @@ export async function runBuiltinAgent(jobFile: string): Promise<void> {
 async function complete(modelUrl: string, request: JsonObject): Promise<JsonObject> {
   const init = { method: "POST", headers: { "content-type": "application/json" }, body: stringifyJson(request) };
   const response = await proxiedFetch(new URL(`${modelUrl}/v1/chat/completions`), init);
-  const body = objectIn(quotedJson(await response.text()));
+  const body = objectAt(quotedJson(await response.text()));
   if (!response.ok) throw new UserError(`The model's API answered ${response.status}: ${errorText(body)}`);
   return body;
 }
@@ -123,7 +128,7 @@ function byApiName(tools: readonly JsonObject[]): Map<string, JsonObject> {
 
 function resultText({ content, structuredContent }: JsonObject): string {
   const texts = objectsIn(content).map(({ type, text, resource, uri }) =>
-    stringIn(text ?? objectIn(resource).text ?? `[${[type, uri].filter(Boolean).join(" ")}]`),
+    stringIn(text ?? objectAt(resource).text ?? `[${[type, uri].filter(Boolean).join(" ")}]`),
   );
   return texts.length === 0 && structuredContent !== undefined ? stringifyJson(structuredContent) : texts.join("\n");
 }

@@ -1,5 +1,7 @@
 /** A real model's reply, as far as it has come. */
+
 import { isObject, type JsonObject, quotedJson } from "../../system/json.ts";
+import { objectAt } from "../../system/value-at.ts";
 import { stringIn } from "../apis/reading.ts";
 import type { Call } from "../types.ts";
 
@@ -32,10 +34,6 @@ export function newDraft(): Draft {
   return { text: "", calls: new Map(), usage: {}, isDone: false };
 }
 
-export function objectIn(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
-}
-
 /** The sum of those counts that are given, or `undefined` if none is. */
 export function tokensIn(...counts: unknown[]): number | undefined {
   const given = counts.filter((count): count is number => Number.isSafeInteger(count) && Number(count) >= 0);
@@ -50,19 +48,19 @@ export function noteUsage({ usage }: Draft, input: number | undefined, output: n
 
 /** What an error's body says, in the form of any API. */
 export function errorText(body: unknown): string | undefined {
-  const { error, message, detail } = objectIn(Array.isArray(body) ? body[0] : body);
-  return [objectIn(error).message, error, message, detail].map(stringIn).find((text) => text !== "");
+  const { error, message, detail } = objectAt(Array.isArray(body) ? body[0] : body);
+  return [objectAt(error).message, error, message, detail].map(stringIn).find((text) => text !== "");
 }
 
 export function toCall({ kind, name, namespace, input }: DraftCall): Call {
   if (kind === "code") return { kind, source: stringIn(input) };
   const value = typeof input !== "string" ? input : input.trim() === "" ? {} : quotedJson(input);
-  if (kind === "search") return { kind, arguments: objectIn(value) };
+  if (kind === "search") return { kind, arguments: objectAt(value) };
   return {
     kind,
     name,
     ...(namespace && { namespace }),
-    arguments: objectIn(value),
+    arguments: objectAt(value),
     ...(!isObject(value) && { malformed: stringIn(input) }),
   };
 }

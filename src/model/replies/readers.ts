@@ -1,8 +1,10 @@
 /** How each API's replies are read, streamed or whole. */
+
 import { isObject, type JsonObject } from "../../system/json.ts";
+import { objectAt } from "../../system/value-at.ts";
 import { objectsIn, stringIn } from "../apis/reading.ts";
 import type { ApiName } from "../types.ts";
-import { type Draft, type DraftCall, noteUsage, objectIn, type ReadEvent, tokensIn } from "./draft.ts";
+import { type Draft, type DraftCall, noteUsage, type ReadEvent, tokensIn } from "./draft.ts";
 
 const inputIn = (value: unknown): DraftCall["input"] => (isObject(value) ? value : stringIn(value));
 
@@ -13,14 +15,14 @@ const anthropic: ReadEvent = (draft, event) => {
     if (type === "tool_use")
       draft.calls.set(key, { kind: "function", id: stringIn(id), name: stringIn(name), input: inputIn(input) });
   }
-  const message = event.type === "message_start" ? objectIn(event.message) : event;
-  const delta = objectIn(event.delta);
+  const message = event.type === "message_start" ? objectAt(event.message) : event;
+  const delta = objectAt(event.delta);
   objectsIn(message.content).forEach(addBlock);
-  if (event.type === "content_block_start") addBlock(objectIn(event.content_block), event.index);
+  if (event.type === "content_block_start") addBlock(objectAt(event.content_block), event.index);
   if (delta.type === "text_delta") draft.text += stringIn(delta.text);
   const call = delta.partial_json ? draft.calls.get(event.index) : undefined;
   if (call) call.input = stringIn(call.input) + stringIn(delta.partial_json);
-  const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, output_tokens } = objectIn(message.usage);
+  const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens, output_tokens } = objectAt(message.usage);
   noteUsage(
     draft,
     tokensIn(input_tokens, cache_creation_input_tokens, cache_read_input_tokens),
@@ -34,19 +36,19 @@ const anthropic: ReadEvent = (draft, event) => {
 /** https://developers.openai.com/api/reference/resources/chat/subresources/completions/streaming-events */
 const chat: ReadEvent = (draft, event) => {
   for (const { index = 0, message, delta, finish_reason } of objectsIn(event.choices)) {
-    const { content, refusal, tool_calls } = objectIn(delta ?? message);
+    const { content, refusal, tool_calls } = objectAt(delta ?? message);
     const texts = [content, refusal, ...objectsIn(content).map(({ text }) => text)];
     if (index === 0) draft.text += texts.map(stringIn).join("");
     for (const [at, piece] of objectsIn(tool_calls).entries()) addPiece(draft, `${index} ${piece.index ?? at}`, piece);
     if (finish_reason === "length" || finish_reason === "content_filter") draft.stoppedBy = finish_reason;
     if (finish_reason || (message && !delta)) draft.isDone = true;
   }
-  const { prompt_tokens, completion_tokens } = objectIn(event.usage);
+  const { prompt_tokens, completion_tokens } = objectAt(event.usage);
   noteUsage(draft, tokensIn(prompt_tokens), tokensIn(completion_tokens));
 };
 
 function addPiece({ calls }: Draft, place: string, piece: JsonObject): void {
-  const { name, arguments: args, input = args } = objectIn(piece.function ?? piece.custom);
+  const { name, arguments: args, input = args } = objectAt(piece.function ?? piece.custom);
   const id = stringIn(piece.id);
   const [key, last] = [...calls].findLast(([key]) => String(key).startsWith(`${place} `)) ?? [];
   // Some servers give every call the index 0, and some repeat the id or the name with each piece.
@@ -77,22 +79,22 @@ const responses: ReadEvent = (draft, event) => {
   }
   if (isObject(event.item)) addItem(event.item);
   if (event.type === "response.output_text.delta") draft.text += stringIn(event.delta);
-  const { status, output, usage, error, incomplete_details } = objectIn(event.response ?? event);
-  if (status === "failed") draft.error = stringIn(objectIn(error).message) || "the response failed";
+  const { status, output, usage, error, incomplete_details } = objectAt(event.response ?? event);
+  if (status === "failed") draft.error = stringIn(objectAt(error).message) || "the response failed";
   const isWhole = event.type === "response.completed" || (event.type === undefined && Array.isArray(output));
   if (status !== "incomplete" && status !== "completed" && !isWhole) return;
   objectsIn(output).forEach(addItem);
   const parts = objectsIn(output).flatMap(({ type, content }) => (type === "message" ? objectsIn(content) : []));
   if (parts.length > 0) draft.text = parts.map(({ text, refusal }) => stringIn(text ?? refusal)).join("\n");
-  noteUsage(draft, tokensIn(objectIn(usage).input_tokens), tokensIn(objectIn(usage).output_tokens));
-  if (status === "incomplete") draft.stoppedBy = stringIn(objectIn(incomplete_details).reason) || status;
+  noteUsage(draft, tokensIn(objectAt(usage).input_tokens), tokensIn(objectAt(usage).output_tokens));
+  if (status === "incomplete") draft.stoppedBy = stringIn(objectAt(incomplete_details).reason) || status;
   draft.isDone = true;
 };
 
 /** https://ai.google.dev/api/generate-content#v1beta.GenerateContentResponse */
 const gemini: ReadEvent = (draft, event) => {
   for (const { content, finishReason } of objectsIn(event.candidates)) {
-    for (const { text, thought, functionCall } of objectsIn(objectIn(content).parts)) {
+    for (const { text, thought, functionCall } of objectsIn(objectAt(content).parts)) {
       if (!thought) draft.text += stringIn(text);
       if (!isObject(functionCall)) continue;
       const { id, name, args } = functionCall;
@@ -100,15 +102,15 @@ const gemini: ReadEvent = (draft, event) => {
         kind: "function",
         id: stringIn(id),
         name: stringIn(name),
-        input: objectIn(args),
+        input: objectAt(args),
       });
     }
     if (finishReason && finishReason !== "STOP") draft.stoppedBy = stringIn(finishReason);
     if (finishReason) draft.isDone = true;
   }
-  const { blockReason } = objectIn(event.promptFeedback);
+  const { blockReason } = objectAt(event.promptFeedback);
   if (blockReason) draft.error = `the prompt was blocked (${stringIn(blockReason)})`;
-  const { promptTokenCount, candidatesTokenCount, thoughtsTokenCount } = objectIn(event.usageMetadata);
+  const { promptTokenCount, candidatesTokenCount, thoughtsTokenCount } = objectAt(event.usageMetadata);
   noteUsage(draft, tokensIn(promptTokenCount), tokensIn(candidatesTokenCount, thoughtsTokenCount));
 };
 
