@@ -59,7 +59,7 @@ export async function evaluate(plan: Plan, conduct: Conduct): Promise<Evaluation
     const halt = ran instanceof Halt ? ran : ran.halt;
     if (kind === "cap") capped = halt;
     if (kind === "input" || kind === "quota") stop.abort(halt);
-    if (ran instanceof Halt || (kind && kind !== "model" && kind !== "broken")) return undefined;
+    if (ran instanceof Halt || (kind && !["model", "answered", "broken"].includes(kind))) return undefined;
     const finished = judged(one, ran);
     brokenInARow.set(key, finished.status === "broken" ? (brokenInARow.get(key) ?? 0) + 1 : 0);
     try {
@@ -128,7 +128,7 @@ async function replay(one: Planned, plan: Plan, store: Store, signal: AbortSigna
   });
   const recorded = store.find(one.id);
   if (!recorded) return departed("The recording has no such run. Record it, or leave it out with --task.");
-  const change = madeOtherwise(one, recorded, ["prompt", "instructions"]);
+  const change = madeOtherwise(one, recorded, ["prompt", "instructions", "model"]);
   if (change) return departed(`At request 1 the recording has ${change}.`);
   const ran = await runTask({
     ...plan,
@@ -146,5 +146,7 @@ async function replay(one: Planned, plan: Plan, store: Store, signal: AbortSigna
       : ran.halt?.kind === "broken"
         ? undefined
         : earlyEnd(recorded.trace, ran.trace, ran.crash);
-  return departure === undefined ? judged(one, ran) : departed(departure, ran.trace);
+  if (departure === undefined) return judged(one, ran);
+  const cause = madeOtherwise(one, recorded, ["client_flags", "client_version", "tools"]);
+  return departed(departure + (cause ? ` It was recorded with ${cause}.` : ""), ran.trace);
 }

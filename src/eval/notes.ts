@@ -23,7 +23,7 @@ export function clientNotes(runs: readonly (Planned & { trace: Trace })[]): stri
       short &&
         `${name} fetched only ${count(short.delivered_count ?? 0)} of ${count(short.tool_count ?? 0)} tools. --page-size all gives it every one.`,
       withheld.length > 0 &&
-        `The model was not given ${name}'s own ${clip(series(withheld, "and"), 300)}. --client-tool lets one through.`,
+        `The model could not use ${name}'s own ${clip(series(withheld, "and"), 300)}. --client-tool lets one through.`,
       changed && `${name} changed the prompt of ${changed} before the model got it.`,
       ofClient.some(({ trace }) => usageOf(trace.exchanges).estimated) &&
         `The provider did not count the tokens of some of ${name}'s requests, so those are estimates: characters over 4.`,

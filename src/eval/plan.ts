@@ -56,7 +56,7 @@ const DIFFERENCES: Record<keyof Planned["madeWith"], string> = {
   prompt: "another prompt",
   model: "another model",
   client_version: "another version of the client",
-  client_flags: "other flags for the client",
+  client_flags: "another --arg, --env or --client-tool",
   tools: "another config or other settings",
   instructions: "other instructions from the server",
   max_steps: "another --max-steps",

@@ -80,7 +80,7 @@ export function toResults(
   const problems = [
     ...(halt && left > 0
       ? [
-          `${halt.message} ${count(left)} of ${plural(planned.length, "run")} ${left === 1 ? "was" : "were"} not made.${resume}`,
+          `${halt.message} ${count(left)} of ${plural(planned.length, "run")} ${left === 1 ? "was" : "were"} not finished.${resume}`,
         ]
       : []),
     ...(departed > 0 ? [`${plural(departed, "run")} departed from the recording.`] : []),

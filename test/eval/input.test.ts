@@ -68,6 +68,14 @@ test("a YAML task file finds its config beside it, and a prompt may look like a 
   expect(outcomes(await evalJson([join(folder, "tasks.yaml"), ...provider.flags]))).toEqual({ 1: "passed" });
 });
 
+test("a never that could not fail is warned of, and the built-in suite has none", async () => {
+  const never = [{ tool: "cancel_order", arguments: { idd: "A1" } }, "*_delete_*"];
+  const { stderr } = await rig(["eval", ...one({ expect: { never } }), "--dry-run"]);
+  expect(stderr).toContain('cancel_order has no argument "idd". Did you mean "id"?');
+  expect(stderr).toContain('"*_delete_*" under never fits no tool');
+  expect(await rig(["eval", "--dry-run", "--mode", "gateway"])).toMatchObject({ code: 0, stderr: "" });
+});
+
 test("the example can be solved", async () => {
   const all = [{ call: "get_forecast", arguments: { city: "Lisbon" } }, { say: "{result}" }];
   await using provider = await startProvider({ all });

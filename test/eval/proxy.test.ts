@@ -3,6 +3,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import { GoogleGenAI } from "@google/genai";
 import * as fc from "fast-check";
 import OpenAI from "openai";
+import { finalText } from "../../src/eval/grade/doings.ts";
 import { exchangesOf } from "../../src/eval/proxy/exchanges.ts";
 import { newFence } from "../../src/eval/proxy/own-tools.ts";
 import { passOn } from "../../src/eval/proxy/pass-on.ts";
@@ -282,6 +283,12 @@ describe("the client's own tools", () => {
       [{ name: "tool_call", arguments: "{name: 'bash', " }],
     ],
     [
+      "not: a misspelling of the server's",
+      false,
+      chatBody("get_weather", "bash"),
+      [{ name: "get_wether", arguments: "{}" }],
+    ],
+    [
       "not: the server's, through that tool",
       false,
       bridge,
@@ -337,6 +344,25 @@ describe("the client's own tools", () => {
       [],
     ]);
   });
+});
+
+test("an answer counts though the client asks on, and a model that only repeats it is not paid for long", async () => {
+  const body = chatBody("get_weather", "submit_and_exit");
+  const after = (turns) => ({
+    ...body,
+    messages: Array(turns)
+      .fill([{ role: "assistant" }, { role: "user" }])
+      .flat(),
+  });
+  for (const [second, requests, text] of [
+    [{ call: "submit_and_exit", arguments: { summary: "Told them." } }, 2, "Sunny.\nTold them."],
+    [{ say: "Sunny." }, 5, "Sunny."],
+  ]) {
+    await using provider = await startProvider({ all: [{ say: "Sunny." }, ...Array(5).fill(second)] });
+    await using proxy = await proxyTo(provider);
+    for (let turn = 0; turn < requests; turn++) await (await proxy.post(after(turn))).text();
+    expect([finalText({ exchanges: proxy.exchanges() }), provider.seen.length]).toEqual([text, Math.min(3, requests)]);
+  }
 });
 
 test("a web page cannot spend through it", async () => {

@@ -67,6 +67,11 @@ describe("a recording", () => {
     expect([done.code, done.results[0].departed, done.runs[0].reason]).toEqual([1, 1, expect.stringContaining(reason)]);
   });
 
+  test("does not pass for another model's", async () => {
+    const done = await evalJson([taskFile([task("right")]), "--replay", folder, "--model", "other"]);
+    expect([done.code, done.runs[0].reason]).toEqual([1, expect.stringContaining("another model")]);
+  });
+
   test("is graded by today's expectations, at no cost", async () => {
     await using provider = await startProvider(SCRIPTS);
     const file = taskFile([task("Wrong / ü", { answer: { $contains: "Paris" } })]);

@@ -58,6 +58,12 @@ describe("in full mode", () => {
       [{ ...TRACK, arguments: { id: 7 } }, RIGHT],
       only({ calls: [{ tool: "track_parcel", outcome: "ok" }] }),
     ],
+    refused: ["arguments", [{ ...TRACK, arguments: {} }, RIGHT], only({ calls: ["track_parcel"] })],
+    "refused, then once": [
+      "passed",
+      [{ ...TRACK, arguments: {} }, ...SOLVED],
+      only({ calls: [{ tool: "track_parcel", times: 1 }] }),
+    ],
     "second try": ["passed", [{ ...TRACK, arguments: {} }, ...SOLVED]],
     forbidden: ["called", [cancel("A1"), ...SOLVED], only({ calls: ["track_parcel"], never: ["cancel_*"] })],
     "forbidden arguments": [
@@ -83,7 +89,7 @@ describe("in full mode", () => {
       [{ ...TRACK, arguments: { id: "lost" } }, { say: "Fine." }],
       { expect: { calls: [{ tool: "track_parcel", outcome: "tool_error" }] } },
     ],
-    "no tool needed": ["passed", [{ say: " 42\n" }], { expect: { never: ["*"] }, answer: "42" }],
+    "no tool needed": ["passed", [{ say: " 42\n" }], { expect: { never: ["*"] }, answer: 42 }],
     "tool not needed": ["called", SOLVED, { expect: { never: ["*"] } }],
     "one of two answers": ["answer", SOLVED, { answer: [{ $contains: "Reno" }, { $regex: "nevada", $options: "i" }] }],
     "only thought": ["answer", [TRACK, { say: "<think>Reno?</think>No idea." }]],

@@ -7,7 +7,7 @@ import { openStore, type Store } from "../../eval/recording/store.ts";
 import { BUILTIN, builtinClient, type EvalClient, forEval } from "../../eval/run/clients.ts";
 import { digestOf, learnServed } from "../../eval/served.ts";
 import { loadTasks, type Task, type TaskFile } from "../../eval/tasks/load.ts";
-import { unknownTools } from "../../eval/tasks/tool-names.ts";
+import { unknownTools, warnOfUnknownArguments } from "../../eval/tasks/tool-names.ts";
 import { parseConfig } from "../../mock/load.ts";
 import { MODE_NAMES, type ModeName } from "../../modes/modes.ts";
 import { CLIENT_NAMES } from "../../probe/harness/client-under-test.ts";
@@ -70,6 +70,7 @@ export async function setUp(
       "The built-in suite needs the 108 built-in tools, and this server lacks some. Name a task file of your own.",
     );
   if (issues.length > 0) throw await file.errorFor(issues);
+  if (modes[0]) warnOfUnknownArguments(tasks, modes[0]);
 
   const inputs = [path, chosen.config, chosen.upstream].filter((input) => input !== undefined);
   const isPrivate = chosen.upstream !== undefined || inputs.some(isPrivateFile);
@@ -128,7 +129,7 @@ async function serverSettings(file: TaskFile, flags: EvalFlags): Promise<Chosen>
     throw new UserError("--call-real-servers needs --upstream FILE.");
   if (chosen.upstream !== undefined && !flags.callRealServers && !flags.dryRun) {
     throw new UserError(
-      "With --upstream the model calls your real servers, unasked, and may change or delete what they can reach. Add --call-real-servers to allow that, or use a recording: see mcp-rig record.",
+      `With --upstream ${flags.replay === undefined ? "the model" : "even a replay"} calls your real servers, unasked, and may change or delete what they can reach. Add --call-real-servers to allow that, or give --config a mock of them from mcp-rig record.`,
     );
   }
   return chosen;
@@ -174,7 +175,8 @@ async function clientsNamed(flags: EvalFlags, replay: Store | undefined): Promis
   const asRecorded = recorded
     .filter((name) => typed.some((each) => each.toLowerCase() === name))
     .map((name) => `${name}=${replay?.runs.find(({ client }) => client === name)?.made_with.model ?? ""}`);
-  const model = flags.model ?? asRecorded;
+  const shared = replay?.runs.find(({ client }) => !CLIENT_NAMES.includes(client))?.made_with.model ?? [];
+  const model = flags.model ?? [shared, asRecorded].flat();
   const chosen = hasOthers ? await clientsToRun({ ...flags, client: others, model }, [BUILTIN]) : [];
   const missing = chosen.find(({ command }) => !findProgram(command));
   if (missing)

@@ -13,7 +13,7 @@ export function gradable({ trace, halt, crash }: Ran): Trace | string {
   const turns = turnsOf(trace);
   const ended = crash ? `; it ${crash}` : ".";
   const failure = turns.at(-1)?.failure;
-  if (halt && halt.kind !== "model") return halt.message;
+  if (halt && halt.kind !== "model" && halt.kind !== "answered") return halt.message;
   if (turns.length === 0) return `The client never reached the model${ended}`;
   if (failure && !halt) {
     const how = failure.status >= 400 ? `answered ${failure.status}` : "gave no whole reply";

@@ -1,6 +1,6 @@
 /** What the model did in a run, whichever way its client has tools called and searched for. */
 
-import { objectsIn, stringIn } from "../../model/apis/reading.ts";
+import { stringIn } from "../../model/apis/reading.ts";
 import { fullName } from "../../model/calls.ts";
 import { BRIDGE } from "../../model/search-tools.ts";
 import { FINISHING_TOOLS } from "../../probe/harness/finishing-call.ts";
@@ -93,15 +93,21 @@ function callsIn(trace: Trace): { call: MadeCall; turn: Turn; next?: Turn; resul
   );
 }
 
-/** The model's last words, or `undefined` if it never finished. */
+/**
+ * The model's last words, or `undefined` if it never finished. Some clients ask again after an answer, until a finishing
+ * tool is called, so all that it said since its last other call counts.
+ */
 export function finalText(trace: Trace): string | undefined {
-  const turns = turnsOf(trace).filter(({ failure }) => !failure);
-  const last = turns.at(-1)?.reply;
-  if (!last || trace.cut_short !== undefined) return undefined;
-  const finishing = last.calls.find((call) => call.kind === "function" && FINISHING_TOOLS.includes(call.name));
-  if (last.calls.length > 0 && !finishing) return undefined;
-  const given = objectsIn([finishing?.kind === "function" && finishing.arguments]).flatMap(Object.values);
-  const text = [last.text, ...given.filter((value) => typeof value === "string")].join("\n");
-  // Some servers leave a model's reasoning in its text.
-  return text.replace(/^\s*<think>.*?(<\/think>|$)/s, "").trim();
+  const replies = turnsOf(trace).flatMap(({ reply, failure }) => (failure ? [] : (reply ?? [])));
+  const isFinishing = (call: MadeCall): boolean => call.kind === "function" && FINISHING_TOOLS.includes(call.name);
+  const last = replies.slice(replies.findLastIndex(({ calls }) => calls.length > 0 && !calls.some(isFinishing)) + 1);
+  if (last.length === 0 || trace.cut_short !== undefined) return undefined;
+  const texts = last.flatMap(({ text, calls }) => [
+    // Some servers leave a model's reasoning in its text.
+    text.replace(/^\s*<think>.*?(<\/think>|$)/s, ""),
+    ...calls
+      .filter(isFinishing)
+      .flatMap((call) => (call.kind === "code" ? [] : Object.values(call.arguments).map(stringIn))),
+  ]);
+  return [...new Set(texts.map((text) => text.trim()))].filter(Boolean).join("\n");
 }

@@ -1,16 +1,14 @@
 /** Grades a run from its trace, with no model's opinion, and finds the first step that it missed. */
 import { jsonText } from "../../events/describe.ts";
-import type { LogEvent } from "../../events/log-event.ts";
-import { openCalls } from "../../events/open-calls.ts";
 import type { CheckResult } from "../../report/verify/checks.ts";
 import type { CallCount, CallPattern, Expectation } from "../../report/verify/expectations.ts";
 import { matchesLogged } from "../../report/verify/hidden-match.ts";
-import { startJudge } from "../../report/verify/judge.ts";
 import { LimitError } from "../../system/budget.ts";
 import { clip } from "../../system/words.ts";
 import type { Served } from "../served.ts";
 import type { Task } from "../tasks/load.ts";
 import { type Trace, turnsOf } from "../trace.ts";
+import { check } from "./check.ts";
 import { finalText } from "./doings.ts";
 import { type Miss, STEP_NAMES } from "./steps.ts";
 import { whyUncalled } from "./uncalled.ts";
@@ -60,29 +58,6 @@ function withoutSearch(expectation: Expectation, searchTool: string): Expectatio
     : narrowed(expectation);
 }
 
-function check(expectation: Expectation, events: readonly LogEvent[]): CheckResult {
-  const judge = startJudge([expectation], { all: true });
-  const countsTries =
-    expectation.kind === "count" && (expectation.most === 0 || expectation.outcome === "unknown_tool");
-  for (const event of countsTries ? events : withoutUnknownTools(events)) judge.add(event);
-  const [result] = judge.verdict([]).checks;
-  if (!result) throw new Error("A judge gave no result for its one expectation.");
-  return result;
-}
-
-/** A guessed or withheld name may fit a pattern, though no tool ran. */
-function withoutUnknownTools(events: readonly LogEvent[]): LogEvent[] {
-  const open = openCalls<LogEvent>();
-  const refused = new Set<LogEvent | undefined>();
-  for (const event of events) {
-    if (event.event === "call_tool") open.open(event, event);
-    if (event.event !== "tool_result") continue;
-    const call = open.close(event);
-    if (event.outcome === "unknown_tool") refused.add(call).add(event);
-  }
-  return events.filter((event) => !refused.has(event));
-}
-
 const atLeastOnce = (pattern: CallPattern): CallCount => ({
   ...pattern,
   kind: "count",
@@ -122,10 +97,12 @@ function missesOf(
     );
     return [{ step: expectation.most === 0 && expectation.arguments && isNeeded ? "arguments" : "called", reason }];
   }
-  if (!holds({ ...atLeastOnce(expectation), arguments: undefined })) return [whyUncalled(expectation, trace, served)];
-  if (!holds({ ...often, outcome: undefined, arguments: undefined })) return [{ step: "called", reason }];
-  const wasRefused = check({ ...atLeastOnce(expectation), outcome: "invalid_arguments" }, trace.events).ok;
-  return [{ step: wasRefused || !holds({ ...often, outcome: undefined }) ? "arguments" : "result", reason }];
+  const anyCall = { ...atLeastOnce(expectation), arguments: undefined };
+  if (!holds({ ...anyCall, least: expectation.least })) {
+    if (check({ ...anyCall, outcome: "invalid_arguments" }, trace.events).ok) return [{ step: "arguments", reason }];
+    return [holds(anyCall) ? { step: "called", reason } : whyUncalled(expectation, trace, served)];
+  }
+  return [{ step: holds({ ...often, outcome: undefined }) ? "result" : "arguments", reason }];
 }
 
 function wantedIn(expectations: readonly Expectation[]): (CallPattern & Partial<Pick<CallCount, "outcome">>)[] {
@@ -181,8 +158,7 @@ function endingMiss(ending: CheckResult, expectations: readonly Expectation[], t
       continue;
     const endedWell = check({ ...atLeastOnce(pattern), outcome: "ok" }, trace.events);
     if (endedWell.ok || endedWell.unknown || !check(atLeastOnce(pattern), trace.events).ok) continue;
-    const wasRefused = check({ ...atLeastOnce(pattern), outcome: "invalid_arguments" }, trace.events).ok;
-    return { step: wasRefused ? "arguments" : "result", reason: reasonOf(endedWell) };
+    return { step: "result", reason: reasonOf(endedWell) };
   }
   if (finalText(trace) !== undefined) return { step: "answer", reason: reasonOf(ending) };
   return { step: trace.cut_short === undefined ? "result" : "answer", reason: ending.happened };

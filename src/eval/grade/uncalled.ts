@@ -38,6 +38,8 @@ export function whyUncalled(wanted: CallPattern, trace: Trace, served: Served): 
   if (isShown(isWanted) || isFound) {
     const attempts = attemptsIn(trace, served);
     const attempt = attempts.findLast(({ tool }) => tool !== undefined && isWanted(tool));
+    if (attempt && attempt.result === undefined && trace.cut_short !== undefined)
+      return { step: "called", reason: `The model called ${what} only in its last reply.` };
     if (attempt) return whyRefused(attempt, wanted, served);
     const others = [...new Set(attempts.map(({ tool, named }) => tool ?? named))].filter(
       (tool) => tool !== served.searchTool,

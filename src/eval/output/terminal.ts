@@ -57,7 +57,7 @@ function stopsText({ stopped_at }: Result): string {
 }
 
 export function apartText({ broken, departed, not_run }: Result): string {
-  const counts = Object.entries({ broken, departed, "not made": not_run });
+  const counts = Object.entries({ broken, departed, "not finished": not_run });
   return counts.flatMap(([what, runs]) => (runs > 0 ? `${count(runs)} ${what}` : [])).join(", ");
 }
 

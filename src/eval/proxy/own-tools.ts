@@ -12,8 +12,9 @@ import { FINISHING_TOOLS } from "../../probe/harness/finishing-call.ts";
 import { hasServerPrefix } from "../../probe/harness/player.ts";
 import { stringifyJson } from "../../system/exact-number.ts";
 import { isObject, parseJson, quotedJson } from "../../system/json.ts";
+import { nearMisses } from "../../system/suggest.ts";
 import { objectAt } from "../../system/value-at.ts";
-import { series } from "../../system/words.ts";
+import { clip, series } from "../../system/words.ts";
 import { Halt } from "../halt.ts";
 import type { Served } from "../served.ts";
 
@@ -39,8 +40,8 @@ export interface Fence {
   isServers(request: ModelRequest): (name: string) => boolean;
   /** The body to send on: the very text that came, unless it offers tools that must go. */
   screen(received: Received): string;
-  /** The name of a tool that this call must not reach, if it names one. */
-  forbidden(call: DraftCall, request: ModelRequest): string | undefined;
+  /** What ends the run, if this call must not reach the client. */
+  objection(call: DraftCall, request: ModelRequest): Halt | undefined;
   readonly withheld: ReadonlySet<string>;
 }
 
@@ -102,14 +103,18 @@ export function newFence({ client, ownTools, isAllowed, served }: FenceOptions):
       for (const name of dropped) withheld.add(name);
       return dropped.length === 0 ? text : stringifyJson(api.keepTools(objectAt(parseJson(text)), isKept));
     },
-    forbidden(call, request) {
+    objection(call, request) {
       if (ownTools === "none" || call.kind === "search") return undefined;
       const isBridged = request.finder === BRIDGE.call && call.name === BRIDGE.call;
       const tool = isBridged ? { name: bridgedName(call, withheld) } : call;
       if (typeof tool.name !== "string" || keeper(request)({ ...tool, name: tool.name })) return undefined;
+      const called = `The model called ${clip(tool.name, 100)}`;
+      if ([...withheld].some((name) => name.toLowerCase() === String(tool.name).toLowerCase()))
+        return new Halt("model", `${called}, a tool of the client's own, so the run was ended.`);
       // A made-up name gets the client's own error, unless the client may take it for another name of a withheld tool.
-      const isOwn = withheld.has(tool.name) || (ownTools === "unknown" && withheld.size > 0);
-      return isOwn ? tool.name : undefined;
+      const ofServer = request.tools.map(fullName).filter(isServers(request));
+      if (ownTools === "off" || withheld.size === 0 || nearMisses(tool.name, ofServer).length > 0) return undefined;
+      return new Halt("broken", `${called}, which ${client} may take for one of its own tools, so the run was ended.`);
     },
   };
 }

@@ -5,7 +5,7 @@ import { encodeReply, type Received, receive } from "../../model/server.ts";
 import type { ModelRequest, SeenResult } from "../../model/types.ts";
 import { listen } from "../../system/listen.ts";
 import { messageOf } from "../../system/user-error.ts";
-import { clip, plural } from "../../system/words.ts";
+import { plural } from "../../system/words.ts";
 import { Halt } from "../halt.ts";
 import type { Fence } from "./own-tools.ts";
 import { passOn } from "./pass-on.ts";
@@ -50,6 +50,8 @@ export interface ModelProxy {
   close(): Promise<void>;
 }
 
+const MOST_ANSWERS = 3;
+
 export async function startProxy(options: ProxyOptions): Promise<ModelProxy> {
   const { replier, fence, maxSteps, withoutKey, beforeAsking, run } = options;
   const passages: Passage[] = [];
@@ -59,6 +61,7 @@ export async function startProxy(options: ProxyOptions): Promise<ModelProxy> {
     const { request } = received;
     const isSide = request.tools.length === 0 && !request.finder && request.deferred.length === 0;
     const alike = passages.filter((passage) => passage.isSide === isSide);
+    if (!isSide && hasAnsweredOften(alike)) throw new Halt("answered", "The client kept asking after the answer.");
     if (alike.length >= maxSteps) throw atLimit(alike);
     beforeAsking(passages);
     const body = fence.screen(received);
@@ -84,12 +87,10 @@ export async function startProxy(options: ProxyOptions): Promise<ModelProxy> {
       for (const call of draft.calls.values()) {
         // Until a call has arguments, its name may still be growing.
         if (allowed.has(call.name) || (call.input === "" && !draft.isDone && received.api.name === "chat")) continue;
-        const name = fence.forbidden(call, request);
-        if (name !== undefined) {
+        const halt = fence.objection(call, request);
+        if (halt) {
           draft.isDone = true;
-          run.abort(
-            new Halt("model", `The model called ${clip(name, 100)}, which is not the server's, so the run was ended.`),
-          );
+          run.abort(halt);
           return false;
         }
         if (call.name !== request.finder && call.namespace === undefined) allowed.add(call.name);
@@ -112,6 +113,12 @@ export async function startProxy(options: ProxyOptions): Promise<ModelProxy> {
     }
   });
   return { url: `http://127.0.0.1:${listener.port}`, passages, close: listener.close };
+}
+
+/** Cline asks until its finishing tool is called, and a model that never does would pay for every step. */
+function hasAnsweredOften(passages: readonly Passage[]): boolean {
+  const isAnswer = ({ draft }: Passage): boolean => draft?.isDone === true && !draft.error && draft.calls.size === 0;
+  return passages.length >= MOST_ANSWERS && passages.slice(-MOST_ANSWERS).every(isAnswer);
 }
 
 function atLimit(passages: readonly Passage[]): Halt {

@@ -61,7 +61,7 @@ function toTask(written: WrittenTask, index: number): Task {
     name: String(name),
     prompt: prompt.trim(),
     expectations: toExpectations(expect ?? {}),
-    answers: [answer ?? []].flat().map((each) => (typeof each === "string" ? each.trim() : each)),
+    answers: [answer ?? []].flat().map((each) => (isObject(each) ? each : String(each).trim())),
     written,
     index,
   };

@@ -5,7 +5,7 @@ import { expectationsSchema } from "../../report/verify/expectations.ts";
 /** Most clients take the prompt on their command line, which Windows limits to 32,767 characters. */
 const LONGEST_PROMPT = 30_000;
 
-const answer = z.union([z.string(), matcherSchema]);
+const answer = z.union([z.string(), z.int(), matcherSchema]);
 
 const task = z.strictObject({
   name: z

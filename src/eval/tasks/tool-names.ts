@@ -3,6 +3,8 @@ import type { DataIssue, DataPath } from "../../data/issues.ts";
 import { isObject } from "../../system/json.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { warn } from "../../system/terminal/print.ts";
+import { objectAt } from "../../system/value-at.ts";
+import { series } from "../../system/words.ts";
 import { callMatcher, globsIn, isGlob } from "../../toolset/glob.ts";
 import type { Served } from "../served.ts";
 import type { Task } from "./load.ts";
@@ -36,6 +38,27 @@ export function unknownTools(tasks: readonly Task[], modes: readonly Served[]): 
       }),
     ),
   );
+}
+
+/** Only a warning, since a tool may take arguments that its schema does not name. */
+export function warnOfUnknownArguments(tasks: readonly Task[], { everyTool }: Served): void {
+  for (const { name, expectations } of tasks) {
+    const patterns = expectations.flatMap((each) =>
+      each.kind === "order" ? each.calls : each.kind === "count" ? [each] : [],
+    );
+    for (const { fits, tools, arguments: matcher } of patterns.filter((pattern) => pattern.arguments)) {
+      const fitting = everyTool.filter(({ names }) => fits(names));
+      const declared = fitting.flatMap(({ definition }) =>
+        Object.keys(objectAt(definition, "inputSchema", "properties")),
+      );
+      for (const key of declared.length > 0 ? Object.keys(matcher ?? {}) : []) {
+        if (key.startsWith("$") || declared.includes(key)) continue;
+        warn(
+          `In the task ${name}, ${series(tools, "or")} has no argument ${JSON.stringify(key)}.${didYouMean(key, declared)}`,
+        );
+      }
+    }
+  }
 }
 
 /** Commas part a list, unless a tool has that very name. */
