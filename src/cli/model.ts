@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { readDataFile } from "../data/data-file.ts";
 import { logFileSink } from "../events/log-file.ts";
@@ -6,9 +7,11 @@ import { type ModelFinding, review } from "../model/review.ts";
 import { playScript, scriptSchema } from "../model/script.ts";
 import { startModel } from "../model/server.ts";
 import { stringifyJson } from "../system/exact-number.ts";
+import { realPath } from "../system/fs/real-path.ts";
 import { groups } from "../system/groups.ts";
 import { onInterrupt } from "../system/process/exit.ts";
 import { plain, print } from "../system/terminal/print.ts";
+import { UserError } from "../system/user-error.ts";
 import { count } from "../system/words.ts";
 import { OtherSpelling } from "./options/other-spelling.ts";
 import { wholeNumber } from "./options/parsers.ts";
@@ -33,6 +36,8 @@ export function defineModel(command: Command): void {
 }
 
 async function serveModel({ script, http, logFile, json, strict }: Flags): Promise<void> {
+  if (script && logFile && realPath(resolve(script)) === realPath(resolve(logFile)))
+    throw new UserError(`--log-file ${logFile} is the script. Name another file.`);
   const play = playScript(script ? (await readDataFile(script, "the script", scriptSchema)).steps : []);
   const log = logFile ? logFileSink(logFile, { isPrivate: true }) : undefined; // Requests hold tools' results.
   const model = await startModel(async (request, signal) => {

@@ -6,7 +6,7 @@ import { chooseScenarios, SCENARIOS } from "../probe/scenarios.ts";
 import { type Flags, modesOf, resolveSettings } from "../rig/settings.ts";
 import { pending } from "../system/pending.ts";
 import { onInterrupt } from "../system/process/exit.ts";
-import { print, printJson, showProgress } from "../system/terminal/print.ts";
+import { print, printJson, showProgress, warn } from "../system/terminal/print.ts";
 import { table } from "../system/terminal/table.ts";
 import { toMs } from "../system/time.ts";
 import { UserError } from "../system/user-error.ts";
@@ -122,6 +122,10 @@ async function probeGuided(flags: ProbeFlags, enough: Promise<void>): Promise<Cl
   const clash = NOT_WHEN_GUIDED.find((name) => flags[name] !== undefined) ?? (transport === "http" && "transport http");
   if (clash)
     throw new UserError(`--guided cannot go with --${clash}: you run the client yourself, on the canary tools.`);
+  const idle = (["header", "serverEnv", "serverName", "pageSize", "protocol"] as const).find(
+    (name) => flags[name] !== undefined,
+  );
+  if (idle) warn(`--${idle.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)} does nothing with --guided.`);
   if (flags.commandLine.length > 0) throw new UserError("--guided cannot go with a server's command.");
   if (client.length > 1) throw new UserError("--guided takes one --client.");
   const { configTarget } = await import("../clients/known.ts");

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { ClientConfig } from "../clients/types.ts";
+import { isObject } from "../system/json.ts";
 
 /** What an entry says of its server beyond how to reach it. */
 export interface EntryLimits {
@@ -23,6 +24,11 @@ const written = z.object({
   /** Gemini CLI */
   includeTools: names,
   excludeTools: names,
+  /** Copilot CLI. In Codex this key holds a table of settings. */
+  tools: z.preprocess(
+    (value) => (Array.isArray(value) && !value.includes("*") && !value.some(isObject) ? value : undefined),
+    names,
+  ),
   /** Windsurf */
   disabledTools: names,
   timeout: time,
@@ -31,7 +37,8 @@ const written = z.object({
 /** `timeout` counts only for a client that is known to mean milliseconds by it; some others mean seconds. */
 export function limitsSchema(client?: ClientConfig): z.ZodType<EntryLimits> {
   return written.transform((entry): EntryLimits => {
-    const included = entry.enabled_tools ?? entry.includeTools?.map((name) => name.replace(/\(.*/s, ""));
+    const included =
+      entry.enabled_tools ?? entry.includeTools?.map((name) => name.replace(/\(.*/s, "")) ?? entry.tools ?? undefined;
     const excluded = [entry.disabled_tools, entry.excludeTools, entry.disabledTools].flatMap((list) => list ?? []);
     const isFiltered = included !== undefined || excluded.length > 0;
     const timeout = client?.timeoutInMs ? entry.timeout : undefined;

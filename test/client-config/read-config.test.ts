@@ -137,6 +137,14 @@ test("Codex's variables reach only the server that names them, and an unset one 
   expect(usable[1].entry.headers).toEqual({ Authorization: "Bearer 1", "X-Two": "2" });
 });
 
+test("Copilot CLI's list of tools holds in the front, where * is all and an empty one is none", async () => {
+  const entry = (tools) => ({ ...rawServer(), type: "local", tools });
+  await using server = await front(serversFile({ a: entry(["echo"]), b: entry([]), c: entry(["*"]) }));
+  const names = (await namesOf(server)).filter((name) => name.includes("___"));
+  expect(names.filter((name) => !name.startsWith("c___"))).toEqual(["a___echo"]);
+  expect(names).toContain("c___die");
+});
+
 test("an entry's own tool filter and timeout hold in the front and in lint", async () => {
   const file = serversFile({
     a: { ...rawServer(), enabled_tools: ["echo", "die", "hang"], disabled_tools: ["die"], tool_timeout_sec: 0.05 },

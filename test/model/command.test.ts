@@ -107,3 +107,9 @@ test("a port in use, or no port at all, exits 2", async () => {
     stderr: expect.stringContaining('--port is "http"'),
   });
 });
+
+test("the log may not be the script", async () => {
+  const script = scratchFile("script.yaml", "steps: [{ say: Hi }]\n");
+  const { code, stderr } = await rig(["model", "--script", script, "--log-file", script]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("is the script")]);
+});
