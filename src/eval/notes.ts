@@ -13,6 +13,10 @@ export function clientNotes(runs: readonly (Planned & { trace: Trace })[]): stri
     const where = (test: (trace: Trace) => unknown, key: "mode" | "task"): string =>
       clip(series([...new Set(ofClient.filter(({ trace }) => test(trace)).map(({ id }) => id[key]))], "and"), 200);
     const searchOff = client.searchNeeds && where((trace) => !turnsOf(trace).some(({ offer }) => offer.finder), "mode");
+    const usesReferences =
+      client.model !== undefined &&
+      !/claude|opus|sonnet|haiku/i.test(client.model) &&
+      where((trace) => turnsOf(trace).some(({ offer }) => offer.finder === "ToolSearch"), "mode");
     const withheld = [...new Set(ofClient.flatMap(({ trace }) => trace.withheld))];
     const lastPages = ofClient.flatMap(({ trace }) => eventsNamed(trace.events, "list_tools").at(-1) ?? []);
     const short = lastPages.find(({ complete }) => complete === false);
@@ -20,6 +24,8 @@ export function clientNotes(runs: readonly (Planned & { trace: Trace })[]): stri
     return [
       searchOff &&
         `${name} had its own tool search off in ${searchOff} mode, and put every listed definition in the prompt. An address or a model that it does not know can cause that. It has a search ${client.searchNeeds}.`,
+      usesReferences &&
+        `${name}'s search answers with tool_reference blocks, which a provider other than Anthropic may drop. --env ENABLE_TOOL_SEARCH=false switches it off.`,
       short &&
         `${name} fetched only ${count(short.delivered_count ?? 0)} of ${count(short.tool_count ?? 0)} tools. --page-size all gives it every one.`,
       withheld.length > 0 &&

@@ -91,6 +91,12 @@ describe("a client's own search", () => {
     300_000,
   );
 
+  test("that a local model's server may not understand is noted", async () => {
+    await using provider = await startProvider({ all: scripts.searched });
+    const done = await evalJson([taskFile([task("a")]), "--client", "claude-code", ...provider.flags], options);
+    expect(done.notes).toEqual([expect.stringContaining("ENABLE_TOOL_SEARCH=false")]);
+  }, 300_000);
+
   test("that is off is noted", async () => {
     await using provider = await startProvider({ all: right });
     const done = await evalJson([taskFile([task("a")]), "--client", "codex", ...provider.flags], options);

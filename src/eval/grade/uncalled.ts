@@ -41,9 +41,9 @@ export function whyUncalled(wanted: CallPattern, trace: Trace, served: Served): 
     if (attempt && attempt.result === undefined && trace.cut_short !== undefined)
       return { step: "called", reason: `The model called ${what} only in its last reply.` };
     if (attempt) return whyRefused(attempt, wanted, served);
-    const others = [...new Set(attempts.map(({ tool, named }) => tool ?? named))].filter(
-      (tool) => tool !== served.searchTool,
-    );
+    const others = [
+      ...new Set(attempts.map(({ tool, named }) => tool ?? `the unknown name ${JSON.stringify(named)}`)),
+    ].filter((tool) => tool !== served.searchTool);
     const instead = others.length > 0 ? ` It called ${clip(series(others, "and"), 200)}.` : "";
     const isCallable = isShown(isWanted) || isBehindFinder(isWanted) || isWithinReach(CALL_TOOL);
     const had = isCallable
