@@ -33,6 +33,7 @@ test("a script that goes wrong at a step gets exactly that step", async () => {
   const found = done.runs.find((run) => run.task === "found");
   expect(found.searches).toEqual([{ by: "server", query: "weather forecast", hits: ["get_weather"] }]);
   expect(found.reason).toBe('No search gave the model track_parcel. It searched for "weather forecast".');
+  expect(done.runs.find((run) => run.task === "result").reason).toEndWith("The tool said: The carrier is down.");
   expect(done.stderr.match(/^mcp-rig: \[\d\/8\] /gm)).toHaveLength(8);
 });
 

@@ -1,5 +1,6 @@
 /** Grades a run from its trace, with no model's opinion, and finds the first step that it missed. */
 import { jsonText } from "../../events/describe.ts";
+import { eventsNamed } from "../../probe/harness/test-server.ts";
 import type { CheckResult } from "../../report/verify/checks.ts";
 import type { CallCount, CallPattern, Expectation } from "../../report/verify/expectations.ts";
 import { matchesLogged } from "../../report/verify/hidden-match.ts";
@@ -102,7 +103,14 @@ function missesOf(
     if (check({ ...anyCall, outcome: "invalid_arguments" }, trace.events).ok) return [{ step: "arguments", reason }];
     return [holds(anyCall) ? { step: "called", reason } : whyUncalled(expectation, trace, served)];
   }
-  return [{ step: holds({ ...often, outcome: undefined }) ? "result" : "arguments", reason }];
+  if (!holds({ ...often, outcome: undefined })) return [{ step: "arguments", reason }];
+  return [{ step: "result", reason: reason + lastError(expectation, trace) }];
+}
+
+/** A tool's error often shows that the model sent a value which the task does not check. */
+function lastError({ fits }: CallPattern, { events }: Trace): string {
+  const failed = eventsNamed(events, "tool_result").findLast(({ tool = "", error }) => error && fits([tool]));
+  return failed?.error ? ` The tool said: ${clip(failed.error.replace(/\s+/g, " "), 200)}` : "";
 }
 
 function wantedIn(expectations: readonly Expectation[]): (CallPattern & Partial<Pick<CallCount, "outcome">>)[] {
@@ -158,7 +166,7 @@ function endingMiss(ending: CheckResult, expectations: readonly Expectation[], t
       continue;
     const endedWell = check({ ...atLeastOnce(pattern), outcome: "ok" }, trace.events);
     if (endedWell.ok || endedWell.unknown || !check(atLeastOnce(pattern), trace.events).ok) continue;
-    return { step: "result", reason: reasonOf(endedWell) };
+    return { step: "result", reason: reasonOf(endedWell) + lastError(pattern, trace) };
   }
   if (finalText(trace) !== undefined) return { step: "answer", reason: reasonOf(ending) };
   return { step: trace.cut_short === undefined ? "result" : "answer", reason: ending.happened };
