@@ -6,8 +6,9 @@ import { UserError } from "../system/user-error.ts";
 import { estimatedTokens, footprintOf } from "../toolset/footprint.ts";
 import { gradable } from "./grade/breakage.ts";
 import { clientNotes } from "./notes.ts";
-import { alreadyRecorded, callsNeeded, type Plan, type Planned, plannedRuns } from "./plan.ts";
+import { alreadyRecorded, type Plan, type Planned, plannedRuns } from "./plan.ts";
 import { runTask } from "./run/run-task.ts";
+import { callsNeeded } from "./tasks/patterns.ts";
 import { type Trace, turnsOf } from "./trace.ts";
 
 /** What a reply, and a result, is taken to add to the conversation. */

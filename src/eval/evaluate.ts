@@ -6,13 +6,14 @@ import { openBudget, type TokenBudget } from "./budget.ts";
 import { gradable } from "./grade/breakage.ts";
 import { type Grade, grade } from "./grade/grade.ts";
 import { Halt } from "./halt.ts";
-import { alreadyRecorded, callsNeeded, madeOtherwise, type Plan, type Planned, plannedRuns } from "./plan.ts";
+import { alreadyRecorded, madeOtherwise, type Plan, type Planned, plannedRuns } from "./plan.ts";
 import { usageOfPassage } from "./proxy/exchanges.ts";
 import type { Passage, Replier } from "./proxy/proxy.ts";
 import { earlyEnd, replayer } from "./recording/replay.ts";
 import type { Store } from "./recording/store.ts";
 import type { EvalClient } from "./run/clients.ts";
 import { type Ran, runTask } from "./run/run-task.ts";
+import { callsNeeded } from "./tasks/patterns.ts";
 import { type Trace, tokensOf } from "./trace.ts";
 
 export type Finished = Planned & { trace: Trace; isResumed?: true } & (
@@ -96,7 +97,7 @@ async function runLive(
   const meter = await budget.admit();
   if (!meter) return atCap;
   // Cutting a run off wastes what it has cost, so past the cap it still gets the requests that its task usually takes.
-  const usual = 2 * callsNeeded(one.task.expectations) + 1;
+  const usual = 2 * callsNeeded(one.task.expectations) + (one.client.searchNeeds ? 2 : 1);
   const tokens = (passages: readonly Passage[]): number =>
     tokensOf(passages.map((each) => ({ usage: usageOfPassage(each) })));
   try {

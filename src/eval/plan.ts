@@ -1,5 +1,4 @@
 /** Which runs an evaluation consists of. */
-import type { Expectation } from "../report/verify/expectations.ts";
 import type { Recorded, RunId, Store } from "./recording/store.ts";
 import type { EvalClient } from "./run/clients.ts";
 import type { RunOptions } from "./run/run-task.ts";
@@ -76,15 +75,4 @@ export function madeOtherwise(
 export function alreadyRecorded(planned: Planned, { record }: Plan): Recorded | undefined {
   const recorded = record?.find(planned.id);
   return recorded && madeOtherwise(planned, recorded) === undefined ? recorded : undefined;
-}
-
-/** How many calls a task needs. Expectations that name the same tools may be met by the same call. */
-export function callsNeeded(expectations: readonly Expectation[]): number {
-  const most = new Map<string, number>();
-  for (const each of expectations) {
-    const patterns = each.kind === "order" ? each.calls : each.kind === "count" ? [each] : [];
-    for (const { tools } of patterns)
-      most.set(String(tools), Math.max(most.get(String(tools)) ?? 0, each.kind === "count" ? each.least : 1));
-  }
-  return [...most.values()].reduce((sum, calls) => sum + calls, 0);
 }

@@ -8,6 +8,7 @@ import { LimitError } from "../../system/budget.ts";
 import { clip } from "../../system/words.ts";
 import type { Served } from "../served.ts";
 import type { Task } from "../tasks/load.ts";
+import { wantedIn } from "../tasks/patterns.ts";
 import { type Trace, turnsOf } from "../trace.ts";
 import { check } from "./check.ts";
 import { finalText } from "./doings.ts";
@@ -111,12 +112,6 @@ function missesOf(
 function lastError({ fits }: CallPattern, { events }: Trace): string {
   const failed = eventsNamed(events, "tool_result").findLast(({ tool = "", error }) => error && fits([tool]));
   return failed?.error ? ` The tool said: ${clip(failed.error.replace(/\s+/g, " "), 200)}` : "";
-}
-
-function wantedIn(expectations: readonly Expectation[]): (CallPattern & Partial<Pick<CallCount, "outcome">>)[] {
-  return expectations.flatMap((each) =>
-    each.kind === "order" ? each.calls : each.kind === "count" && each.least > 0 ? [each] : [],
-  );
 }
 
 function reasonOf({ expected, happened, details }: CheckResult): string {

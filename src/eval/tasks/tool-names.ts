@@ -8,6 +8,7 @@ import { series } from "../../system/words.ts";
 import { callMatcher, globsIn, isGlob } from "../../toolset/glob.ts";
 import type { Served } from "../served.ts";
 import type { Task } from "./load.ts";
+import { patternsOf } from "./patterns.ts";
 
 export function unknownTools(tasks: readonly Task[], modes: readonly Served[]): DataIssue[] {
   const lacking = new Map<string, Served[]>();
@@ -43,10 +44,7 @@ export function unknownTools(tasks: readonly Task[], modes: readonly Served[]): 
 /** Only a warning, since a tool may take arguments that its schema does not name. */
 export function warnOfUnknownArguments(tasks: readonly Task[], { everyTool }: Served): void {
   for (const { name, expectations } of tasks) {
-    const patterns = expectations.flatMap((each) =>
-      each.kind === "order" ? each.calls : each.kind === "count" ? [each] : [],
-    );
-    for (const { fits, tools, arguments: matcher } of patterns.filter((pattern) => pattern.arguments)) {
+    for (const { fits, tools, arguments: matcher } of patternsOf(expectations).filter((pattern) => pattern.arguments)) {
       const fitting = everyTool.filter(({ names }) => fits(names));
       const declared = fitting.flatMap(({ definition }) =>
         Object.keys(objectAt(definition, "inputSchema", "properties")),

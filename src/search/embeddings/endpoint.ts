@@ -1,6 +1,7 @@
 /** The client of an OpenAI-compatible endpoint. https://platform.openai.com/docs/api-reference/embeddings */
 import * as z from "zod";
 import type { Redactor } from "../../secrets/redactor.ts";
+import { retryAfterMs } from "../../system/retry-after.ts";
 import { sleep } from "../../system/time.ts";
 import { codeOf, messageOf } from "../../system/user-error.ts";
 import { valueAt } from "../../system/value-at.ts";
@@ -201,10 +202,8 @@ function refusal({ status, headers }: Response, text: string, { key, secrets }: 
       : clip(secrets.hide(said ?? (body ? "" : text)).replace(/\s+/g, " "), 200)
           .trim()
           .replace(/\.$/, "");
-  const after = headers.get("retry-after") ?? "";
-  const retryMs = /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now();
   const message = `answered ${status}${status === 429 ? ", rate-limited" : ""}${reason && ` (${reason})`}`;
-  return new EndpointError("refused", message, status, Number.isNaN(retryMs) ? undefined : Math.max(0, retryMs));
+  return new EndpointError("refused", message, status, retryAfterMs(headers));
 }
 
 function parsed(text: string): unknown {
