@@ -50,7 +50,15 @@ export function describeEvent(event: LogEvent, { whole = false } = {}): Descript
   });
   switch (event.event) {
     case "startup":
-      return say("start", "quiet", event.server_name, amount(event.catalog_size, "tool"), event.url, pidOf(event));
+      // Real servers have not been listed by then, so 0 is no count of their tools.
+      return say(
+        "start",
+        "quiet",
+        event.server_name,
+        amount(event.catalog_size || undefined, "tool"),
+        event.url,
+        pidOf(event),
+      );
     case "initialize":
       return say("connect", "good", clientName(event), event.protocol && `protocol ${event.protocol}`);
     case "list_tools":

@@ -5,6 +5,7 @@ import { type LineHandlers, type LineSplitter, splitLines } from "../system/line
 import { type GapFinder, isCut } from "./gaps.ts";
 import type { LogEvent } from "./log-event.ts";
 import { afterTear, lineParser, type Skip } from "./parse-line.ts";
+import { seenEvents } from "./seen-events.ts";
 
 /** Room for the largest message, with every character of it escaped. */
 const LONGEST_LINE_BYTES = 128 * 1024 * 1024;
@@ -15,7 +16,7 @@ const WINDOWS = new TextDecoder("windows-1252");
 export interface LogFile {
   path: string;
   events: number;
-  /** Events left out because another of the logs had them too. */
+  /** Events left out because they were read before, in this log or another. */
   repeated: number;
   skipped: Record<Skip, number>;
   /** The number of the first line that was `damaged`. */
@@ -30,13 +31,14 @@ export interface LogDecoder {
   open(): LineSplitter;
 }
 
-/** Makes the decoders for logs that are read together. An event that stands in two of them is handed over once. */
+/** Makes the decoders for logs that are read together. An event that stands in them twice is handed over once. */
 export function logDecoders(
   paths: readonly string[],
   onEvent: GapFinder["add"],
   onOddLine?: GapFinder["odd"],
 ): LogDecoder[] {
   const isRepeat = paths.length > 1 ? repeatFinder() : () => false;
+  const wasSeen = seenEvents();
   const names = paths.map((path) => basename(path));
   const newerRuns = new Set<unknown>();
 
@@ -51,7 +53,7 @@ export function logDecoders(
         file.skipped[event]++;
         if (event === "damaged") file.first_damaged_line ??= lineNumber;
         onOddLine?.({ kind: event, text, path, number: lineNumber });
-      } else if (isRepeat(file, event)) file.repeated++;
+      } else if (isRepeat(file, event) || wasSeen(event)) file.repeated++;
       else {
         file.events++;
         onEvent(event, path);

@@ -158,7 +158,7 @@ export function skippedText({ path, skipped, repeated, first_damaged_line: line 
   ].filter((kind) => kind !== false);
   const parts = [
     kinds.length > 0 && `skipped ${plural(foreign + damaged + newer, "line")}: ${series(kinds, "and")}`,
-    repeated > 0 && `left out ${plural(repeated, "event")} that another log has too`,
+    repeated > 0 && `left out ${plural(repeated, "event")} that had been read before`,
   ].filter(Boolean);
   return parts.length > 0 ? `${path}: ${parts.join("; ")}.` : undefined;
 }

@@ -99,6 +99,13 @@ test("an event that stands in two logs is handed over once", async () => {
   expect(files.map(({ repeated }) => repeated)).toEqual([0, 4, written.length]);
 });
 
+test("an event that stands twice in one joined log is handed over once", async () => {
+  const numbered = (order) => order.map((at) => ({ ...written[at], seq: at + 1 }));
+  const lines = numbered([4, 0, 2, 4, 1, 3, 0, 2, 3, 1]).map((event) => JSON.stringify(event));
+  const { events, file } = await read(lines.join("\n"));
+  expect([events, file.repeated]).toEqual([numbered([4, 0, 2, 1, 3]), 5]);
+});
+
 test("the halves of a rotated log are read in their order, whichever is named first", async () => {
   expect((await read(run.lines.slice(4).join("\n"), run.lines.slice(0, 4).join("\n"))).events).toEqual(written);
 });
@@ -177,4 +184,10 @@ test("events with neither mode nor run go with the event before them, and look-a
   const { events, file } = await read(lines.join("\n"));
   expect(events.map(({ mode, run }) => [mode, run])).toEqual(Array(4).fill(["search", events[0].run]));
   expect(file.skipped.foreign).toBe(1);
+});
+
+test("the start of a front, which has not listed its servers yet, is not said to have 0 tools", () => {
+  const start = (size) => eventLine({ ...written[0], catalog_size: size });
+  expect(start(9)).toContain("9 tools");
+  expect(start(0)).not.toContain("tools");
 });
