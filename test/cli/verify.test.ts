@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { rig } from "../support/binary.ts";
 import { fakeRun, PYTHON_LOG } from "../support/events.ts";
-import { scratch } from "../support/scratch.ts";
+import { scratch, scratchFile } from "../support/scratch.ts";
 import { newLog, rawServer, SEARCH, walk } from "../support/server.ts";
 
 const begun = (options) => fakeRun(options).startup().connect();
@@ -290,4 +290,18 @@ test.each([
   const { code, stdout } = await verify(log.text(), ["--listed-all"]);
   expect(code).toBe(1);
   expect(stdout).toContain(`happened  ${words}`);
+});
+
+test("a joined log passes no order in which the calls were not made", async () => {
+  const lines = fakeRun().startup().connect().call("a").call("b").stop().lines;
+  const numbered = lines.map((line, at) => JSON.stringify({ ...JSON.parse(line), seq: at + 1 }));
+  const half = lines.findIndex((line) => JSON.parse(line).tool === "b");
+  const judge = async (parts) =>
+    JSON.parse(
+      (await rig(["verify", scratchFile("log.jsonl", parts.join("\n")), "--in-order", "b,a", "--json"])).stdout,
+    );
+  const twice = await judge([...numbered, ...numbered]);
+  expect(twice.checks).toMatchObject([{ ok: false, happened: "a, then b" }]);
+  const newerFirst = await judge([...numbered.slice(half), ...numbered.slice(0, half)]);
+  expect(newerFirst.checks).toMatchObject([{ ok: false, unknown: true }]);
 });

@@ -48,6 +48,8 @@ export interface Check {
 /** What happened, for a check whose matcher gave up. */
 export const NOT_MATCHED = "a call that could not be matched";
 const NO_RESULTS = "This log does not say what came of its calls.";
+const SHUFFLED =
+  "The log has a run's calls in another order than they were made. Name the parts of a rotated log, in place of joining them.";
 
 /** Measuring how near a call's arguments came is far slower than matching them, so only this many are measured. */
 const MOST_MISSES_WEIGHED = 1000;
@@ -187,11 +189,18 @@ function inOrder(wanted: readonly CallPattern[]): Check {
   let firstDoubtful: string | undefined;
   const sequence: { tool: string; length: number }[] = [];
   const texts = wanted.map(patternText);
+  /** The `seq` of the latest call that counts here, in each run. */
+  const latest = new Map<string, number>();
+  let isShuffled = false;
   return {
     add(event) {
-      if (event.event !== "call_tool" || event.resumed) return;
+      if (event.event !== "call_tool" || event.resumed || !wanted.some((pattern) => isCallOf(pattern, event))) return;
+      if (event.seq !== undefined) {
+        isShuffled ||= event.seq < (latest.get(event.run) ?? 0);
+        latest.set(event.run, event.seq);
+      }
       const next = wanted[reached];
-      if (!next || !wanted.some((pattern) => isCallOf(pattern, event))) return;
+      if (!next) return;
       const fits = (step?: CallPattern): Truth =>
         step !== undefined && isCallOf(step, event) && hasArguments(step, event);
       const isNext = fits(next);
@@ -217,6 +226,7 @@ function inOrder(wanted: readonly CallPattern[]): Check {
         ...(seen.missing.most >= wanted.length - hoped &&
           reached < wanted.length &&
           unsure(seen, hoped > reached ? firstDoubtful : undefined)),
+        ...(isShuffled && { ok: false, unknown: true, details: [SHUFFLED] }),
       };
     },
   };
