@@ -267,7 +267,7 @@ test(
     expect(failed).toEqual({
       keyless: expect.any(String),
       "com.example/crashes": "It exited with code 3: bad token [redacted]",
-      absent: "Cannot start no-such-program: it does not exist.",
+      absent: "Cannot start no-such-program: it does not exist on the PATH.",
     });
   },
   SLOW,

@@ -28,4 +28,5 @@ test("a deadline ends a child, and a missing program is named", async () => {
   await expect(startChild({ command: "/no/such", env: {} })).rejects.toThrow(
     "Cannot start /no/such: it does not exist.",
   );
+  await expect(startChild({ command: "no-such", env: {} })).rejects.toThrow("it does not exist on the PATH.");
 });

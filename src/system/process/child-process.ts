@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
 import { sleep, within } from "../time.ts";
-import { reasonOf, UserError } from "../user-error.ts";
+import { codeOf, reasonOf, UserError } from "../user-error.ts";
 import { posixTree, type Tree, windowsTree } from "./end-tree.ts";
 import { type Environment, findProgram, mergedEnvironment } from "./environment.ts";
 import { newJob } from "./windows-job.ts";
@@ -52,7 +52,8 @@ export async function startChild(launch: Launch): Promise<Child> {
     throw new UserError(`Cannot start ${command}: its working folder ${cwd} does not exist.`);
   }
   const { child, tree } = await spawned(launch).catch((error: unknown) => {
-    throw new UserError(`Cannot start ${command}: ${reasonOf(error)}.`, { cause: error });
+    const where = codeOf(error) === "ENOENT" && !/[\\/]/.test(command) ? " on the PATH" : "";
+    throw new UserError(`Cannot start ${command}: ${reasonOf(error)}${where}.`, { cause: error });
   });
   const { pid, stdin, stdout, stderr } = child;
   if (pid === undefined || !stdin || !stdout || !stderr) throw new UserError(`Cannot start ${command}.`);
