@@ -1,14 +1,21 @@
 import type { Command } from "commander";
 import { THIS_HOST } from "../clients/folders.ts";
 import type { StdioEntry } from "../connect/entry.ts";
-import { printNotes } from "../install/describe.ts";
+import { commandLine, printNotes } from "../install/describe.ts";
 import { defaultLogFile } from "../install/entries.ts";
 import { protectedNotes } from "../install/protected-notes.ts";
 import { MODE_NAMES, type ModeName } from "../modes/modes.ts";
 import { checkMode, type ModeCheck } from "../rig/check.ts";
 import { openLogFile } from "../rig/log-file.ts";
 import type { Chosen } from "../rig/setting-table.ts";
-import { type Flags, modesOf, readSettings, resolveSettings, servingVariables } from "../rig/settings.ts";
+import {
+  type Flags,
+  modesOf,
+  readSettings,
+  resolveSettings,
+  servingArguments,
+  servingVariables,
+} from "../rig/settings.ts";
 import { checkSourceFiles } from "../rig/source.ts";
 import { selfCommand } from "../system/self.ts";
 import { paint, print, printJson, showProgress, warn } from "../system/terminal/print.ts";
@@ -59,7 +66,8 @@ async function check(flags: Flags & { mode?: string[]; json?: boolean }): Promis
       ? "listed"
       : "listed and searched (no other tool was called)";
   print(`\n${paint("green", "OK")}: the official clients ${did}.`);
-  print("\nFor Claude Desktop, paste this into claude_desktop_config.json, or run mcp-rig install:\n");
+  const install = commandLine("install", ...servingArguments(chosen));
+  print(`\nFor Claude Desktop, paste this into claude_desktop_config.json, or run ${install}:\n`);
   printJson(desktop);
   printNotes(notes);
 }

@@ -56,3 +56,8 @@ test("an upstream server that does not start fails the check by name", async () 
   ]);
   expect([code, stderr]).toEqual([1, expect.stringMatching(/^mcp-rig: bad is not up: .*does not exist/)]);
 });
+
+test("the install command that it offers serves what was checked", async () => {
+  const { stdout } = await rig(["check", "--mode", "search", "--tools", "3"]);
+  expect(stdout).toContain("or run mcp-rig install --mode search --tools 3:");
+});
