@@ -23,6 +23,7 @@ test.each([
   ['inOrder[0] names "nope"', one({ expect: { inOrder: ["track_parcel,nope", "cancel_order"] } })],
   ['names "x_*"', one({ expect: { calls: ["x_*"] } })],
   ["no such tool in full mode", [...one({ expect: { calls: ["shop_track_parcel"] } }), "--mode", "gateway,full"]],
+  ["so the built-in tools are served", [scratchFile("t.json", { tasks: [task("a")] })]],
   ["checks nothing", one({ expect: {}, answer: undefined })],
   ["can match no text", one({ answer: { contains: "Reno" } })],
   ["is not a regular expression", one({ answer: { $regex: "(" } })],

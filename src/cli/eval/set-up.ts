@@ -18,6 +18,7 @@ import { isPrivateFile } from "../../system/fs/private.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { findProgram } from "../../system/process/environment.ts";
 import { didYouMean } from "../../system/suggest.ts";
+import { warn } from "../../system/terminal/print.ts";
 import { toMs } from "../../system/time.ts";
 import { messageOf, UserError } from "../../system/user-error.ts";
 import { count, series } from "../../system/words.ts";
@@ -69,6 +70,8 @@ export async function setUp(
     throw new UserError(
       "The built-in suite needs the 108 built-in tools, and this server lacks some. Name a task file of your own.",
     );
+  if (issues.length > 0 && chosen.config === undefined && chosen.upstream === undefined)
+    warn("Neither the task file nor --config or --upstream names a server, so the built-in tools are served.");
   if (issues.length > 0) throw await file.errorFor(issues);
   if (modes[0]) warnOfUnknownArguments(tasks, modes[0]);
 
