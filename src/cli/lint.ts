@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { RULED_CLIENTS } from "../clients/known.ts";
+import { RULED_CLIENTS, RUNNABLE_CLIENTS } from "../clients/known.ts";
 import type { RuledClient } from "../clients/types.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { UserError } from "../system/user-error.ts";
@@ -41,7 +41,10 @@ function clientsNamed(text: string, earlier: RuledClient[] = []): RuledClient[] 
     const name = typed.trim().toLowerCase();
     const clients = RULED_CLIENTS.filter((client) => name === "all" || client.name === name);
     if (clients.length > 0) return clients;
-    const choices = `Use ${series(CLIENT_NAMES, "or")}.${didYouMean(name, CLIENT_NAMES)}`;
+    const hint = RUNNABLE_CLIENTS.some((client) => client.name === name)
+      ? ` There are no rules for ${name}, but mcp-rig probe --client ${name} measures your tools in it.`
+      : didYouMean(name, CLIENT_NAMES);
+    const choices = `Use ${series(CLIENT_NAMES, "or")}.${hint}`;
     throw new UserError(`--client has ${JSON.stringify(typed.trim())}. ${choices}`);
   });
   return [...new Set([...earlier, ...named])];

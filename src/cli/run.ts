@@ -6,6 +6,7 @@ import { warn } from "../system/terminal/print.ts";
 import { UserError } from "../system/user-error.ts";
 import { COMMANDS } from "./commands.ts";
 import { commandsText } from "./overview.ts";
+import { fileFlagAdvice, serverCommandAdvice } from "./stray-arguments.ts";
 
 const PROGRAM_FLAGS = ["-h", "--help", "-V", "--version"];
 
@@ -38,6 +39,9 @@ async function runCommand(name: string, argv: readonly string[]): Promise<void> 
   }
   const command = program(`mcp-rig ${name}`).description(`${entry.summary}.`);
   (await entry.load())(command);
+  const advice = serverCommandAdvice(command, argv);
+  if (advice) warn(advice);
+  else command.configureOutput({ outputError: (text) => printUsageError(text, fileFlagAdvice(command)) });
   await command.addHelpText("after", examplesText(entry.examples)).parseAsync(argv, { from: "user" });
 }
 
@@ -63,13 +67,13 @@ function program(name: string): Command {
     .version(VERSION, "-V, --version", "print the version")
     .helpOption("-h, --help", "print this help")
     .exitOverride()
-    .configureOutput({
-      outputError: (text) =>
-        warn(
-          hideSecrets(text)
-            .replace(/^error: /, "")
-            .trim()
-            .replaceAll("\n", " "),
-        ),
-    });
+    .configureOutput({ outputError: (text) => printUsageError(text) });
+}
+
+function printUsageError(text: string, ofExcess = ""): void {
+  const message = hideSecrets(text)
+    .replace(/^error: /, "")
+    .trim()
+    .replaceAll("\n", " ");
+  warn(message.startsWith("too many arguments") ? message + ofExcess : message);
 }

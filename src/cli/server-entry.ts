@@ -8,6 +8,12 @@ import type { EntryFlags } from "./options/own-servers.ts";
 export function serverEntry([command, ...args]: string[], { url, header, serverEnv }: EntryFlags): ServerEntry {
   if (command && url !== undefined) throw new UserError("Give either a command or --url, not both.");
   if (command) {
+    if (/^https?:\/\//i.test(command)) throw new UserError("An address goes after --url, not in place of a command.");
+    if (args.length === 0 && /\.(jsonc?|ya?ml|toml)$/i.test(command)) {
+      throw new UserError(
+        `${command} is no command. Give a mock or saved tools as --config, and a client's config as --upstream.`,
+      );
+    }
     if (header) throw new UserError("--header needs --url. A command takes --server-env.");
     // The shell has already read this command line, so we expand no variables in it.
     const entry = { command, args, env: serverEnv ?? {} };

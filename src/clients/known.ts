@@ -55,7 +55,11 @@ export function clientConfigNamed(typed: string): ClientConfig {
   if (client) return client;
   if (typed === OTHER) return otherProgram();
   const names = CLIENT_CONFIGS.map(({ name }) => name);
-  throw new UserError(`--client is ${JSON.stringify(typed)}. Use ${series(names, "or")}.${didYouMean(typed, names)}`);
+  const runnable = RUNNABLE_CLIENTS.find(({ name }) => name === typed.trim().toLowerCase());
+  const hint = runnable
+    ? ` For ${runnable.title}, name its file with --client-config, if that keeps servers under mcpServers.`
+    : didYouMean(typed, names);
+  throw new UserError(`--client is ${JSON.stringify(typed)}. Use ${series(names, "or")}.${hint}`);
 }
 
 /** The file that `--client` and `--client-config` mean. Without `--client`, the file's name or content decides, or else it is Desktop. */

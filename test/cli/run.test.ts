@@ -23,3 +23,20 @@ test("--help lists every command under a job", async () => {
   expect(commands.map(([first]) => first)).toEqual(["serve", "lint", "mock", "doctor"]);
   expect(new Set(commands.flat())).toEqual(new Set(Object.keys(COMMANDS)));
 });
+
+test.each([
+  [["search", "refund", "--", "node", "server.js"], 0, "mcp-rig search takes no server's command after --"],
+  [["check", "--", "node", "server.js"], 2, "mcp-rig record --out tools.json -- COMMAND"],
+  [["mock", "tools.yaml"], 2, "A file goes after its flag, such as --config."],
+  [["doctor", "mcp.json"], 2, "such as --client-config."],
+  [["lint", "tools.json"], 2, "tools.json is no command. Give a mock or saved tools as --config"],
+  [["record", "--out", "out.json", "http://127.0.0.1:1/mcp"], 2, "An address goes after --url"],
+  [["try", "--client", "qwen"], 2, "For Qwen Code, name its file with --client-config"],
+  [["lint", "--client", "cline"], 2, "mcp-rig probe --client cline"],
+])("%j is told the right way", async (args, code, advice) => {
+  expect(await rig(args)).toMatchObject({ code, stderr: expect.stringContaining(advice) });
+});
+
+test("a query after -- is no server's command", async () => {
+  expect(await rig(["search", "--", "refund an order"])).toMatchObject({ code: 0, stderr: "" });
+});
