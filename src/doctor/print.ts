@@ -26,7 +26,7 @@ export function printDiagnosis(
     .flatMap(({ name: server, heaviest = [] }) => heaviest.map((tool) => ({ ...tool, server })))
     .sort((a, b) => b.bytes - a.bytes)
     .map(({ name, server, bytes, est_tokens }) => [clip(name, 70), server, bytes, est_tokens]);
-  if (heaviest.length > 0) print(`\n${table(["Heaviest tools", "Server", "Bytes", "Est. tokens"], heaviest)}`);
+  if (heaviest.length > 0) print(`\n${table(["Heaviest tools", "Server", "Bytes", "Tokens as listed"], heaviest)}`);
   if (findings.length > 0) print();
   for (const finding of findings) printFinding(finding);
 
