@@ -10,6 +10,8 @@ export interface Setting<Value> {
   variable: string;
   kind: Kind<Value>;
   help: string;
+  /** Its default under `--profile`, for the help of the commands that have that flag. */
+  withProfile?: number;
   /** The flag may be given several times. */
   repeats?: true;
   /** Never shown in an error. */
@@ -86,13 +88,15 @@ export const SERVING_SETTINGS = {
     flag: "--page-size <n|all>",
     variable: "MCP_LIST_PAGE_SIZE",
     kind: either(whole(1, 1_000_000_000), keyword(["all"])),
-    help: "items a page, in every kind of list (default: 50 for the fake tools, 30 with the profile, else all)",
+    help: "items a page, in every kind of list (default: 50 for the fake tools, else all)",
+    withProfile: 30,
   },
   topK: {
     flag: "--top-k <n>",
     variable: "MCP_SEARCH_TOP_K",
     kind: whole(1, LIMITS.tools),
-    help: "hits a search (default: 5; with the profile, 10)",
+    help: "hits a search (default: 5)",
+    withProfile: 10,
   },
   searchToolName: {
     flag: "--search-tool-name <name>",

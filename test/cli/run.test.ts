@@ -40,3 +40,9 @@ test.each([
 test("a query after -- is no server's command", async () => {
   expect(await rig(["search", "--", "refund an order"])).toMatchObject({ code: 0, stderr: "" });
 });
+
+test("only a command that has --profile speaks of it", async () => {
+  const help = async (name) => (await rig([name, "--help"])).stdout.replace(/\s+/g, " ");
+  expect(await help("serve")).toContain("(default: 5); with --profile, 10");
+  for (const name of ["search", "probe", "eval"]) expect(await help(name)).not.toContain("profile");
+});

@@ -20,8 +20,9 @@ Other variables, with --upstream:
  */
 export function addServingOptions(command: Command, names: readonly SettingName[]): Command {
   for (const name of names) {
-    const { flag, variable, help, repeats, hidden }: Setting<unknown> = SETTINGS[name];
-    const option = new Option(flag, `${help} [${variable}]`).hideHelp(hidden === true);
+    const { flag, variable, help, withProfile, repeats, hidden }: Setting<unknown> = SETTINGS[name];
+    const more = withProfile && names.includes("profile") ? `; with --profile, ${withProfile}` : "";
+    const option = new Option(flag, `${help}${more} [${variable}]`).hideHelp(hidden === true);
     if (repeats) option.argParser(repeated);
     if (name in HTTP_SETTINGS) option.helpGroup("HTTP options:");
     command.addOption(option);
