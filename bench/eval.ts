@@ -26,10 +26,11 @@ writeFileSync(out, JSON.stringify(times));`;
 
 /** What standing between a client and its model adds to a request, from the first byte sent to the last received. */
 export async function run(): Promise<void> {
-  const model = Bun.spawn([BINARY, "model", "--json"], { env: cleanEnv() });
+  const script = scratchFile("script.json", { steps: Array(21).fill({ call: "orders_list_orders" }) });
+  const model = Bun.spawn([BINARY, "model", "--script", script], { env: cleanEnv() });
   try {
     const reader = model.stdout.getReader();
-    const { url } = JSON.parse(Buffer.from((await reader.read()).value ?? []).toString());
+    const [url = ""] = /http:\S+/.exec(Buffer.from((await reader.read()).value ?? []).toString()) ?? [];
     void (async () => {
       while (!(await reader.read()).done);
     })();

@@ -26,13 +26,15 @@ export function successAgainstTokens(results: readonly Result[]): Html {
   const end = roundedUp(Math.max(1, ...points.map(({ cost }) => cost)));
   const marks = points.map(({ client, mode, cost, passed, runs, interval: [low, high] }, at) => {
     const left = `left:${percent(cost, end)}`;
-    // One that would cover an earlier one stands beside it.
-    const covered = points
-      .slice(0, at)
-      .filter(
-        (other) => Math.abs(other.cost - cost) < end / 50 && Math.abs(other.passed / other.runs - passed / runs) < 0.05,
-      );
-    const aside = `margin-left:${16 * covered.length * (cost > end / 2 ? -1 : 1)}px`;
+    // Points that would cover each other stand side by side, in their order, and away from the nearer edge.
+    const side = cost > end / 2 ? -1 : 1;
+    const covered = points.filter(
+      (other, place) =>
+        side * (cost - other.cost || at - place) > 0 &&
+        Math.abs(other.cost - cost) < end / 40 &&
+        Math.abs(other.passed / other.runs - passed / runs) < 0.06,
+    );
+    const aside = `margin-left:${18 * covered.length * side}px`;
     return html`<i class="whisker" style="${left};bottom:${percent(low, 1)};height:${percent(high - low, 1)}"></i>
 <b class="point" style="${left};${aside};bottom:${percent(passed, runs)}" title="${client}, ${mode}">${at + 1}</b>`;
   });
