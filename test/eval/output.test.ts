@@ -14,7 +14,7 @@ let done = { code: -1, stdout: "", stderr: "" };
 
 beforeAll(async () => {
   const scripts = {
-    right: SOLVED,
+    right: [{ call: SEARCH, arguments: { query: "parcel" } }, ...SOLVED],
     lost: [{ call: SEARCH, arguments: { query: `forecast ${MARKUP}` } }, { say: MARKUP }],
     refused: [{ error: { status: 400 } }],
   };
@@ -27,7 +27,7 @@ beforeAll(async () => {
 test("the terminal leads with what fails the command, and the model's text stays text", () => {
   expect(done.code).toBe(1);
   expect(done.stdout).toStartWith("builtin in full mode passed 1 of 2 runs, which is under the 51% of --min-pass.\n");
-  expect(done.stdout).toMatch(/^builtin +search +1 of 2 +50% +9% to 91% +220 +found 1 +1 broken$/m);
+  expect(done.stdout).toMatch(/^builtin +search +1 of 2 +50% +9% to 91% +275 +found 1 +1 broken$/m);
   expect(done.stdout).toContain("builtin, full against search: too few runs to tell.");
   expect(done.stdout + done.stderr).not.toContain("\x1b");
 });
