@@ -1,8 +1,7 @@
-import { availableParallelism } from "node:os";
 import { type Command, Option } from "commander";
 import { CLIENT_NAMES } from "../probe/harness/client-under-test.ts";
 import { type EvalFlags, SERVER_SETTINGS, share, tokenCount } from "./eval/flags.ts";
-import { addLaunchOptions } from "./options/launch.ts";
+import { addLaunchOptions, jobsOption } from "./options/launch.ts";
 import { modesOption } from "./options/modes.ts";
 import { listed, namesOrFile, repeated, timeoutSeconds, wholeNumber } from "./options/parsers.ts";
 import { addServingOptions } from "./options/serving.ts";
@@ -35,12 +34,7 @@ export function defineEval(command: Command): void {
     .optionsGroup("Runs:")
     .addOption(modesOption("in which to run each task (default: full) [MCP_MODE]"))
     .option("--runs <n>", "of each task, in each client and mode (default: 1)", wholeNumber("--runs", 1, 1000))
-    .option(
-      "--jobs <n>",
-      "runs at once, by default one a core and at most 4",
-      wholeNumber("--jobs", 1, 64),
-      Math.min(4, availableParallelism()),
-    )
+    .addOption(jobsOption("runs"))
     .option(
       "--max-steps <n>",
       "end a run after this many requests to the model",

@@ -1,12 +1,11 @@
-import { availableParallelism } from "node:os";
 import { type Command, Option } from "commander";
 import { runSdkAgent } from "../clients/launch/sdk-agent.ts";
 import type { SdkName } from "../clients/launch/sdk-sessions.ts";
 import { CLIENT_NAMES } from "../probe/harness/client-under-test.ts";
-import { addLaunchOptions } from "./options/launch.ts";
+import { addLaunchOptions, jobsOption } from "./options/launch.ts";
 import { lastModesOption } from "./options/modes.ts";
 import { addOwnServerOptions } from "./options/own-servers.ts";
-import { listed, namesOrFile, repeated, timeoutSeconds, wholeNumber } from "./options/parsers.ts";
+import { listed, namesOrFile, repeated, timeoutSeconds } from "./options/parsers.ts";
 import { addProbeOutputOptions } from "./options/probe-output.ts";
 import { addServingOptions } from "./options/serving.ts";
 import type { ProbeFlags } from "./probe-run.ts";
@@ -35,12 +34,7 @@ export function defineProbe(command: Command): void {
       new Option("--transport <name>", "how the client reaches the server").choices(["stdio", "http"]).default("stdio"),
     )
     .option("--timeout <seconds>", "the deadline of each run (default: 120; with --guided, 900)", timeoutSeconds)
-    .option(
-      "--jobs <n>",
-      "scenarios at once, by default one a core and at most 4",
-      wholeNumber("--jobs", 1, 64),
-      Math.min(4, availableParallelism()),
-    )
+    .addOption(jobsOption("scenarios"))
     .optionsGroup("The server:");
   addOwnServerOptions(command).addOption(
     lastModesOption("in which to measure the footprint (default: all five) [MCP_MODE]"),

@@ -1,6 +1,6 @@
 /** Decides whether what a scenario found is the client's answer to its question, or has another cause. */
 import { messageOf } from "../system/user-error.ts";
-import { plural, series } from "../system/words.ts";
+import { plural, series, shortlist } from "../system/words.ts";
 import type { ControlRun } from "./harness/control.ts";
 import { toolsInstead, toolsInText, unknownSearch } from "./harness/out-of-sight.ts";
 import { grantsIn, NO_SIGN_IN } from "./harness/sign-in.ts";
@@ -64,7 +64,7 @@ function otherTools({ course, hasTools, answered }: ControlRun): Judgement | und
     return cannotJudge("the tools are in the prompt's text, and the probe calls only those offered to the model's API");
   const others = toolsInstead(course);
   if (others.length === 0) return undefined;
-  const names = others.length > 4 ? [...others.slice(0, 3), `${others.length - 3} more`] : others;
+  const names = shortlist(others, 4);
   return cannotJudge(
     `even a plain tool is not among the model's, and may be behind one that the probe cannot drive: ${series(names, "or")}`,
   );

@@ -1,5 +1,5 @@
 import { clientName } from "../events/describe.ts";
-import { count, plural, series } from "../system/words.ts";
+import { count, plural, series, shortlist } from "../system/words.ts";
 import { type ClientActivity, hasGap, onlyBreaksOff } from "./client-activity.ts";
 import { listedTokens } from "./cost.ts";
 import { type Cut, cutter } from "./cut.ts";
@@ -147,8 +147,7 @@ function caveatsOf(
   const mostCalls = Math.max(...ranked.map(callsOf));
   const clients = new Set(ranked.flatMap((runs) => [...runs.clients]));
   const isSameClients = ranked.every((runs) => runs.clients.size === 0 || runs.clients.size === clients.size);
-  const some = (items: readonly string[]): string =>
-    series(items.length > 5 ? [...items.slice(0, 4), `${count(items.length - 4)} more`] : items, "and");
+  const some = (items: readonly string[]): string => series(shortlist(items, 5), "and");
 
   function ofMode(runs: Runs): string | undefined {
     if (runs.short) {

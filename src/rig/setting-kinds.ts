@@ -70,3 +70,12 @@ export const onOff: Kind<boolean> = {
   allowed: "true or false",
   parse: (text) => Object.entries(SWITCHES).find(([word]) => word === text.trim().toLowerCase())?.[1],
 };
+
+export function webAddress(text: string): URL | undefined {
+  return /^https?:\/\//i.test(text.trim()) && URL.canParse(text) ? new URL(text) : undefined;
+}
+
+/** A command line is seen by every process, so an address on it must hold no key. */
+export function holdsCredentials({ username, password, searchParams }: URL): boolean {
+  return username !== "" || password !== "" || [...searchParams.keys()].some((name) => /key|token|secret/i.test(name));
+}

@@ -2,7 +2,19 @@ import { MODE_NAMES } from "../modes/modes.ts";
 import { LIMITS } from "../system/limits.ts";
 import { DEFAULT_SEARCH_TOOL } from "../toolset/names.ts";
 import { PROTOCOLS } from "../toolset/protocols.ts";
-import { either, type Kind, keyword, listOf, onOff, path, seconds, whole, words } from "./setting-kinds.ts";
+import {
+  either,
+  holdsCredentials,
+  type Kind,
+  keyword,
+  listOf,
+  onOff,
+  path,
+  seconds,
+  webAddress,
+  whole,
+  words,
+} from "./setting-kinds.ts";
 
 export interface Setting<Value> {
   /** As `--help` shows it. The key in the table is its camelCase form. */
@@ -33,10 +45,8 @@ export const EMBEDDINGS_KEY = "MCP_EMBEDDINGS_KEY";
 const address: Kind<string> = {
   allowed: `an http:// or https:// address, as in http://127.0.0.1:8080/v1, with any key in ${EMBEDDINGS_KEY} instead`,
   parse(text) {
-    if (!/^https?:\/\//i.test(text.trim()) || !URL.canParse(text)) return undefined;
-    const { username, password, searchParams } = new URL(text);
-    const hasKey = username || password || [...searchParams.keys()].some((name) => /key|token|secret/i.test(name));
-    return hasKey ? undefined : text.trim();
+    const url = webAddress(text);
+    return url && !holdsCredentials(url) ? text.trim() : undefined;
   },
 };
 

@@ -13,6 +13,11 @@ export function series(items: readonly string[], conjunction: "and" | "or"): str
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
 }
 
+/** At most so many items for a series. Of a longer list, the last says how many more there are. */
+export function shortlist(items: readonly string[], most: number): readonly string[] {
+  return items.length > most ? [...items.slice(0, most - 1), `${count(items.length - most + 1)} more`] : items;
+}
+
 /** Text cut to a length, with an ellipsis where it was cut. A character is never split. */
 export function clip(text: string, most: number): string {
   return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…`;

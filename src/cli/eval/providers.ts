@@ -1,5 +1,7 @@
 /** The provider of each client, from `--model-url` and `--key-env`. */
 import type { Provider } from "../../eval/proxy/provider.ts";
+import { holdsCredentials, webAddress } from "../../rig/setting-kinds.ts";
+import { token } from "../../rig/setting-table.ts";
 import { keepSecret } from "../../secrets/command.ts";
 import { REDACTED } from "../../secrets/values.ts";
 import { warn } from "../../system/terminal/print.ts";
@@ -30,7 +32,7 @@ export function takeKeys({ keyEnv = [], env = [], arg = [], dryRun, replay }: Ev
           ? `--key-env ${variable}: that variable is not set.`
           : "--key-env takes the name of a variable that is set, not the key itself.",
       );
-    if (!/^[!-~]+$/.test(value))
+    if (token.parse(value) === undefined)
       throw new UserError(`${variable} cannot be a key. It must hold the key alone: printable ASCII without spaces.`);
     values.set(variable, value);
   }
@@ -68,10 +70,9 @@ export function providersOf(flags: EvalFlags, clients: readonly string[], keys: 
 }
 
 function addressIn(text: string): URL {
-  if (!/^https?:\/\//i.test(text.trim()) || !URL.canParse(text))
-    throw new UserError("--model-url takes an http:// or https:// address, such as http://localhost:11434/v1.");
-  const url = new URL(text);
-  if (url.username || url.password || [...url.searchParams.keys()].some((name) => /key|token|secret/i.test(name)))
+  const url = webAddress(text);
+  if (!url) throw new UserError("--model-url takes an http:// or https:// address, such as http://localhost:11434/v1.");
+  if (holdsCredentials(url))
     throw new UserError(
       "--model-url must hold no key or password. Put the key in a variable, and name that with --key-env.",
     );

@@ -8,7 +8,7 @@ import { junitXml } from "../../eval/output/junit.ts";
 import { evalPage } from "../../eval/output/page.ts";
 import { estimateText, resultsText, statusText } from "../../eval/output/terminal.ts";
 import { madeOtherwise, type Plan, plannedRuns } from "../../eval/plan.ts";
-import { type Provider, providerReplier } from "../../eval/proxy/provider.ts";
+import { providerReplier } from "../../eval/proxy/provider.ts";
 import { toResults } from "../../eval/results.ts";
 import { refuseReadOnly, writeFileSafely } from "../../system/fs/write-file.ts";
 import { onInterrupt } from "../../system/process/exit.ts";
@@ -17,16 +17,12 @@ import { reasonOf, UserError } from "../../system/user-error.ts";
 import { count, plural, series } from "../../system/words.ts";
 import { refuseOverwrite } from "../options/log-files.ts";
 import type { EvalFlags } from "./flags.ts";
-import { providersOf, takeKeys } from "./providers.ts";
+import { takeKeys } from "./providers.ts";
 import { setUp } from "./set-up.ts";
 
 export async function runEval(path: string | undefined, flags: EvalFlags): Promise<void> {
   if (flags.printTasks) return printSuite(path);
-  const keys = takeKeys(flags);
-  let providers = new Map<string, Provider>();
-  const { plan, isPrivate, inputs } = await setUp(path, flags, keys, (clients) => {
-    if (flags.replay === undefined) providers = providersOf(flags, clients, keys);
-  });
+  const { plan, providers, isPrivate, inputs } = await setUp(path, flags, takeKeys(flags));
   for (const name of ["html", "junit"] as const) checkOutput(`--${name}`, flags[name], inputs);
   warnOfReplacing(plan);
 

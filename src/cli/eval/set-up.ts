@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { makeHome } from "../../clients/launch/isolation.ts";
 import type { Plan } from "../../eval/plan.ts";
+import type { Provider } from "../../eval/proxy/provider.ts";
 import { openStore, type Store } from "../../eval/recording/store.ts";
 import { BUILTIN, builtinClient, type EvalClient, forEval } from "../../eval/run/clients.ts";
 import { digestOf, learnServed } from "../../eval/served.ts";
@@ -26,32 +27,30 @@ import { globMatcher, splitGlobs } from "../../toolset/glob.ts";
 import { clientsToRun } from "../clients-to-run.ts";
 import { perClient } from "../options/per-client.ts";
 import { type EvalFlags, SERVER_SETTINGS } from "./flags.ts";
-import type { Keys } from "./providers.ts";
+import { type Keys, providersOf } from "./providers.ts";
 
 /** Each run's trace is held until the results are written. */
 const MOST_RUNS = 100_000;
 
 export interface SetUp {
   plan: Plan;
+  /** By client. A replay has none. */
+  providers: ReadonlyMap<string, Provider>;
   /** What it shows comes from real servers, or from a file that not everyone may read. */
   isPrivate: boolean;
   /** The files that it reads. */
   inputs: string[];
 }
 
-export async function setUp(
-  path: string | undefined,
-  flags: EvalFlags,
-  keys: Keys,
-  check: (clients: string[]) => void,
-): Promise<SetUp> {
+export async function setUp(path: string | undefined, flags: EvalFlags, keys: Keys): Promise<SetUp> {
   const file = await loadTasks(path);
   const replay = flags.replay === undefined ? undefined : await openStore(flags.replay, { flag: "--replay" });
   const tasks = chosenTasks(file, flags.task, replay);
   const chosen = await serverSettings(file, flags);
   const modeNames = modesNamed(flags, replay);
   const clients = await clientsNamed(flags, replay);
-  check(clients.map(({ name }) => name));
+  const names = clients.map(({ name }) => name);
+  const providers = replay ? new Map<string, Provider>() : providersOf(flags, names, keys);
   const unnamed = flags.dryRun || replay ? undefined : clients.find(({ model }) => model === undefined);
   if (unnamed)
     throw new UserError(
@@ -89,7 +88,7 @@ export async function setUp(
     withoutKey: keys.withoutKey,
     clientFlags: digestOf([arg, env, clientTool]),
   };
-  return { plan, isPrivate, inputs };
+  return { plan, providers, isPrivate, inputs };
 }
 
 function chosenTasks(

@@ -1,5 +1,6 @@
-import type { Command } from "commander";
-import { repeated } from "./parsers.ts";
+import { availableParallelism } from "node:os";
+import { type Command, Option } from "commander";
+import { repeated, wholeNumber } from "./parsers.ts";
 
 export interface LaunchFlags {
   client?: string[];
@@ -20,4 +21,11 @@ export function addLaunchOptions(command: Command, modelHelp = MODEL_HELP): Comm
     .option("--model <[client=]name>", modelHelp, repeated)
     .option("--arg <argument>", "add an argument to the client's command line; repeat it for more", repeated)
     .option("--env <name=value>", "add a variable to the client's environment; repeat it for more", repeated);
+}
+
+/** `--jobs`, for a command that runs clients side by side. */
+export function jobsOption(what: string): Option {
+  return new Option("--jobs <n>", `${what} at once, by default one a core and at most 4`)
+    .argParser(wholeNumber("--jobs", 1, 64))
+    .default(Math.min(4, availableParallelism()));
 }

@@ -56,6 +56,7 @@ export interface FenceOptions {
 
 export function newFence({ client, ownTools, isAllowed, served }: FenceOptions): Fence {
   const withheld = new Set<string>();
+  let hasOfferedTools = false;
 
   function isServers({ tools, deferred, finder }: ModelRequest): (name: string) => boolean {
     if (ownTools === "none") return () => true;
@@ -87,7 +88,6 @@ export function newFence({ client, ownTools, isAllowed, served }: FenceOptions):
       throw refuse("describes tools in its prompt and runs what the model writes, where its own cannot be withheld");
   }
 
-  let hasOfferedTools = false;
   return {
     withheld,
     isServers,
@@ -98,10 +98,15 @@ export function newFence({ client, ownTools, isAllowed, served }: FenceOptions):
       hasOfferedTools ||= request.tools.length > 0;
       if (request.finder !== "code" && request.finder !== "tool_search")
         for (const name of request.deferred) if (!isKept({ name })) withheld.add(name);
-      const dropped: string[] = [];
-      api.keepTools(request.body, (tool) => isKept(tool) || dropped.push(tool.name) < 0);
-      for (const name of dropped) withheld.add(name);
-      return dropped.length === 0 ? text : stringifyJson(api.keepTools(objectAt(parseJson(text)), isKept));
+      let hasOwn = false;
+      api.keepTools(request.body, (tool) => {
+        if (isKept(tool)) return true;
+        withheld.add(tool.name);
+        hasOwn = true;
+        return false;
+      });
+      // Parsed again, since `request.body` has rounded its long numbers.
+      return hasOwn ? stringifyJson(api.keepTools(objectAt(parseJson(text)), isKept)) : text;
     },
     objection(call, request) {
       if (ownTools === "none" || call.kind === "search") return undefined;

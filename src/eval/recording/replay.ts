@@ -1,7 +1,7 @@
 /** Plays a recorded model to a live client and server, for as long as it is shown what it was shown then. */
 import { encodeReply } from "../../model/server.ts";
 import type { Reply } from "../../model/types.ts";
-import { clip, plural, series } from "../../system/words.ts";
+import { clip, plural, series, shortlist } from "../../system/words.ts";
 import { Halt } from "../halt.ts";
 import { offerOf, resultsOf, type Viewer } from "../proxy/exchanges.ts";
 import type { Replier } from "../proxy/proxy.ts";
@@ -81,8 +81,6 @@ function offerDifference(then: Offer, now: Offer): string | undefined {
       ...tools.map(({ name, digest }) => [name, digest] as const),
     ]);
   const [was, is] = [digests(then), digests(now)];
-  const some = (names: string[]): string =>
-    series(names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names, "and");
   const changes = [
     ["no longer offered", [...was.keys()].filter((name) => !is.has(name))],
     ["newly offered", [...is.keys()].filter((name) => !was.has(name))],
@@ -91,6 +89,8 @@ function offerDifference(then: Offer, now: Offer): string | undefined {
       [...is].filter(([name, digest]) => (was.get(name) ?? digest) !== digest).map(([name]) => name),
     ],
   ] as const;
-  const said = changes.filter(([, names]) => names.length > 0).map(([how, names]) => `${how} ${some([...names])}`);
+  const said = changes
+    .filter(([, names]) => names.length > 0)
+    .map(([how, names]) => `${how} ${series(shortlist(names, 4), "and")}`);
   return said.length > 0 ? `the model is ${said.join(", and ")}` : undefined;
 }

@@ -5,7 +5,7 @@ import { toolNames } from "../../fates/summary/phrases.ts";
 import type { Column } from "../../fates/summary/rows.ts";
 import { groups } from "../../system/groups.ts";
 import type { JsonObject } from "../../system/json.ts";
-import { clip, count, plural, series } from "../../system/words.ts";
+import { clip, plural, series, shortlist } from "../../system/words.ts";
 import { DEFAULT_KEY } from "../../toolset/listed-server.ts";
 import type { Client } from "./baseline.ts";
 import { clientTitle, measuredBy } from "./tables.ts";
@@ -83,7 +83,7 @@ export function ownToolsOf(clients: readonly Client[]): OwnTools | undefined {
 export function subjectOf(own: OwnTools | undefined, file: string | undefined): string | undefined {
   const keys = (own?.servers ?? []).map(({ key }) => clip(key, 40));
   if (keys.length === 0 || (file !== undefined && keys.join() === DEFAULT_KEY)) return file;
-  const named = keys.length > 6 ? [...keys.slice(0, 5), `${count(keys.length - 5)} more`] : keys;
+  const named = shortlist(keys, 6);
   return `the ${keys.length === 1 ? "server" : "servers"} ${series(named, "and")}${file === undefined ? "" : ` of ${file}`}`;
 }
 
